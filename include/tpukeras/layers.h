@@ -1,0 +1,67 @@
+/* Layers. Each function makes a layer, calls it on `x` and returns the result, or NULL if the graph has
+ * an error. Shapes in the comments have the batch first.
+ *
+ * name:         unique in the graph, without '/'. The default is Keras's: "dense", "dense_1" and so on.
+ * activations:  "linear", "relu", "sigmoid", "tanh".
+ * initializers: "zeros", "ones", "uniform" (also "random_uniform"; within 0.05), "glorot_uniform",
+ *               "orthogonal". */
+#ifndef TPUKERAS_LAYERS_H
+#define TPUKERAS_LAYERS_H
+
+#include "tpukeras/graph.h"
+
+typedef struct tpk_input_options {
+    size_t struct_size;
+    const char *name;
+    tpk_shape shape; /* Of one row, without the batch. */
+    tpk_dtype dtype; /* Arrays of any type are converted to it; an integer type takes whole numbers only. */
+    int64_t batch_size; /* Zero or TPK_ANY for a variable batch. See tpk_fit_options for a static one. */
+} tpk_input_options;
+
+TPK_API tpk_node *tpk_input(tpk_graph *graph, const tpk_input_options *options);
+
+typedef struct tpk_embedding_options {
+    size_t struct_size;
+    const char *name;
+    int64_t input_dim;                  /* Ids run from 0 to input_dim - 1. Any other is refused. */
+    int64_t output_dim;                 /* Required, as input_dim is. */
+    const char *embeddings_initializer; /* "uniform" */
+} tpk_embedding_options;
+
+/* (batch, ...) to (batch, ..., output_dim), where x is an input. Weight: embeddings (input_dim, output_dim).
+ */
+TPK_API tpk_node *tpk_embedding(tpk_graph *graph, tpk_node *x, const tpk_embedding_options *options);
+
+typedef struct tpk_dense_options {
+    size_t struct_size;
+    const char *name;
+    int64_t units;                  /* Required. */
+    const char *activation;         /* "linear" */
+    tpk_optional_bool use_bias;     /* true */
+    const char *kernel_initializer; /* "glorot_uniform" */
+    const char *bias_initializer;   /* "zeros" */
+} tpk_dense_options;
+
+/* (batch, ..., features) to (batch, ..., units). Weights: kernel (features, units), bias (units). */
+TPK_API tpk_node *tpk_dense(tpk_graph *graph, tpk_node *x, const tpk_dense_options *options);
+
+typedef struct tpk_lstm_options {
+    size_t struct_size;
+    const char *name;
+    int64_t units;                      /* Required. */
+    const char *activation;             /* "tanh" */
+    const char *recurrent_activation;   /* "sigmoid". Any but these two defaults runs unfused, and slower. */
+    tpk_optional_bool use_bias;         /* true */
+    tpk_optional_bool unit_forget_bias; /* true: the forget gate's bias starts at 1. */
+    bool return_sequences;
+    const char *kernel_initializer;    /* "glorot_uniform" */
+    const char *recurrent_initializer; /* "orthogonal" */
+    const char *bias_initializer;      /* "zeros" */
+} tpk_lstm_options;
+
+/* (batch, steps, features) to (batch, units), or to (batch, steps, units) with return_sequences.
+ * Weights: kernel (features, 4 units), recurrent_kernel (units, 4 units), bias (4 units), with the gates in
+ * the order input, forget, cell, output. */
+TPK_API tpk_node *tpk_lstm(tpk_graph *graph, tpk_node *x, const tpk_lstm_options *options);
+
+#endif

@@ -1,0 +1,97 @@
+/* A model: making it, compiling it and looking inside it. */
+#ifndef TPUKERAS_MODEL_H
+#define TPUKERAS_MODEL_H
+
+#include <stdio.h>
+
+#include "tpukeras/graph.h"
+#include "tpukeras/optimizer.h"
+#include "tpukeras/strategy.h"
+
+typedef struct tpk_model tpk_model;
+
+typedef struct tpk_model_options {
+    size_t struct_size;
+    tpk_nodes inputs;  /* Required, and each from tpk_input. */
+    tpk_nodes outputs; /* Required. */
+    const char *name;  /* "functional" */
+} tpk_model_options;
+
+/* Makes a model of the layers between the inputs and the outputs, or reports the graph's first error.
+ * The model keeps the graph alive, so the caller may free that at once. Models made from one graph share
+ * the weights of the layers that they have in common. */
+TPK_API tpk_status tpk_model_new(tpk_graph *graph, const tpk_model_options *options, tpk_model **model);
+TPK_API void tpk_model_free(tpk_model *model);
+
+typedef enum tpk_precision {
+    TPK_PRECISION_DEFAULT = 0, /* BF16 under a strategy, F32 without one. */
+    TPK_PRECISION_F32 = 1,
+    /* As a TPU's matrix unit: products round their operands to bfloat16 and sum in float32.
+     * Weights and everything else stay float32. */
+    TPK_PRECISION_BF16 = 2
+} tpk_precision;
+
+typedef struct tpk_names {
+    const char *const *items;
+    size_t count;
+} tpk_names;
+
+/* TPK_NAMES("a", "b") is the list ["a", "b"]. */
+#define TPK_NAMES(...) \
+    ((tpk_names){(const char *const[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)})
+
+#define TPK_MAX_THREADS 1024
+
+typedef struct tpk_compile_options {
+    size_t struct_size;
+    const tpk_optimizer_options *optimizer; /* RMSProp with its defaults. */
+    /* "binary_crossentropy" or "mean_squared_error" ("mse"), summed over the outputs.
+     * Without one the model can only predict. */
+    const char *loss;
+    /* "binary_accuracy", "mean_squared_error" ("mse"), or "accuracy" ("acc"), which is binary accuracy for
+     * an output of one unit. Each is taken for every output. */
+    tpk_names metrics;
+    const tpk_strategy *strategy; /* Copied. Without one the model runs as one replica. */
+    tpk_precision precision;
+    /* Host threads, the caller's included. The default is what the affinity mask and the cgroup's quota
+     * allow. The number never changes a result. */
+    int32_t threads;
+    /* Host rewrites to switch off, for measuring or debugging: any of "distinct_ids", "shared_prefix",
+     * "row_groups", "shared_packing", "fusion" and "kept_tables". */
+    tpk_names disabled_rewrites;
+} tpk_compile_options;
+
+/* Sets how the model trains and runs, and resets the optimizer's state. The program for a batch shape is
+ * built when that shape is first run. A model can predict without this call, as if with all the defaults. */
+TPK_API tpk_status tpk_model_compile(tpk_model *model, const tpk_compile_options *options);
+
+/* Changes the rate of a compiled model, keeping its programs and the optimizer's state. */
+TPK_API tpk_status tpk_model_set_learning_rate(tpk_model *model, double learning_rate);
+
+/* Prints Keras's table of layers, output shapes and parameter counts. */
+TPK_API tpk_status tpk_model_summary(const tpk_model *model, FILE *stream);
+
+/* The number of values in all the weights. */
+TPK_API int64_t tpk_model_count_params(const tpk_model *model);
+
+typedef enum tpk_step { TPK_STEP_TRAIN = 0, TPK_STEP_TEST = 1, TPK_STEP_PREDICT = 2 } tpk_step;
+
+typedef struct tpk_print_program_options {
+    size_t struct_size;
+    tpk_step step;
+    bool host;          /* Print it as this host runs it, after the host rewrites. */
+    int64_t batch_size; /* Global, as in tpk_fit_options. */
+} tpk_print_program_options;
+
+/* Prints the program that each core runs for one step. The text is for people, and may change. */
+TPK_API tpk_status tpk_model_print_program(tpk_model *model, const tpk_print_program_options *options,
+                                           FILE *stream);
+
+/* How many programs have been built since tpk_model_compile: one for each kind of step and batch shape. */
+TPK_API int64_t tpk_model_program_count(const tpk_model *model);
+
+/* Gives the name of the kernels that this process uses: "avx512", "avx2", "neon" or "generic". They are the
+ * best that the CPU runs, or those that TPUKERAS_ISA names; it is an error to name any that it cannot run. */
+TPK_API tpk_status tpk_kernel_set(const char **name);
+
+#endif

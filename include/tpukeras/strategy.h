@@ -1,0 +1,28 @@
+/* A distribution strategy: the emulated TPU cores over which each batch is split. */
+#ifndef TPUKERAS_STRATEGY_H
+#define TPUKERAS_STRATEGY_H
+
+#include "tpukeras/status.h"
+
+#define TPK_MAX_CORES 32768
+
+typedef struct tpk_strategy tpk_strategy;
+
+typedef struct tpk_strategy_options {
+    size_t struct_size;
+    /* An accelerator type: v2, v3, v4, v5e (or v5litepod), v5p or v6e, a dash, and the number of cores.
+     * The default is "v2-8". */
+    const char *tpu;
+    int64_t cores; /* Emulates this many cores of that generation, in place of the number in the name. */
+} tpk_strategy_options;
+
+TPK_API tpk_status tpk_strategy_new(const tpk_strategy_options *options, tpk_strategy **strategy);
+TPK_API void tpk_strategy_free(tpk_strategy *strategy);
+
+/* One replica runs on each core. 1 for a NULL strategy. */
+TPK_API int64_t tpk_strategy_num_replicas(const tpk_strategy *strategy);
+
+/* Such as "/device:TPU:3 (emulated v2, chip 1, core 1)", owned by the strategy; NULL if out of range. */
+TPK_API const char *tpk_strategy_device_name(const tpk_strategy *strategy, int64_t replica);
+
+#endif

@@ -1,0 +1,74 @@
+/* Running a model on data: fit, evaluate and predict. */
+#ifndef TPUKERAS_TRAINING_H
+#define TPUKERAS_TRAINING_H
+
+#include "tpukeras/logs.h"
+#include "tpukeras/model.h"
+
+/* The rows that a call runs on. Every array has the same number of rows as its first dimension.
+ * All of it is checked before the first step, so bad data leaves the weights untouched. */
+typedef struct tpk_data {
+    size_t struct_size;
+    const tpk_array *x; /* An array for each of the model's inputs. */
+    size_t x_count;     /* Zero means one. */
+    /* An array for each output; a last dimension of 1 may be left out. predict ignores it. */
+    const tpk_array *y;
+    size_t y_count; /* Zero means one. */
+    /* Optional, of shape (rows). The loss is the sum of weight * loss over the rows, divided by the number
+     * of rows; metrics are not weighted. */
+    const tpk_array *sample_weight;
+} tpk_data;
+
+/* TPK_DATA(.x = &reviews, .y = &labels) makes a temporary tpk_data. */
+#define TPK_DATA(...) (&(const tpk_data){.struct_size = sizeof(tpk_data), __VA_ARGS__})
+
+typedef struct tpk_fit_options {
+    size_t struct_size;
+    /* Rows in a step, over all the cores together; it must divide by their number. An input's static batch
+     * size must equal it, or be one core's share of it. The default is that static size, or else 32, made
+     * to divide by the cores. A short last batch is padded with rows that count for nothing. */
+    int64_t batch_size;
+    int64_t epochs;            /* 1 */
+    double validation_split;   /* Holds out this share of the rows, from the end and before shuffling. */
+    tpk_optional_bool shuffle; /* true */
+    /* 0 is silent. 1 draws a progress bar on stdout, or does as 2 if that is not a terminal.
+     * 2 prints plain lines, an epoch at a time. */
+    int32_t verbose;
+} tpk_fit_options;
+
+/* Trains the model. `history` may be NULL; otherwise the caller frees what it gets on success.
+ * A step whose loss or gradients are not finite ends the call with TPK_ERROR_NUMERIC, leaving the weights
+ * and the optimizer as they were before that step. */
+TPK_API tpk_status tpk_model_fit(tpk_model *model, const tpk_data *data, const tpk_fit_options *options,
+                                 tpk_history **history);
+
+typedef struct tpk_evaluate_options {
+    size_t struct_size;
+    int64_t batch_size; /* As in tpk_fit_options. */
+    int32_t verbose;
+} tpk_evaluate_options;
+
+/* Takes the loss and the metrics over all the rows. `logs` may be NULL; otherwise the caller frees it. */
+TPK_API tpk_status tpk_model_evaluate(tpk_model *model, const tpk_data *data,
+                                      const tpk_evaluate_options *options, tpk_logs **logs);
+
+typedef struct tpk_predict_options {
+    size_t struct_size;
+    int64_t batch_size; /* As in tpk_fit_options. */
+    int32_t verbose;
+} tpk_predict_options;
+
+/* Writes each of the model's outputs, for all the rows in order, to the buffer of the same index. */
+TPK_API tpk_status tpk_model_predict(tpk_model *model, const tpk_data *data,
+                                     const tpk_predict_options *options, const tpk_buffer *outputs,
+                                     size_t output_count);
+
+/* One step of fit, with all of `data` as its global batch. `logs` is as for tpk_model_evaluate, and
+ * describes the weights before the update. */
+TPK_API tpk_status tpk_model_train_on_batch(tpk_model *model, const tpk_data *data, tpk_logs **logs);
+
+/* One step of predict, with all of `data` as its global batch. */
+TPK_API tpk_status tpk_model_predict_on_batch(tpk_model *model, const tpk_data *data,
+                                              const tpk_buffer *outputs, size_t output_count);
+
+#endif

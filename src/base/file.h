@@ -1,0 +1,26 @@
+/* Whole files: reading one, and replacing one atomically. */
+#ifndef TPK_BASE_FILE_H
+#define TPK_BASE_FILE_H
+
+#include "base/error.h"
+
+/* Reads a regular file into a block for tpk_release. A missing file is TPK_ERROR_NOT_FOUND; a directory or
+ * any other kind of file is refused as what it is. Messages name the path. */
+tpk_status tpk_read_file(const char *path, void **bytes, size_t *size);
+
+/* A file being written beside its destination, which stays as it was until the commit. */
+typedef struct atomic_file atomic_file;
+
+tpk_status tpk_atomic_file_open(const char *path, atomic_file **file);
+tpk_status tpk_atomic_file_write(atomic_file *file, const void *bytes, size_t size);
+
+/* Syncs the file and renames it over the destination. Frees `file` whether or not that works. */
+tpk_status tpk_atomic_file_commit(atomic_file *file);
+
+/* Removes what was written, and frees `file`. Takes NULL. */
+void tpk_atomic_file_discard(atomic_file *file);
+
+/* Opens, writes and commits. */
+tpk_status tpk_write_file(const char *path, const void *bytes, size_t size);
+
+#endif

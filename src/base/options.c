@@ -1,0 +1,51 @@
+/* Reading the caller's options. */
+#include "base/options.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Far above any real struct: a larger size is one that the caller never set. */
+enum { MAX_OPTIONS_BYTES = 4096 };
+
+tpk_status tpk_read_options(void *copy, size_t size, const void *given, const char *type) {
+    memset(copy, 0, size);
+    if (!given)
+        return TPK_OK;
+    size_t given_size = 0;
+    memcpy(&given_size, given, sizeof given_size);
+    if (given_size < sizeof(size_t) || given_size > MAX_OPTIONS_BYTES || given_size % sizeof(size_t) != 0)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has a struct_size of %zu; set it to sizeof(%s)", type,
+                        given_size, type);
+    for (size_t i = size; i < given_size; i++)
+        if (((const char *)given)[i] != 0)
+            return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "%s sets an option that libtpukeras %s does not have",
+                            type, TPK_VERSION);
+    memcpy(copy, given, given_size < size ? given_size : size);
+    return TPK_OK;
+}
+
+/* Not tolower, whose answer for 'I' depends on the locale. */
+static int ascii_lower(char c) {
+    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
+static bool same_name(const char *a, const char *b) {
+    for (; *a && ascii_lower(*a) == ascii_lower(*b); a++)
+        b++;
+    return *a == *b;
+}
+
+const void *tpk_find_row(const void *table, size_t rows, size_t row_size, const char *name,
+                         const char *what) {
+    char known[MESSAGE_BYTES / 2] = "";
+    for (size_t i = 0; i < rows; i++) {
+        const void *row = (const char *)table + i * row_size;
+        const char *row_name = *(const char *const *)row;
+        if (name && same_name(name, row_name))
+            return row;
+        const size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", row_name);
+    }
+    tpk_set_error("unknown %s \"%s\"; the choices are %s", what, name ? name : "(null)", known);
+    return NULL;
+}

@@ -1,0 +1,30 @@
+/* Reading the caller's options: structs of any version, optional values, and names from a table. */
+#ifndef TPK_BASE_OPTIONS_H
+#define TPK_BASE_OPTIONS_H
+
+#include "base/error.h"
+#include "base/sizes.h"
+
+/* Copies a struct that starts with its size. Fields that the caller's version lacks become zero, as all do
+ * if `given` is NULL; fields that ours lacks must be zero. `type` names the struct in messages. */
+tpk_status tpk_read_options(void *copy, size_t size, const void *given, const char *type);
+
+static inline bool bool_or(tpk_optional_bool option, bool fallback) {
+    return option.is_set || option.value ? option.value : fallback;
+}
+
+static inline bool double_is_given(tpk_optional_double option) {
+    return option.is_set || option.value != 0;
+}
+
+static inline double double_or(tpk_optional_double option, double fallback) {
+    return double_is_given(option) ? option.value : fallback;
+}
+
+/* Finds `name`, in any case, in a table whose rows each start with a `const char *`. If it is not there,
+ * returns NULL and sets a message that lists the names; `what` is a noun for them, such as "loss". */
+const void *tpk_find_row(const void *table, size_t rows, size_t row_size, const char *name, const char *what);
+
+#define TPK_FIND_ROW(table, name, what) tpk_find_row(table, TPK_COUNT(table), sizeof((table)[0]), name, what)
+
+#endif
