@@ -1,0 +1,151 @@
+/* Copying graphs: the machinery under every pass. */
+#include "ir/rewrite.h"
+
+static void count_use(ir_uses *uses, const ir_value *value, const ir_op *user) {
+    if (value)
+        uses[value->id].only_user = uses[value->id].count++ == 0 ? user : NULL;
+}
+
+bool tpk_ir_is_live(const ir_uses *uses, const ir_op *op) {
+    for (int i = 0; i < op->result_count; i++)
+        if (uses[op->results[i].id].count > 0)
+            return true;
+    return false;
+}
+
+ir_uses *tpk_ir_find_uses(const ir_graph *graph) {
+    ir_uses *uses = tpk_ir_allocate(graph->module, graph->value_count, sizeof *uses);
+    if (!uses)
+        return NULL;
+    for (int i = 0; i < graph->output_count; i++)
+        count_use(uses, graph->outputs[i].value, NULL);
+    for (int i = graph->op_count - 1; i >= 0; i--) {
+        const ir_op *op = graph->ops[i];
+        if (tpk_ir_is_live(uses, op))
+            for (int j = 0; j < op->operand_count; j++)
+                count_use(uses, op->operands[j], op);
+    }
+    return uses;
+}
+
+static bool start(ir_rewriter *rewriter, const ir_graph *source, ir_graph *target, void *context) {
+    *rewriter = (ir_rewriter){source, target, tpk_ir_find_uses(source),
+                              tpk_ir_value_list(source->module, source->value_count), context};
+    return rewriter->uses && rewriter->map;
+}
+
+static ir_type resized(ir_type type, int64_t rows) {
+    return rows > 0 && is_batched(&type) ? with_dim(type, 0, rows) : type;
+}
+
+static void copy_parameters(ir_rewriter *rewriter, int64_t rows) {
+    for (int i = 0; i < rewriter->source->parameter_count; i++) {
+        const ir_value *old = rewriter->source->parameters[i];
+        rewriter->map[old->id] = tpk_ir_parameter(rewriter->target, old->op->attributes.name,
+                                                  resized(old->type, rows), old->scope);
+    }
+}
+
+bool tpk_ir_rewrite_begin(ir_rewriter *rewriter, const ir_graph *source, void *context) {
+    if (!start(rewriter, source, tpk_ir_graph_new(source->module), context))
+        return false;
+    copy_parameters(rewriter, 0);
+    return true;
+}
+
+const ir_graph *tpk_ir_rewrite_end(ir_rewriter *rewriter) {
+    for (int i = 0; i < rewriter->source->output_count; i++) {
+        const ir_output *output = &rewriter->source->outputs[i];
+        tpk_ir_output(rewriter->target, tpk_ir_mapped(rewriter, output->value), output->updates);
+    }
+    return rewriter->target;
+}
+
+ir_value *tpk_ir_mapped(const ir_rewriter *rewriter, const ir_value *value) {
+    ir_module *module = rewriter->source->module;
+    if (!value)
+        return NULL;
+    if (module->status == TPK_OK && rewriter->map[value->id])
+        return rewriter->map[value->id];
+    tpk_ir_fail(module, TPK_ERROR_INTERNAL, "a pass lost a result of %s", value->op->def->name);
+    return &module->no_value;
+}
+
+ir_value **tpk_ir_mapped_operands(const ir_rewriter *rewriter, const ir_op *op) {
+    ir_value **operands = tpk_ir_value_list(rewriter->source->module, op->operand_count);
+    for (int i = 0; operands && i < op->operand_count; i++)
+        operands[i] = tpk_ir_mapped(rewriter, op->operands[i]);
+    return operands;
+}
+
+void tpk_ir_copy(ir_rewriter *rewriter, const ir_op *op, const ir_attributes *attributes) {
+    ir_value **operands = tpk_ir_mapped_operands(rewriter, op);
+    if (!operands)
+        return;
+    const ir_op *copy = tpk_ir_emit(rewriter->target, op->def, attributes ? attributes : &op->attributes,
+                                    operands, op->operand_count, op->result_count);
+    for (int i = 0; i < op->result_count; i++)
+        rewriter->map[op->results[i].id] = result_of(copy, i);
+}
+
+bool tpk_ir_replace(ir_rewriter *rewriter, const ir_op *op, ir_value *value) {
+    rewriter->map[op->results[0].id] = value;
+    return value != NULL;
+}
+
+static void copy_ops(ir_rewriter *rewriter, ir_rule rule) {
+    const ir_graph *source = rewriter->source;
+    for (int i = 0; i < source->op_count && source->module->status == TPK_OK; i++) {
+        const ir_op *op = source->ops[i];
+        if (op->def != &tpk_op_parameter && tpk_ir_is_live(rewriter->uses, op) &&
+            !(rule && rule(rewriter, op)))
+            tpk_ir_copy(rewriter, op, NULL);
+    }
+}
+
+const ir_graph *tpk_ir_rewrite(const ir_graph *source, ir_rule rule, void *context) {
+    ir_rewriter rewriter;
+    if (!tpk_ir_rewrite_begin(&rewriter, source, context))
+        return &source->module->empty_graph;
+    copy_ops(&rewriter, rule);
+    return tpk_ir_rewrite_end(&rewriter);
+}
+
+void tpk_ir_inline(ir_graph *graph, const ir_graph *body, ir_value *const *arguments, ir_value **results) {
+    ir_rewriter rewriter;
+    if (start(&rewriter, body, graph, NULL)) {
+        for (int i = 0; i < body->parameter_count; i++)
+            rewriter.map[body->parameters[i]->id] = arguments[i];
+        copy_ops(&rewriter, NULL);
+    }
+    for (int i = 0; i < body->output_count; i++)
+        results[i] = tpk_ir_mapped(&rewriter, body->outputs[i].value);
+}
+
+typedef struct {
+    int64_t rows;
+    void (*after)(ir_rewriter *, const ir_op *);
+} resizing;
+
+static bool resize_op(ir_rewriter *rewriter, const ir_op *op) {
+    const resizing *how = rewriter->context;
+    ir_attributes attributes = op->attributes;
+    attributes.type = resized(attributes.type, how->rows);
+    if (attributes.body)
+        attributes.body = tpk_ir_resize(attributes.body, how->rows, NULL);
+    tpk_ir_copy(rewriter, op, &attributes);
+    if (how->after)
+        how->after(rewriter, op);
+    return true;
+}
+
+const ir_graph *tpk_ir_resize(const ir_graph *source, int64_t rows,
+                              void (*after)(ir_rewriter *, const ir_op *)) {
+    resizing how = {rows, after};
+    ir_rewriter rewriter;
+    if (!start(&rewriter, source, tpk_ir_graph_new(source->module), &how))
+        return &source->module->empty_graph;
+    copy_parameters(&rewriter, rows);
+    copy_ops(&rewriter, resize_op);
+    return tpk_ir_rewrite_end(&rewriter);
+}

@@ -1,0 +1,73 @@
+/* The types of the IR's values. Every shape is static. */
+#ifndef TPK_IR_TYPE_H
+#define TPK_IR_TYPE_H
+
+#include "base/sizes.h"
+#include "tpukeras/array.h"
+
+/* On the host each takes four bytes, and a truth value is the float 0 or 1. */
+typedef enum { IR_F32, IR_I32, IR_BOOL } ir_element;
+
+enum { IR_ELEMENT_BYTES = 4 };
+
+/* What the first dimension counts. Sharding and row groups resize a batch. A positive number names a counter
+ * that the host sets at run time: only that many of the rows then hold anything. */
+enum { ROWS_FIXED = 0, ROWS_BATCH = -1 };
+
+typedef struct {
+    ir_element element;
+    int rows;
+    int rank;
+    int64_t dims[TPK_MAX_RANK];
+} ir_type;
+
+static inline bool is_batched(const ir_type *type) {
+    return type->rows == ROWS_BATCH;
+}
+
+/* The product of dimensions `first` to `end` - 1. */
+static inline int64_t span(const ir_type *type, int64_t first, int64_t end) {
+    return checked_product(type->dims + first, (int)(end - first));
+}
+
+static inline int64_t element_count(const ir_type *type) {
+    return span(type, 0, type->rank);
+}
+
+static inline size_t byte_count(const ir_type *type) {
+    return (size_t)element_count(type) * IR_ELEMENT_BYTES;
+}
+
+static inline int64_t last_dim(const ir_type *type) {
+    return type->dims[type->rank - 1];
+}
+
+static inline ir_type matrix_type(int64_t rows, int64_t columns) {
+    return (ir_type){.rank = 2, .dims = {rows, columns}};
+}
+
+static inline ir_type with_element(ir_type type, ir_element element) {
+    type.element = element;
+    return type;
+}
+
+static inline ir_type with_dim(ir_type type, int64_t axis, int64_t size) {
+    type.dims[axis] = size;
+    return type;
+}
+
+/* Inserting past TPK_MAX_RANK gives a type that the builder refuses. */
+ir_type tpk_type_insert(ir_type type, int64_t axis, int64_t size);
+ir_type tpk_type_remove(ir_type type, int64_t axis, int64_t count);
+
+bool tpk_type_equal(const ir_type *a, const ir_type *b);
+bool tpk_type_same_shape(const ir_type *a, const ir_type *b);
+
+/* Such as "f32[batch 128,32]", returned by value for use as tpk_type_text(&t).text. */
+typedef struct {
+    char text[TPK_MAX_RANK * 22 + 32];
+} type_text;
+
+type_text tpk_type_text(const ir_type *type);
+
+#endif

@@ -1,0 +1,90 @@
+/* The matrix product. Its reference evaluation is the MXU's contract. */
+#include "base/floats.h"
+#include "ops/ops.h"
+
+static const char *infer_dot(const ir_op *op, ir_type *results) {
+    const ir_type *a = operand_type(op, 0), *b = operand_type(op, 1);
+    if (a->element != IR_F32 || b->element != IR_F32 || a->rank < 2 || b->rank < 2)
+        return "it takes floats of rank 2 or more";
+    if (has_flag(op, DOT_OVER_ROWS)) {
+        const ir_type rows = with_dim(*a, a->rank - 1, last_dim(b));
+        results[0] = matrix_type(last_dim(a), last_dim(b));
+        return tpk_type_same_shape(&rows, b) ? NULL : "the contracted dimensions differ";
+    }
+    if (b->rank != 2 || b->rows != ROWS_FIXED)
+        return "the second operand must be a matrix without a batch";
+    const int contracted = has_flag(op, DOT_TRANSPOSED);
+    results[0] = with_dim(*a, a->rank - 1, b->dims[1 - contracted]);
+    return last_dim(a) == b->dims[contracted] ? NULL : "the contracted dimensions differ";
+}
+
+/* `depth` elements, `stride` apart. */
+typedef struct {
+    const double *first;
+    int64_t stride;
+} line;
+
+static double exact_product(line a, line b, int64_t depth) {
+    double sum = 0;
+    for (int64_t k = 0; k < depth; k++)
+        sum += a.first[k * a.stride] * b.first[k * b.stride];
+    return sum;
+}
+
+static double tiled_product(line a, line b, int64_t depth, bool bf16) {
+    float sum = 0;
+    for (int64_t tile = 0; tile < depth; tile += MXU_TILE) {
+        float tile_sum = 0;
+        for (int64_t k = tile; k < min64(depth, tile + MXU_TILE); k++) {
+            const float x = (float)a.first[k * a.stride], y = (float)b.first[k * b.stride];
+            tile_sum += bf16 ? round_to_bf16(x) * round_to_bf16(y) : x * y;
+        }
+        sum += tile_sum;
+    }
+    return (double)sum;
+}
+
+static tpk_status evaluate_dot(const ir_evaluation *e) {
+    const ir_op *op = e->op;
+    const ir_type *a = operand_type(op, 0), *c = &op->results[0].type;
+    const bool over_rows = has_flag(op, DOT_OVER_ROWS), transposed = has_flag(op, DOT_TRANSPOSED);
+    const int64_t rows = span(c, 0, c->rank - 1), columns = last_dim(c);
+    const int64_t depth = over_rows ? span(a, 0, a->rank - 1) : last_dim(a);
+    for (int64_t i = 0; i < rows; i++)
+        for (int64_t j = 0; j < columns; j++) {
+            const line x =
+                over_rows ? (line){e->operands[0] + i, rows} : (line){e->operands[0] + i * depth, 1};
+            const line y =
+                transposed ? (line){e->operands[1] + j * depth, 1} : (line){e->operands[1] + j, columns};
+            e->results[0][i * columns + j] = e->float64
+                                                 ? exact_product(x, y, depth)
+                                                 : tiled_product(x, y, depth, has_flag(op, PRODUCT_BF16));
+        }
+    return TPK_OK;
+}
+
+static void differentiate_dot(const ir_op *op, ir_value *const *d_results, ir_value **d_operands) {
+    ir_value *a = op->operands[0], *b = op->operands[1], *d = d_results[0];
+    const unsigned precision = op->attributes.flags & PRODUCT_BF16;
+    if (has_flag(op, DOT_OVER_ROWS)) {
+        d_operands[0] = tpk_ir_dot(b, d, precision | DOT_TRANSPOSED);
+        d_operands[1] = tpk_ir_dot(a, d, precision);
+    } else if (has_flag(op, DOT_TRANSPOSED)) {
+        d_operands[0] = tpk_ir_dot(d, b, precision);
+        d_operands[1] = tpk_ir_dot(d, a, precision | DOT_OVER_ROWS);
+    } else {
+        d_operands[0] = tpk_ir_dot(d, b, precision | DOT_TRANSPOSED);
+        d_operands[1] = tpk_ir_dot(a, d, precision | DOT_OVER_ROWS);
+    }
+}
+
+const ir_op_def tpk_op_dot = {.name = "dot",
+                              .flag_names = {"bf16", "over_rows", "transposed"},
+                              .infer = infer_dot,
+                              .evaluate = evaluate_dot,
+                              .gradient = differentiate_dot,
+                              .sums_rows = true};
+
+ir_value *tpk_ir_dot(ir_value *a, ir_value *b, unsigned flags) {
+    return tpk_ir_apply(&tpk_op_dot, &(ir_attributes){.flags = flags}, (ir_value *[]){a, b}, 2);
+}

@@ -1,0 +1,16 @@
+/* The reference interpreter: slow, plain, and the oracle for everything that the host does faster. */
+#ifndef TPK_OPS_INTERPRETER_H
+#define TPK_OPS_INTERPRETER_H
+
+#include "ir/ir.h"
+
+/* Runs a graph on `replicas` replicas. An argument or result of SCOPE_REPLICA holds each replica's elements
+ * in turn; any other is shared. Unless `float64`, every result is rounded to float32 with subnormals flushed,
+ * and products follow the MXU's contract. */
+tpk_status tpk_ir_interpret(const ir_graph *graph, int64_t replicas, bool float64,
+                            const double *const *arguments, double *const *results);
+
+/* A composite op's decomposition as a graph, with a parameter for each operand that is present. */
+const ir_graph *tpk_ir_decomposition(const ir_op *op);
+
+#endif

@@ -1,0 +1,137 @@
+/* The ops, by family, and the functions that add them to a graph. A batch is always the first dimension. */
+#ifndef TPK_OPS_OPS_H
+#define TPK_OPS_OPS_H
+
+#include "ir/ir.h"
+#include "kernels/kernels.h"
+
+/* elementwise.c. Operands have one shape: nothing is broadcast unasked. */
+
+extern const ir_op_def tpk_op_map[MAP_COUNT];
+
+static inline bool is_elementwise(const ir_op *op) {
+    return op->def->element != NULL;
+}
+
+static inline map_function function_of(const ir_op *op) {
+    return (map_function)(op->def - tpk_op_map);
+}
+
+ir_value *tpk_ir_unary(map_function function, ir_value *x);
+ir_value *tpk_ir_binary(map_function function, ir_value *a, ir_value *b);
+ir_value *tpk_ir_add(ir_value *a, ir_value *b);
+ir_value *tpk_ir_subtract(ir_value *a, ir_value *b);
+ir_value *tpk_ir_multiply(ir_value *a, ir_value *b);
+ir_value *tpk_ir_divide(ir_value *a, ir_value *b);
+ir_value *tpk_ir_scale(ir_value *x, double factor);
+ir_value *tpk_ir_select(ir_value *condition, ir_value *if_true, ir_value *if_false);
+
+/* To IR_F32 from any element, or to IR_I32 from IR_F32. */
+ir_value *tpk_ir_convert(ir_value *x, ir_element element);
+
+/* layout.c */
+
+extern const ir_op_def tpk_op_constant, tpk_op_reshape, tpk_op_broadcast, tpk_op_slice, tpk_op_concatenate;
+
+/* Every element is `number`. */
+ir_value *tpk_ir_constant(ir_graph *graph, ir_type type, double number);
+ir_value *tpk_ir_constant_like(const ir_value *like, double number);
+
+ir_value *tpk_ir_reshape(ir_value *x, ir_type type);
+
+/* Repeats x along new dimensions, inserted at `axis`, to reach the shape of `type`. */
+ir_value *tpk_ir_broadcast(ir_value *x, int64_t axis, ir_type type);
+
+ir_value *tpk_ir_slice(ir_value *x, int64_t axis, int64_t start, int64_t size);
+ir_value *tpk_ir_concatenate(ir_value *const *parts, int count, int64_t axis);
+
+/* reduce.c */
+
+extern const ir_op_def tpk_op_reduce_sum, tpk_op_all_finite, tpk_op_all_reduce;
+
+/* Sums away `count` dimensions, from `axis` on. */
+ir_value *tpk_ir_reduce_sum(ir_value *x, int64_t axis, int64_t count);
+
+/* A scalar truth value. */
+ir_value *tpk_ir_all_finite(ir_value *x);
+
+/* The sum of x over all replicas. */
+ir_value *tpk_ir_all_reduce(ir_value *x);
+
+/* dot.c */
+
+extern const ir_op_def tpk_op_dot;
+
+enum {
+    PRODUCT_BF16 = 1,  /* The MXU's contract. Every op that multiplies matrices has this flag. */
+    DOT_OVER_ROWS = 2, /* a (..., k) and b (..., n) give (k, n): the leading dimensions are contracted. */
+    DOT_TRANSPOSED = 4 /* b is (n, k). */
+};
+
+/* a (..., k) times b (k, n) gives (..., n), unless the flags say otherwise. */
+ir_value *tpk_ir_dot(ir_value *a, ir_value *b, unsigned flags);
+
+/* gather.c. The infeed has checked that ids are in range. */
+
+extern const ir_op_def tpk_op_gather, tpk_op_scatter_add;
+
+/* Rows of `table`, in the shape of `ids` followed by that of a row. */
+ir_value *tpk_ir_gather(ir_value *table, ir_value *ids);
+
+/* The reverse: a table of the given type, each row the sum of the updates that have its id. */
+ir_value *tpk_ir_scatter_add(ir_value *updates, ir_value *ids, ir_type table);
+
+/* scan.c */
+
+extern const ir_op_def tpk_op_scan;
+
+enum { SCAN_REVERSE = 1 };
+
+/* Runs `body` once for each place along axis 1. The operands, and the body's parameters, are `carries` values
+ * that pass from step to step, then `sequences` values (at least one) of which each step sees a slice, then
+ * values that every step sees whole. The body gives the next carries, then any other values. The results are
+ * the last carries, then those other values stacked along axis 1. A carry without a batch must be a sum over
+ * rows that starts at zero, since that is how sharding treats it. */
+const ir_op *tpk_ir_scan(const ir_graph *body, ir_value *const *operands, int carries, int sequences,
+                         unsigned flags);
+
+/* lstm.c */
+
+extern const ir_op_def tpk_op_lstm_scan, tpk_op_lstm_scan_gradient;
+
+/* The operands of lstm_scan, then the further ones of its gradient, whose results are the gradients of the
+ * first four. */
+enum {
+    LSTM_XW, /* (batch, steps, 4 units): the inputs, already multiplied by the kernel and with the bias added.
+              */
+    LSTM_U,  /* (units, 4 units) */
+    LSTM_H0, /* (batch, units), or absent for zeros. */
+    LSTM_C0,
+    LSTM_OPERANDS,
+    LSTM_FROM_TAPE = LSTM_OPERANDS,
+    LSTM_D_SEQUENCE, /* Each of these three is absent if it is zero. */
+    LSTM_D_H,
+    LSTM_D_C,
+    LSTM_GRADIENT_OPERANDS
+};
+
+/* Its results. The tape has no elements: it stands for whatever a back end keeps for the gradient. */
+enum { LSTM_SEQUENCE, LSTM_H, LSTM_C, LSTM_TAPE, LSTM_RESULTS };
+
+typedef ir_value *(*ir_activation)(ir_value *x);
+
+ir_value *tpk_ir_tanh(ir_value *x);
+ir_value *tpk_ir_sigmoid(ir_value *x);
+
+/* An LSTM's recurrence: lstm_scan for tanh and sigmoid, and its decomposition for other activations. */
+void tpk_ir_lstm(ir_value *const operands[LSTM_OPERANDS], ir_activation activation,
+                 ir_activation gate_activation, unsigned flags, ir_value *results[LSTM_RESULTS]);
+
+/* cross_entropy.c */
+
+extern const ir_op_def tpk_op_sigmoid_cross_entropy;
+
+/* For each element, the binary cross-entropy of sigmoid(logits); finite for any finite logits. */
+ir_value *tpk_ir_sigmoid_cross_entropy(ir_value *logits, ir_value *labels);
+
+#endif

@@ -1,0 +1,28 @@
+/* The passes that turn the graph of a global batch into the program of one core. */
+#ifndef TPK_PASSES_PASSES_H
+#define TPK_PASSES_PASSES_H
+
+#include "ir/ir.h"
+
+/* Adds the gradients of a scalar `loss` with respect to `count` values to its graph. */
+void tpk_differentiate(ir_value *loss, ir_value *const *values, int count, ir_value **gradients);
+
+/* Drops dead ops and exact identities, and folds layout ops into constants. */
+const ir_graph *tpk_simplify(const ir_graph *graph);
+
+/* Gives each core `rows` rows of the batch, and puts an all_reduce after each sum over rows. */
+const ir_graph *tpk_shard(const ir_graph *graph, int64_t rows);
+
+/* Puts their decompositions in place of the composites that `keep` does not accept. */
+const ir_graph *tpk_decompose(const ir_graph *graph, bool (*keep)(const ir_op *op));
+
+/* A chain of element-wise ops on one shape. The body may also hold constants, and broadcasts of its
+ * parameters. */
+extern const ir_op_def tpk_op_fused;
+
+enum { MAX_FUSED_OPS = 64 };
+
+/* Moves every element-wise op into a fused op, of at most `max_ops` of them (1 to MAX_FUSED_OPS). */
+const ir_graph *tpk_fuse(const ir_graph *graph, int max_ops);
+
+#endif

@@ -1,0 +1,24 @@
+/* Sharding. Every op keeps the rows of a batch apart or sums over them, so a core can run the same ops on
+ * its own rows, as long as each such sum is then added up over the cores. */
+#include "ir/rewrite.h"
+#include "ops/ops.h"
+#include "passes/passes.h"
+
+static void reduce_partial_sums(ir_rewriter *rewriter, const ir_op *op) {
+    bool reads_batch = false;
+    for (int i = 0; i < op->operand_count; i++)
+        reads_batch |= op->operands[i] && is_batched(operand_type(op, i));
+    for (int i = 0; i < op->result_count && reads_batch; i++) {
+        const ir_value *result = &op->results[i];
+        if (is_batched(&result->type) || rewriter->uses[result->id].count == 0)
+            continue;
+        if (!op->def->sums_rows)
+            tpk_ir_fail(op->graph->module, TPK_ERROR_UNSUPPORTED, "%s cannot be split over cores",
+                        op->def->name);
+        rewriter->map[result->id] = tpk_ir_all_reduce(tpk_ir_mapped(rewriter, result));
+    }
+}
+
+const ir_graph *tpk_shard(const ir_graph *graph, int64_t rows) {
+    return tpk_ir_resize(graph, rows, reduce_partial_sums);
+}
