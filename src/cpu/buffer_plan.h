@@ -1,0 +1,19 @@
+/* The buffer plan: where each value of a schedule lives. */
+#ifndef TPK_CPU_BUFFER_PLAN_H
+#define TPK_CPU_BUFFER_PLAN_H
+
+#include "cpu/schedule.h"
+
+static inline bool is_per_replica(const ir_op *op) {
+    return op->results[0].scope == SCOPE_REPLICA;
+}
+
+static inline bool is_kept(const host_target *host, const ir_op *op) {
+    return applies(host, REWRITE_KEPT_TABLES) && op->results[0].scope == SCOPE_STATE;
+}
+
+/* Fills in the buffers, the temporaries (whose sizes are given by op id), their total sizes and the kept key.
+ */
+void tpk_plan_buffers(schedule *plan, const size_t *temporary_bytes);
+
+#endif

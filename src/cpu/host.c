@@ -1,0 +1,62 @@
+/* The order of the host's passes. */
+#include "cpu/host.h"
+
+#include "base/options.h"
+#include "ir/rewrite.h"
+#include "ops/ops.h"
+#include "passes/passes.h"
+
+typedef struct {
+    const char *name;
+    unsigned rewrite;
+} named_rewrite;
+
+static const named_rewrite rewrites[] = {
+    {"distinct_ids", REWRITE_DISTINCT_IDS},
+    {"shared_prefix", REWRITE_SHARED_PREFIX},
+    {"row_groups", REWRITE_ROW_GROUPS},
+    {"shared_packing", REWRITE_SHARED_PACKING},
+    {"fusion", REWRITE_FUSION},
+    {"kept_tables", REWRITE_KEPT_TABLES},
+};
+
+tpk_status tpk_find_rewrite(const char *name, unsigned *rewrite) {
+    const named_rewrite *row = TPK_FIND_ROW(rewrites, name, "rewrite");
+    if (!row)
+        return TPK_ERROR_ARGUMENT;
+    *rewrite = row->rewrite;
+    return TPK_OK;
+}
+
+static const ir_graph *verified(const ir_graph *graph) {
+    tpk_ir_verify(graph);
+    return graph;
+}
+
+static bool has_fused_kernel(const ir_op *op) {
+    return op->def == &tpk_op_lstm_scan || op->def == &tpk_op_lstm_scan_gradient;
+}
+
+static const ir_graph *lower_graph(const ir_graph *graph, host_target host);
+
+static bool lower_scan_body(ir_rewriter *rewriter, const ir_op *op) {
+    if (op->def != &tpk_op_scan)
+        return false;
+    ir_attributes attributes = op->attributes;
+    attributes.body = lower_graph(attributes.body, *(const host_target *)rewriter->context);
+    tpk_ir_copy(rewriter, op, &attributes);
+    return true;
+}
+
+/* The passes that a scan's body needs too. */
+static const ir_graph *lower_graph(const ir_graph *graph, host_target host) {
+    graph = verified(tpk_decompose(graph, has_fused_kernel));
+    graph = verified(tpk_ir_rewrite(graph, lower_scan_body, &host));
+    graph = verified(tpk_select_kernels(graph, &host));
+    return verified(tpk_fuse(graph, applies(&host, REWRITE_FUSION) ? MAX_FUSED_OPS : 1));
+}
+
+const ir_graph *tpk_host_program(const ir_graph *per_core, const host_target *host) {
+    const ir_graph *projected = verified(tpk_project_distinct_ids(per_core, host));
+    return verified(tpk_group_rows(lower_graph(projected, *host), host));
+}

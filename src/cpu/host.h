@@ -1,0 +1,45 @@
+/* From the per-core program to the host's: rewrites that are exact in real arithmetic, and the choice of
+ * kernels. */
+#ifndef TPK_CPU_HOST_H
+#define TPK_CPU_HOST_H
+
+#include "ir/ir.h"
+#include "kernels/kernels.h"
+
+/* docs/architecture.md describes each. */
+enum {
+    REWRITE_DISTINCT_IDS = 1,
+    REWRITE_SHARED_PREFIX = 2,
+    REWRITE_ROW_GROUPS = 4,
+    REWRITE_SHARED_PACKING = 8,
+    REWRITE_FUSION = 16,
+    REWRITE_KEPT_TABLES = 32,
+    ALL_REWRITES = 63
+};
+
+/* All that decides a host program. The number of threads is not part of it. */
+typedef struct {
+    const kernel_set *kernels;
+    int64_t replicas;
+    unsigned rewrites; /* REWRITE_KEPT_TABLES is for programs that leave the weights alone. */
+} host_target;
+
+static inline bool applies(const host_target *host, unsigned rewrite) {
+    return (host->rewrites & rewrite) != 0;
+}
+
+tpk_status tpk_find_rewrite(const char *name, unsigned *rewrite);
+
+/* Runs the passes below, with decomposition and fusion, and verifies each. */
+const ir_graph *tpk_host_program(const ir_graph *per_core, const host_target *host);
+
+/* Moves products with an embedding from its gathered rows to its distinct ones, or to the whole table. */
+const ir_graph *tpk_project_distinct_ids(const ir_graph *graph, const host_target *host);
+
+/* Puts the host's own ops in place of products, recurrences and scatters. */
+const ir_graph *tpk_select_kernels(const ir_graph *graph, const host_target *host);
+
+/* Moves the ops that work through their rows on one thread into loops over groups of rows. */
+const ir_graph *tpk_group_rows(const ir_graph *graph, const host_target *host);
+
+#endif

@@ -1,0 +1,89 @@
+/* The ops that exist only in a host program. Each is defined in the file that runs it. */
+#ifndef TPK_CPU_HOST_OPS_H
+#define TPK_CPU_HOST_OPS_H
+
+#include "cpu/host.h"
+#include "ops/ops.h"
+
+/* distinct.c */
+
+extern const ir_op_def tpk_op_distinct;
+
+enum { DISTINCT_LIST, DISTINCT_PLACES, DISTINCT_RESULTS };
+
+/* The ids that occur on any of the host's replicas, in rising order and counted by `counter`; and for each of
+ * the `vocabulary` ids its place in that list, or -1. */
+const ir_op *tpk_ir_distinct(ir_value *ids, int64_t vocabulary, int64_t capacity, int counter);
+
+/* movement.c */
+
+extern const ir_op_def tpk_op_gather_or_zero;
+
+/* A gather in which a negative id gives a row of zeros. */
+ir_value *tpk_ir_gather_or_zero(ir_value *table, ir_value *ids);
+
+/* product.c */
+
+extern const ir_op_def tpk_op_pack, tpk_op_packed_dot;
+
+/* With this flag, beside those of a dot, each replica packs a copy of its own. */
+enum { PACK_PER_REPLICA = 8 };
+
+/* The scope of an op that takes that flag. */
+ir_scope tpk_packing_scope(const ir_op *op);
+
+/* A dot that is not over rows, with b packed by an op of its own. */
+ir_value *tpk_ir_packed_dot(ir_value *a, ir_value *b, unsigned flags, const host_target *host);
+
+/* sparse.c. A sparse sum (see sparse.h) has the element IR_I32, which keeps row loops from adding such sums
+ * up as they do floats: they stack them, for the merge. */
+
+extern const ir_op_def tpk_op_sparse_sum, tpk_op_merge;
+
+enum { MERGE_REPLICAS = 1 };
+
+/* The type of a sparse sum of one row of `table` for each element of `ids`. */
+ir_type tpk_sparse_type(const ir_type *table, const ir_type *ids);
+
+/* A scatter_add in two parts. With MERGE_REPLICAS the second is the all_reduce too. */
+ir_value *tpk_ir_sparse_sum(ir_value *updates, ir_value *ids, ir_type table);
+ir_value *tpk_ir_merge(ir_value *sums, ir_type table, unsigned flags);
+
+/* lstm_forward.c and lstm_backward.c. In each op `size` is the units and `count` is the width of a state. */
+
+extern const ir_op_def tpk_op_lstm_pack, tpk_op_lstm_prefix, tpk_op_lstm_forward, tpk_op_lstm_backward;
+
+/* With an index, the inputs are a table and the index gives its row for each step. The results are those of
+ * lstm_scan, but the tape is real. */
+enum {
+    FORWARD_INPUTS,
+    FORWARD_PACKED,
+    FORWARD_H0,
+    FORWARD_C0,
+    FORWARD_INDEX,
+    FORWARD_PREFIX,
+    FORWARD_OPERANDS
+};
+
+/* Beside PRODUCT_BF16: rows that begin with the same ids run that beginning once. */
+enum { LSTM_SHARED_PREFIX = 2 };
+
+/* The results are those of lstm_scan_gradient. With an index the first is a sparse sum, over the table of the
+ * `type` attribute. `sequences` is the number of steps. */
+enum {
+    BACKWARD_TAPE,
+    BACKWARD_PACKED,
+    BACKWARD_INDEX,
+    BACKWARD_D_SEQUENCE,
+    BACKWARD_D_H,
+    BACKWARD_D_C,
+    BACKWARD_OPERANDS
+};
+
+/* loops.c */
+
+/* Runs its body on each group of `size` rows of the batch. An operand or result with a batch is cut into the
+ * groups, any other operand is passed whole, and any other result is stacked, a group to a row. */
+extern const ir_op_def tpk_op_row_loop;
+
+#endif

@@ -1,0 +1,166 @@
+/* Running matrix products, in tiles. */
+#include "base/floats.h"
+#include "cpu/step.h"
+
+/* About this many rows and columns of the result to a task. */
+enum { TILE_ROWS = 96, TILE_COLUMNS = 256 };
+
+/* A product over rows packs its second operand again for each tile of rows, so those tiles are taller. */
+enum { OVER_ROWS_TILE_ROWS = 256, WANTED_TASKS = 32 };
+
+static double product_cost(int64_t rows, int64_t columns, int64_t depth) {
+    return (double)rows * (double)max64(columns, 16) * (double)depth / 14;
+}
+
+/* The result of pack is (panels, depth, columns of a panel), which its `type` attribute gives. */
+static const char *infer_pack(const ir_op *op, ir_type *results) {
+    results[0] = op->attributes.type;
+    return NULL;
+}
+
+ir_scope tpk_packing_scope(const ir_op *op) {
+    return has_flag(op, PACK_PER_REPLICA) ? SCOPE_REPLICA : op->operands[0]->scope;
+}
+
+const ir_op_def tpk_op_pack = {.name = "pack",
+                               .flag_names = {"bf16", "", "transposed", "per_replica"},
+                               .infer = infer_pack,
+                               .scope = tpk_packing_scope};
+
+/* `size` is the number of columns. */
+static const char *infer_packed_dot(const ir_op *op, ir_type *results) {
+    const ir_type *a = operand_type(op, 0);
+    results[0] = with_dim(*a, a->rank - 1, op->attributes.size);
+    return last_dim(a) == operand_type(op, 1)->dims[1] ? NULL : "the contracted dimensions differ";
+}
+
+const ir_op_def tpk_op_packed_dot = {.name = "packed_dot", .flag_names = {"bf16"}, .infer = infer_packed_dot};
+
+ir_value *tpk_ir_packed_dot(ir_value *a, ir_value *b, unsigned flags, const host_target *host) {
+    const int contracted = (flags & DOT_TRANSPOSED) != 0;
+    const int64_t depth = b->type.dims[contracted], columns = b->type.dims[1 - contracted];
+    const int64_t panel = host->kernels->panel_columns;
+    const ir_attributes packing = {.type = {.rank = 3, .dims = {ceil_div(columns, panel), depth, panel}},
+                                   .flags = flags |
+                                            (applies(host, REWRITE_SHARED_PACKING) ? 0 : PACK_PER_REPLICA)};
+    ir_value *operands[] = {a, tpk_ir_apply(&tpk_op_pack, &packing, &b, 1)};
+    return tpk_ir_apply(&tpk_op_packed_dot, &(ir_attributes){.size = columns, .flags = flags & PRODUCT_BF16},
+                        operands, 2);
+}
+
+static void run_pack(const task *t) {
+    const ir_op *op = t->step->op;
+    const ir_type *b = operand_type(op, 0), *packed = &op->results[0].type;
+    const bool transposed = has_flag(op, DOT_TRANSPOSED);
+    const int64_t depth = packed->dims[1];
+    const range columns = piece_of(b->dims[!transposed], packed->dims[2], t->index);
+    matrix_view view = {task_operand(t, 0), transposed ? 1 : b->dims[1], transposed ? b->dims[1] : 1};
+    view.data += columns.first * view.column_stride;
+    task_kernels(t)->pack((float *)task_result(t, 0) + columns.first * depth, view, depth, columns.count,
+                          has_flag(op, PRODUCT_BF16));
+}
+
+void tpk_lower_pack(lowering *lower) {
+    const ir_type *packed = &lower->op->results[0].type;
+    tpk_add_step(lower,
+                 (step){.run = run_pack, .tasks = packed->dims[0], .cost = (double)element_count(packed)}, 0);
+}
+
+/* How a result is cut. Tasks go through the parts of the sum first, then the columns, then the rows. */
+typedef struct {
+    int64_t tile_rows, tile_columns, column_tiles, tiles, parts, terms_per_part;
+} tiling;
+
+/* Tiles of about equal size, none much larger than `most`, in whole panels. */
+static int64_t tile_size(int64_t total, int64_t most, int64_t panel) {
+    return round_up(ceil_div(total, ceil_div(total, most)), panel);
+}
+
+static tiling *tile_result(const lowering *lower, int64_t most_rows) {
+    const kernel_set *kernels = lower->schedule->host.kernels;
+    const ir_type *c = &lower->op->results[0].type;
+    const int64_t rows = span(c, 0, c->rank - 1);
+    tiling *plan = tpk_ir_allocate(lower->op->graph->module, 1, sizeof *plan);
+    if (plan) {
+        plan->tile_rows = tile_size(rows, most_rows, kernels->panel_rows);
+        plan->tile_columns = tile_size(last_dim(c), TILE_COLUMNS, kernels->panel_columns);
+        plan->column_tiles = ceil_div(last_dim(c), plan->tile_columns);
+        plan->tiles = ceil_div(rows, plan->tile_rows) * plan->column_tiles;
+        plan->parts = 1;
+    }
+    return plan;
+}
+
+/* The part of a task's call that describes its tile of the result `c`. */
+static gemm_call tile_call(const task *t, float *c, range *rows, range *columns) {
+    const tiling *plan = t->step->plan;
+    const ir_type type = live_type(t, &t->step->op->results[0].type);
+    const int64_t tile = t->index / plan->parts;
+    *rows = piece_of(span(&type, 0, type.rank - 1), plan->tile_rows, tile / plan->column_tiles);
+    *columns = piece_of(last_dim(&type), plan->tile_columns, tile % plan->column_tiles);
+    return (gemm_call){.rows = rows->count,
+                       .columns = columns->count,
+                       .c = c + rows->first * last_dim(&type) + columns->first,
+                       .c_stride = last_dim(&type),
+                       .bf16 = has_flag(t->step->op, PRODUCT_BF16),
+                       .scratch = (float *)t->scratch};
+}
+
+static void run_packed_dot(const task *t) {
+    range rows, columns;
+    gemm_call call = tile_call(t, task_result(t, 0), &rows, &columns);
+    call.depth = last_dim(operand_type(t->step->op, 0));
+    call.a = (matrix_view){(const float *)task_operand(t, 0) + rows.first * call.depth, call.depth, 1};
+    call.packed_b = (const float *)task_operand(t, 1) + columns.first * call.depth;
+    if (rows.count > 0)
+        task_kernels(t)->gemm(&call);
+}
+
+void tpk_lower_packed_dot(lowering *lower) {
+    const ir_type *a = operand_type(lower->op, 0);
+    const tiling *plan = tile_result(lower, TILE_ROWS);
+    const double cost = product_cost(span(a, 0, a->rank - 1), lower->op->attributes.size, last_dim(a));
+    if (plan)
+        tpk_add_step(lower, (step){.run = run_packed_dot, .tasks = plan->tiles, .cost = cost, .plan = plan},
+                     GEMM_SCRATCH_FLOATS * sizeof(float));
+}
+
+static void run_dot_over_rows(const task *t) {
+    const tiling *plan = t->step->plan;
+    const kernel_set *kernels = task_kernels(t);
+    const ir_type a = live_type(t, operand_type(t->step->op, 0));
+    const int64_t part = t->index % plan->parts;
+    const range terms = piece_of(span(&a, 0, a.rank - 1), plan->terms_per_part, part);
+    range rows, columns;
+    gemm_call call = tile_call(t, tpk_part(t, part), &rows, &columns);
+    float *packed = call.scratch + GEMM_SCRATCH_FLOATS;
+    call.packed_b = packed;
+    for (int64_t row = 0; terms.count == 0 && row < rows.count; row++)
+        kernels->fill(call.c + row * call.c_stride, 0, columns.count);
+    for (int64_t k = terms.first, end = k + terms.count; k < end; k += MXU_TILE) {
+        const matrix_view b = {(const float *)task_operand(t, 1) + k * call.c_stride + columns.first,
+                               call.c_stride, 1};
+        call.depth = min64(MXU_TILE, end - k);
+        call.a =
+            (matrix_view){(const float *)task_operand(t, 0) + k * last_dim(&a) + rows.first, 1, last_dim(&a)};
+        call.accumulate = k > terms.first;
+        kernels->pack(packed, b, call.depth, columns.count, call.bf16);
+        kernels->gemm(&call);
+    }
+}
+
+void tpk_lower_dot_over_rows(lowering *lower) {
+    const ir_type *a = operand_type(lower->op, 0);
+    const int64_t depth = span(a, 0, a->rank - 1);
+    tiling *plan = tile_result(lower, OVER_ROWS_TILE_ROWS);
+    if (!plan)
+        return;
+    plan->parts = tpk_split_sum(lower, depth, ceil_div(WANTED_TASKS, plan->tiles), &plan->terms_per_part);
+    tpk_add_step(lower,
+                 (step){.run = run_dot_over_rows,
+                        .tasks = plan->tiles * plan->parts,
+                        .cost = product_cost(last_dim(a), last_dim(operand_type(lower->op, 1)), depth),
+                        .plan = plan},
+                 (size_t)(GEMM_SCRATCH_FLOATS + MXU_TILE * plan->tile_columns) * sizeof(float));
+    tpk_add_sum_of_parts(lower);
+}

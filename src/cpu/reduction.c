@@ -1,0 +1,167 @@
+/* Running sums: over dimensions, over the parts of a long sum, and over replicas. */
+#include <string.h>
+
+#include "base/floats.h"
+#include "cpu/step.h"
+#include "cpu/sum_tree.h"
+
+/* A running sum of this many floats stays in the L1 cache. */
+enum { SUM_COLUMNS = 1024 };
+
+enum { MIN_PART_TERMS = 4 * MXU_TILE, MAX_PARTS = 64 };
+
+/* out = the sum, in order, of `terms` runs of `count` floats that lie `stride` apart. */
+static void sum_runs(const kernel_set *kernels, float *out, const float *first, int64_t stride, int64_t terms,
+                     int64_t count) {
+    if (terms > 0)
+        memcpy(out, first, (size_t)count * sizeof *out);
+    else
+        kernels->fill(out, 0, count);
+    for (int64_t i = 1; i < terms; i++)
+        add_floats(kernels, out, first + i * stride, count);
+}
+
+int64_t tpk_split_sum(lowering *lower, int64_t terms, int64_t most, int64_t *terms_per_part) {
+    *terms_per_part = max64(MIN_PART_TERMS, round_up(ceil_div(terms, min64(most, MAX_PARTS)), MXU_TILE));
+    const int64_t parts = max64(1, ceil_div(terms, *terms_per_part));
+    if (parts > 1)
+        lower->temporary_bytes = (size_t)parts * byte_count(&lower->op->results[0].type);
+    return parts;
+}
+
+float *tpk_part(const task *t, int64_t part) {
+    float *parts = task_temporary(t);
+    return parts ? parts + part * element_count(&t->step->op->results[0].type) : task_result(t, 0);
+}
+
+static void run_sum_of_parts(const task *t) {
+    const int64_t elements = element_count(&t->step->op->results[0].type);
+    const range columns = piece_of(elements, SUM_COLUMNS, t->index);
+    sum_runs(task_kernels(t), (float *)task_result(t, 0) + columns.first, tpk_part(t, 0) + columns.first,
+             elements, *(const int64_t *)t->step->plan, columns.count);
+}
+
+void tpk_add_sum_of_parts(lowering *lower) {
+    const ir_type *type = &lower->op->results[0].type;
+    int64_t *parts =
+        lower->temporary_bytes ? tpk_ir_allocate(lower->op->graph->module, 1, sizeof *parts) : NULL;
+    if (!parts)
+        return;
+    *parts = (int64_t)(lower->temporary_bytes / byte_count(type));
+    tpk_add_step(lower,
+                 (step){.run = run_sum_of_parts,
+                        .tasks = ceil_div(element_count(type), SUM_COLUMNS),
+                        .cost = 0.1 * (double)lower->temporary_bytes,
+                        .plan = parts},
+                 0);
+}
+
+/* The operand is (outer, terms, inner). A task has some of the outer rows, some columns and one part. */
+typedef struct {
+    int64_t outer, inner, outer_per_task, column_blocks, parts, terms_per_part;
+} reduce_plan;
+
+static void run_reduce_sum(const task *t) {
+    const reduce_plan *plan = t->step->plan;
+    const ir_attributes *a = &t->step->op->attributes;
+    const ir_type type = live_type(t, operand_type(t->step->op, 0));
+    const int64_t all_terms = span(&type, a->axis, a->axis + a->count), part = t->index % plan->parts;
+    const range terms = piece_of(all_terms, plan->terms_per_part, part);
+    const range columns = piece_of(plan->inner, SUM_COLUMNS, t->index / plan->parts % plan->column_blocks);
+    const range rows =
+        piece_of(span(&type, 0, a->axis), plan->outer_per_task, t->index / plan->parts / plan->column_blocks);
+    for (int64_t row = rows.first; row < rows.first + rows.count; row++) {
+        const float *first =
+            (const float *)task_operand(t, 0) + (row * all_terms + terms.first) * plan->inner + columns.first;
+        float *out = tpk_part(t, part) + row * plan->inner + columns.first;
+        if (plan->inner == 1)
+            *out = task_kernels(t)->sum(first, terms.count);
+        else
+            sum_runs(task_kernels(t), out, first, plan->inner, terms.count, columns.count);
+    }
+}
+
+void tpk_lower_reduce_sum(lowering *lower) {
+    const ir_attributes *a = &lower->op->attributes;
+    const ir_type *x = operand_type(lower->op, 0);
+    reduce_plan *plan = tpk_ir_allocate(lower->op->graph->module, 1, sizeof *plan);
+    if (!plan)
+        return;
+    const int64_t terms = span(x, a->axis, a->axis + a->count);
+    plan->outer = span(x, 0, a->axis);
+    plan->inner = span(x, a->axis + a->count, x->rank);
+    plan->outer_per_task = ceil_div(TASK_ELEMENTS, max64(1, terms * plan->inner));
+    plan->column_blocks = ceil_div(plan->inner, SUM_COLUMNS);
+    plan->parts = tpk_split_sum(lower, terms, a->axis == 0 ? MAX_PARTS : 1, &plan->terms_per_part);
+    tpk_add_step(
+        lower,
+        (step){.run = run_reduce_sum,
+               .tasks = ceil_div(plan->outer, plan->outer_per_task) * plan->column_blocks * plan->parts,
+               .cost = 0.4 * (double)element_count(x),
+               .plan = plan},
+        0);
+    tpk_add_sum_of_parts(lower);
+}
+
+static int64_t finite_tasks(const ir_op *op) {
+    return ceil_div(element_count(operand_type(op, 0)), TASK_ELEMENTS);
+}
+
+static void run_finite_piece(const task *t) {
+    const range elements = piece_of(element_count(operand_type(t->step->op, 0)), TASK_ELEMENTS, t->index);
+    bool *finite = task_temporary(t);
+    finite[t->index] =
+        task_kernels(t)->all_finite((const float *)task_operand(t, 0) + elements.first, elements.count);
+}
+
+static void run_finite_verdict(const task *t) {
+    *(float *)task_result(t, 0) = memchr(task_temporary(t), false, (size_t)finite_tasks(t->step->op)) ? 0 : 1;
+}
+
+void tpk_lower_all_finite(lowering *lower) {
+    const int64_t tasks = finite_tasks(lower->op);
+    const double cost = 0.3 * (double)element_count(operand_type(lower->op, 0));
+    lower->temporary_bytes = (size_t)max64(1, tasks) * sizeof(bool);
+    tpk_add_step(lower, (step){.run = run_finite_piece, .tasks = tasks, .cost = cost}, 0);
+    tpk_add_step(lower, (step){.run = run_finite_verdict, .tasks = 1}, 0);
+}
+
+/* A slot points at a replica's own floats until something is added to it. */
+typedef struct {
+    const kernel_set *kernels;
+    const float *slots[MAX_SUBTREES];
+    float *scratch;
+    int64_t count;
+} replica_sum;
+
+static void combine_slots(void *context, int slot) {
+    replica_sum *sum = context;
+    float *out = sum->scratch + (ptrdiff_t)slot * SUM_COLUMNS;
+    sum->kernels->map[MAP_ADD](out, sum->slots[slot], sum->slots[slot + 1], NULL, sum->count);
+    sum->slots[slot] = out;
+}
+
+static void run_all_reduce(const task *t) {
+    const ir_value *operand = t->step->op->operands[0];
+    const ir_type type = live_type(t, &operand->type);
+    const range columns = piece_of(element_count(&type), SUM_COLUMNS, t->index);
+    replica_sum sum = {.kernels = task_kernels(t), .scratch = (float *)t->scratch, .count = columns.count};
+    sum_tree tree = {.combine = combine_slots, .context = &sum};
+    int64_t replica = 0;
+    do {
+        sum.slots[tree.depth] = (const float *)address_of(t->frame, operand, replica) + columns.first;
+        tpk_tree_push(&tree, (subtree){replica, 1});
+    } while (++replica < t->frame->schedule->host.replicas);
+    tpk_tree_finish(&tree);
+    memcpy((float *)task_result(t, 0) + columns.first, sum.slots[0], (size_t)columns.count * sizeof(float));
+}
+
+void tpk_lower_all_reduce(lowering *lower) {
+    const int64_t elements = element_count(operand_type(lower->op, 0)),
+                  replicas = lower->schedule->host.replicas;
+    tpk_add_step(lower,
+                 (step){.run = run_all_reduce,
+                        .tasks = ceil_div(elements, SUM_COLUMNS),
+                        .cost = 0.4 * (double)elements * (double)replicas},
+                 (size_t)tpk_tree_slots(replicas) * SUM_COLUMNS * sizeof(float));
+}

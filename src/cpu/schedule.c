@@ -1,0 +1,108 @@
+/* Building a schedule, and the parts of running one that need no threads. */
+#include <string.h>
+
+#include "cpu/buffer_plan.h"
+#include "cpu/step.h"
+#include "passes/passes.h"
+
+static const struct {
+    const ir_op_def *def;
+    void (*lower)(lowering *lower); /* NULL if the op only names memory. */
+} lowerings[] = {
+    {&tpk_op_parameter, NULL},
+    {&tpk_op_reshape, NULL},
+    {&tpk_op_fused, tpk_lower_fused},
+    {&tpk_op_constant, tpk_lower_constant},
+    {&tpk_op_broadcast, tpk_lower_broadcast},
+    {&tpk_op_slice, tpk_lower_slice},
+    {&tpk_op_concatenate, tpk_lower_concatenate},
+    {&tpk_op_gather, tpk_lower_gather},
+    {&tpk_op_gather_or_zero, tpk_lower_gather},
+    {&tpk_op_reduce_sum, tpk_lower_reduce_sum},
+    {&tpk_op_all_finite, tpk_lower_all_finite},
+    {&tpk_op_all_reduce, tpk_lower_all_reduce},
+    {&tpk_op_pack, tpk_lower_pack},
+    {&tpk_op_packed_dot, tpk_lower_packed_dot},
+    {&tpk_op_dot, tpk_lower_dot_over_rows},
+    {&tpk_op_distinct, tpk_lower_distinct},
+    {&tpk_op_sparse_sum, tpk_lower_sparse_sum},
+    {&tpk_op_merge, tpk_lower_merge},
+    {&tpk_op_lstm_pack, tpk_lower_lstm_pack},
+    {&tpk_op_lstm_prefix, tpk_lower_lstm_prefix},
+    {&tpk_op_lstm_forward, tpk_lower_lstm_forward},
+    {&tpk_op_lstm_backward, tpk_lower_lstm_backward},
+    {&tpk_op_scan, tpk_lower_scan},
+    {&tpk_op_row_loop, tpk_lower_row_loop},
+};
+
+void tpk_add_step(lowering *lower, step added, size_t scratch_bytes) {
+    schedule *plan = lower->schedule;
+    ir_module *module = plan->graph->module;
+    step *steps = tpk_arena_grow(&module->memory, plan->steps, (size_t)plan->step_count, sizeof *steps);
+    if (!steps) {
+        tpk_ir_fail(module, TPK_ERROR_MEMORY, "out of memory");
+        return;
+    }
+    added.op = lower->op;
+    added.per_replica = lower->per_replica;
+    added.kept = is_kept(&plan->host, lower->op);
+    plan->steps = steps;
+    steps[plan->step_count++] = added;
+    plan->cost += added.cost;
+    if (scratch_bytes > plan->scratch_bytes)
+        plan->scratch_bytes = aligned_bytes(scratch_bytes);
+}
+
+/* Returns the bytes of the op's temporary. */
+static size_t lower_op(schedule *plan, const ir_op *op) {
+    for (int i = 0; i < op->result_count; i++)
+        if (op->results[i].type.rows >= plan->counter_count)
+            plan->counter_count = op->results[i].type.rows + 1;
+    for (size_t i = 0; i < TPK_COUNT(lowerings); i++)
+        if (lowerings[i].def == op->def) {
+            lowering lower = {plan, op, is_per_replica(op), 0};
+            if (lowerings[i].lower)
+                lowerings[i].lower(&lower);
+            return lower.temporary_bytes;
+        }
+    tpk_ir_fail(op->graph->module, TPK_ERROR_INTERNAL, "the host cannot run %s", op->def->name);
+    return 0;
+}
+
+const schedule *tpk_schedule(const ir_graph *host_program, const host_target *host) {
+    ir_module *module = host_program->module;
+    schedule *plan = tpk_ir_allocate(module, 1, sizeof *plan);
+    size_t *temporary_bytes = tpk_ir_allocate(module, host_program->op_count, sizeof *temporary_bytes);
+    if (!plan || !temporary_bytes)
+        return NULL;
+    plan->graph = host_program;
+    plan->host = *host;
+    for (int i = 0; i < host_program->op_count && module->status == TPK_OK; i++)
+        temporary_bytes[i] = lower_op(plan, host_program->ops[i]);
+    tpk_plan_buffers(plan, temporary_bytes);
+    return module->status == TPK_OK ? plan : NULL;
+}
+
+void tpk_finish_run(const frame *run) {
+    const ir_graph *graph = run->schedule->graph;
+    for (int i = 0; i < graph->output_count; i++) {
+        const ir_value *value = graph->outputs[i].value;
+        const size_t bytes = byte_count(&value->type);
+        if (address_of(run, value, 0) == run->results[i])
+            continue;
+        for (int64_t replica = 0;
+             replica < (value->scope == SCOPE_REPLICA ? run->schedule->host.replicas : 1); replica++)
+            memcpy((char *)run->results[i] + (size_t)replica * bytes, address_of(run, value, replica), bytes);
+    }
+}
+
+void tpk_run_serially(const frame *run, char *scratch) {
+    task next = {.frame = run};
+    next.scratch = scratch;
+    for (int i = 0; i < run->schedule->step_count; i++) {
+        next.step = &run->schedule->steps[i];
+        for (next.index = 0; next.index < next.step->tasks; next.index++)
+            next.step->run(&next);
+    }
+    tpk_finish_run(run);
+}

@@ -1,0 +1,74 @@
+/* A schedule: a host program as a list of steps, each of independent tasks, with every buffer planned.
+ * It is never written to once built, and a run allocates nothing. */
+#ifndef TPK_CPU_SCHEDULE_H
+#define TPK_CPU_SCHEDULE_H
+
+#include "cpu/host.h"
+
+typedef enum {
+    SPACE_NONE, /* A result that nothing reads. */
+    SPACE_ARGUMENT,
+    SPACE_RESULT,
+    SPACE_ARENA,
+    SPACE_KEPT
+} buffer_space;
+
+typedef struct {
+    buffer_space space;
+    size_t place;  /* The number of the argument or result, or else the offset in bytes. */
+    size_t stride; /* From one replica's copy to the next; 0 if they share one. */
+} buffer;
+
+typedef struct step step;
+typedef struct schedule schedule;
+
+/* The memory of one run. An argument or result of SCOPE_REPLICA holds each replica's elements in turn. A
+ * result that updates a parameter may be that argument's own memory. */
+typedef struct {
+    const schedule *schedule;
+    const void *const *arguments;
+    void *const *results;
+    char *arena, *kept; /* Aligned, and of the schedule's sizes. */
+    int64_t *counters;
+} frame;
+
+typedef struct {
+    const step *step;
+    const frame *frame;
+    int64_t replica, index;
+    char *scratch; /* Aligned, and this thread's own. */
+} task;
+
+/* Tasks have fixed bounds and each output has one writer, so no result depends on who runs them. */
+struct step {
+    void (*run)(const task *task);
+    int64_t tasks;    /* For each replica, if it runs for each. */
+    double cost;      /* Likewise; in cycles, roughly. */
+    const void *plan; /* The op's own. */
+    const ir_op *op;
+    bool per_replica;
+    bool kept; /* It need not run again until the weights change. */
+};
+
+struct schedule {
+    const ir_graph *graph;
+    host_target host;
+    step *steps;
+    int step_count, counter_count;
+    buffer *buffers;     /* By value id. */
+    buffer *temporaries; /* By op id: memory that passes between the steps of one op. */
+    size_t arena_bytes, kept_bytes, scratch_bytes;
+    double cost;
+    uint64_t kept_key; /* Schedules with equal keys, on the same weights, keep the same bytes. */
+};
+
+/* Builds the schedule in the graph's module. NULL if the module fails. */
+const schedule *tpk_schedule(const ir_graph *host_program, const host_target *host);
+
+/* Ends a run: copies out each result that its step could not write in place. */
+void tpk_finish_run(const frame *run);
+
+/* A whole run on this thread, of a schedule for one replica that keeps nothing. */
+void tpk_run_serially(const frame *run, char *scratch);
+
+#endif
