@@ -1,0 +1,175 @@
+/* The graph of layers: making layers, naming them and calling them. */
+#include <string.h>
+
+#include "base/memory.h"
+#include "layers/layer.h"
+
+/* How every layer's options start. */
+typedef struct {
+    size_t struct_size;
+    const char *name;
+} common_options;
+
+static tpk_node *keep_error(tpk_graph *graph, tpk_status status) {
+    graph->status = status;
+    snprintf(graph->message, sizeof graph->message, "%s", tpk_last_error());
+    return NULL;
+}
+
+tpk_graph *tpk_graph_new(const tpk_graph_options *options) {
+    tpk_graph *graph = tpk_allocate(1, sizeof *graph);
+    if (!graph)
+        return NULL;
+    tpk_graph_options given;
+    const tpk_status status = tpk_read_options(&given, sizeof given, options, "tpk_graph_options");
+    if (status != TPK_OK)
+        keep_error(graph, status);
+    graph->holders = 1;
+    graph->weights_version = 1;
+    graph->seed = given.seed;
+    return graph;
+}
+
+void tpk_graph_free(tpk_graph *graph) {
+    if (!graph || --graph->holders > 0)
+        return;
+    for (tpk_layer *layer = graph->newest; layer; layer = layer->older)
+        for (int i = 0; i < layer->weight_count; i++)
+            tpk_release(layer->weights[i].values);
+    tpk_arena_clear(&graph->memory);
+    tpk_release(graph);
+}
+
+tpk_status tpk_graph_status(const tpk_graph *graph) {
+    if (!graph)
+        return TPK_FAIL(TPK_ERROR_MEMORY,
+                        "the graph is NULL, as tpk_graph_new returns it when out of memory");
+    return graph->status == TPK_OK ? TPK_OK : TPK_FAIL(graph->status, "%s", graph->message);
+}
+
+static bool name_is_taken(const tpk_graph *graph, const char *name) {
+    for (const tpk_layer *layer = graph->newest; layer; layer = layer->older)
+        if (strcmp(layer->name, name) == 0)
+            return true;
+    return false;
+}
+
+static tpk_status name_layer(tpk_layer *layer, const char *given) {
+    tpk_graph *graph = layer->graph;
+    char name[MAX_NAME_BYTES + 1];
+    if (given &&
+        (given[0] == '\0' || strlen(given) > MAX_NAME_BYTES || strchr(given, '/') || strcmp(given, ".") == 0))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "\"%.300s\" cannot be a name: it needs 1 to %d bytes, no '/', and more than a dot",
+                        given, MAX_NAME_BYTES);
+    if (given && name_is_taken(graph, given))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the graph already has a layer named \"%s\"", given);
+    snprintf(name, sizeof name, "%s", given ? given : layer->class->default_name);
+    for (int suffix = 1; name_is_taken(graph, name); suffix++)
+        snprintf(name, sizeof name, "%s_%d", layer->class->default_name, suffix);
+    layer->name = tpk_arena_format(&graph->memory, "%s", name);
+    return layer->name ? TPK_OK : TPK_OUT_OF_MEMORY();
+}
+
+static tpk_status configure_layer(tpk_layer *layer, const void *options) {
+    const layer_class *class = layer->class;
+    tpk_graph *graph = layer->graph;
+    void *given = tpk_arena_allocate(&graph->memory, 1, class->options_size);
+    layer->config = tpk_arena_allocate(&graph->memory, 1, class->config_size);
+    if (!given || !layer->config)
+        return TPK_OUT_OF_MEMORY();
+    TPK_TRY(tpk_read_options(given, class->options_size, options, class->options_type));
+    common_options common;
+    memcpy(&common, given, sizeof common);
+    TPK_TRY(name_layer(layer, common.name));
+    layer->id = graph->layer_count++;
+    layer->older = graph->newest;
+    graph->newest = layer;
+    return class->configure(layer->config, given);
+}
+
+static tpk_status build_node(tpk_layer *layer, const tpk_node *x, tpk_node **output) {
+    if (layer->class != &tpk_input_class && (!x || x->layer->graph != layer->graph))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "its input is %s", x ? "a node of another graph" : "NULL");
+    tpk_node *node = tpk_arena_allocate(&layer->graph->memory, 1, sizeof *node);
+    if (!node)
+        return TPK_OUT_OF_MEMORY();
+    *node = (tpk_node){.layer = layer, .id = layer->graph->node_count++, .input = x, .dtype = TPK_FLOAT32};
+    *output = node;
+    return layer->class->build(layer, x, node);
+}
+
+static tpk_node *fail_in(const tpk_layer *layer, tpk_status status) {
+    if (layer->name)
+        tpk_set_error("layer \"%s\" (%s): %s", layer->name, layer->class->class_name, tpk_last_error());
+    else
+        tpk_set_error("a new %s layer: %s", layer->class->class_name, tpk_last_error());
+    return keep_error(layer->graph, status);
+}
+
+static tpk_node *call_layer(tpk_layer *layer, const tpk_node *x) {
+    tpk_node *output = NULL;
+    const tpk_status status = build_node(layer, x, &output);
+    return status == TPK_OK ? output : fail_in(layer, status);
+}
+
+tpk_node *tpk_add_layer(tpk_graph *graph, const layer_class *class, const void *options, const tpk_node *x) {
+    if (!graph || graph->status != TPK_OK)
+        return NULL;
+    tpk_layer *layer = tpk_arena_allocate(&graph->memory, 1, sizeof *layer);
+    if (!layer)
+        return keep_error(graph, TPK_OUT_OF_MEMORY());
+    layer->class = class;
+    layer->graph = graph;
+    const tpk_status status = configure_layer(layer, options);
+    return status == TPK_OK ? call_layer(layer, x) : fail_in(layer, status);
+}
+
+tpk_node *tpk_call(tpk_graph *graph, tpk_layer *layer, tpk_nodes inputs) {
+    if (!graph || graph->status != TPK_OK)
+        return NULL;
+    if (!layer || layer->graph != graph)
+        return keep_error(graph, TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_call needs a layer of the same graph"));
+    if (layer->class == &tpk_input_class)
+        return fail_in(layer, TPK_FAIL(TPK_ERROR_ARGUMENT, "an input cannot be called"));
+    if (inputs.count != 1 || !inputs.items)
+        return fail_in(layer, TPK_FAIL(TPK_ERROR_ARGUMENT, "it takes one input, not %zu",
+                                       inputs.items ? inputs.count : 0));
+    return call_layer(layer, inputs.items[0]);
+}
+
+tpk_status tpk_declare_weight(tpk_layer *layer, int index, const char *name, tpk_shape shape,
+                              const initializer *initial) {
+    weight *declared = &layer->weights[index];
+    if (index < layer->weight_count && !tpk_shape_equal(&declared->shape, &shape))
+        return TPK_FAIL(TPK_ERROR_SHAPE, "its %s has the shape %s, but this input needs %s", name,
+                        tpk_shape_text(&declared->shape).text, tpk_shape_text(&shape).text);
+    if (index < layer->weight_count)
+        return TPK_OK;
+    if (tpk_shape_elements(&shape) < 0)
+        return TPK_FAIL(TPK_ERROR_SHAPE, "its %s would have the shape %s, which is more than 2^40 elements",
+                        name, tpk_shape_text(&shape).text);
+    const random_key key = {layer->graph->seed, RANDOM_WEIGHTS, (uint32_t)layer->graph->weight_count++};
+    *declared = (weight){.name = name, .shape = shape, .initializer = initial, .key = key};
+    layer->weight_count++;
+    return TPK_OK;
+}
+
+tpk_status tpk_check_size(int64_t size, const char *option) {
+    if (size >= 1 && size <= INT32_MAX)
+        return TPK_OK;
+    return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %lld; it must be from 1 to %d", option, (long long)size,
+                    INT32_MAX);
+}
+
+tpk_layer *tpk_node_layer(const tpk_node *node) {
+    return node ? node->layer : NULL;
+}
+
+tpk_shape tpk_node_shape(const tpk_node *node) {
+    return node ? node->shape : (tpk_shape){0};
+}
+
+const char *tpk_layer_name(const tpk_layer *layer) {
+    return layer ? layer->name : NULL;
+}

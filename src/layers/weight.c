@@ -1,0 +1,24 @@
+/* A layer's weight. */
+#include "layers/weight.h"
+
+#include "base/array.h"
+#include "base/memory.h"
+
+tpk_status tpk_weight_allocate(weight *self) {
+    if (!self->values)
+        self->values = tpk_allocate_aligned((size_t)tpk_shape_elements(&self->shape), sizeof(float));
+    return self->values ? TPK_OK
+                        : TPK_FAIL(TPK_ERROR_MEMORY, "no memory for the weight \"%s\" of shape %s",
+                                   self->name, tpk_shape_text(&self->shape).text);
+}
+
+tpk_status tpk_weight_initialize(weight *self) {
+    if (self->has_values)
+        return TPK_OK;
+    TPK_TRY(tpk_weight_allocate(self));
+    TPK_TRY(self->initializer->fill(self->values, &self->shape, self->key));
+    for (int64_t i = 0; i < self->ones; i++)
+        self->values[self->first_one + i] = 1;
+    self->has_values = true;
+    return TPK_OK;
+}

@@ -1,0 +1,93 @@
+/* Batch sizes. */
+#include "model/batching.h"
+
+#include "model/compile.h"
+#include "tpu/topology.h"
+
+enum { KERAS_BATCH_SIZE = 32 };
+
+static int64_t cores_of(const tpk_model *model) {
+    return model->compiled->host.replicas;
+}
+
+/* A static batch size is the global one (TensorFlow 2's rule) or one core's share (TensorFlow 1's). */
+static bool static_size_can_be_global(const tpk_model *model) {
+    return model->static_batch % cores_of(model) == 0;
+}
+
+static tpk_status refuse_for_static_size(const tpk_model *model, int64_t given) {
+    const long long fixed = model->static_batch, cores = cores_of(model);
+    char choices[128];
+    if (cores == 1)
+        snprintf(choices, sizeof choices, "%lld", fixed);
+    else if (static_size_can_be_global(model))
+        snprintf(choices, sizeof choices, "%lld, or %lld (%lld on each of %lld cores)", fixed, fixed * cores,
+                 fixed, cores);
+    else
+        snprintf(choices, sizeof choices, "%lld (%lld on each of %lld cores)", fixed * cores, fixed, cores);
+    return TPK_FAIL(TPK_ERROR_SHAPE,
+                    "a batch of %lld does not fit the input's static batch size of %lld; use %s",
+                    (long long)given, fixed, choices);
+}
+
+/* The multiples of `unit` on either side of `size`, as "8 or 16"; just the upper if the lower is 0. */
+typedef struct {
+    char text[64];
+} size_choices;
+
+static size_choices nearest_multiples(int64_t size, int64_t unit) {
+    size_choices choices;
+    const long long below = size / unit * unit;
+    if (below > 0)
+        snprintf(choices.text, sizeof choices.text, "%lld or %lld", below, below + unit);
+    else
+        snprintf(choices.text, sizeof choices.text, "%lld", (long long)unit);
+    return choices;
+}
+
+tpk_status tpk_resolve_batch_size(const tpk_model *model, int64_t given, bool verbose, int64_t *batch_size) {
+    const int64_t cores = cores_of(model), fixed = model->static_batch;
+    if (given == 0) {
+        *batch_size = fixed == 0                         ? round_up(KERAS_BATCH_SIZE, cores)
+                      : static_size_can_be_global(model) ? fixed
+                                                         : fixed * cores;
+        return TPK_OK;
+    }
+    TPK_TRY(tpk_check_size(given, "batch_size"));
+    if (fixed != 0 && given != fixed * cores && !(given == fixed && static_size_can_be_global(model)))
+        return refuse_for_static_size(model, given);
+    if (given % cores != 0)
+        return TPK_FAIL(TPK_ERROR_SHAPE, "a batch of %lld does not divide among %lld cores; use %s",
+                        (long long)given, (long long)cores, nearest_multiples(given, cores).text);
+    if (model->compiled->has_strategy && given / cores % SUBLANES != 0)
+        tpk_warn(verbose,
+                 "a batch of %lld gives each core %lld rows, which a TPU pads to a multiple of %d; %s would "
+                 "waste none",
+                 (long long)given, (long long)(given / cores), SUBLANES,
+                 nearest_multiples(given, SUBLANES * cores).text);
+    *batch_size = given;
+    return TPK_OK;
+}
+
+/* Rounds up to one of four sizes in each doubling, so there are few programs and at most a fifth is padding.
+ */
+static int64_t padded_size(int64_t rows) {
+    int64_t unit = 1;
+    while (rows > 8 * unit)
+        unit *= 2;
+    return round_up(rows, unit);
+}
+
+tpk_status tpk_single_batch_size(const tpk_model *model, int64_t rows, int64_t *batch_size) {
+    const int64_t cores = cores_of(model), fixed = model->static_batch;
+    if (fixed == 0)
+        *batch_size = padded_size(ceil_div(max64(rows, 1), cores)) * cores;
+    else
+        *batch_size = rows <= fixed && static_size_can_be_global(model) ? fixed : fixed * cores;
+    return rows <= *batch_size ? TPK_OK : refuse_for_static_size(model, rows);
+}
+
+int64_t tpk_rows_per_core(const tpk_model *model, int64_t rows, int64_t batch_size) {
+    const int64_t full = batch_size / cores_of(model);
+    return model->static_batch != 0 ? full : min64(full, padded_size(ceil_div(rows, cores_of(model))));
+}

@@ -1,0 +1,173 @@
+/* Checking a call's data against the model. */
+#include "model/data.h"
+
+#include <math.h>
+
+#include "model/compile.h"
+#include "runtime/infeed.h"
+
+/* Names an array in a message, as in: x for "Input". Built only when something is wrong. */
+typedef struct {
+    char text[MAX_NAME_BYTES + 16];
+} array_name;
+
+static array_name name_of(const char *role, const tpk_node *node) {
+    array_name name;
+    snprintf(name.text, sizeof name.text, "%s for \"%s\"", role, node->layer->name);
+    return name;
+}
+
+/* A target may leave out a last dimension of 1. */
+static tpk_status check_shape(const tpk_array *array, const tpk_node *node, const char *role, int64_t rows) {
+    if (tpk_check_array(array, role) != TPK_OK)
+        return tpk_check_array(array, name_of(role, node).text);
+    tpk_shape expected = node->shape;
+    expected.dims[0] = array->shape.dims[0];
+    if (role[0] == 'y' && array->shape.rank == expected.rank - 1 && expected.dims[expected.rank - 1] == 1)
+        expected.rank--;
+    if (!tpk_shape_equal(&array->shape, &expected)) {
+        expected = node->shape;
+        expected.dims[0] = TPK_ANY;
+        return TPK_FAIL(TPK_ERROR_SHAPE, "%s has the shape %s; expected %s", name_of(role, node).text,
+                        tpk_shape_text(&array->shape).text, tpk_shape_text(&expected).text);
+    }
+    if (array->shape.dims[0] != rows)
+        return TPK_FAIL(TPK_ERROR_SHAPE, "%s has %lld rows, but the first x has %lld",
+                        name_of(role, node).text, (long long)array->shape.dims[0], (long long)rows);
+    return TPK_OK;
+}
+
+/* The Embedding with the fewest ids among those that read the input; NULL if none does. */
+static const tpk_layer *strictest_embedding(const tpk_model *model, const tpk_node *input) {
+    const tpk_layer *strictest = NULL;
+    for (int i = 0; i < model->node_count; i++) {
+        const tpk_layer *layer = model->nodes[i]->layer;
+        if (model->nodes[i]->input == input && tpk_embedding_vocabulary(layer) > 0 &&
+            (!strictest || tpk_embedding_vocabulary(layer) < tpk_embedding_vocabulary(strictest)))
+            strictest = layer;
+    }
+    return strictest;
+}
+
+static tpk_status check_integers(const tpk_model *model, const tpk_array *array, const tpk_node *input) {
+    const tpk_layer *embedding = strictest_embedding(model, input);
+    if (!embedding && !tpk_dtype_is_integer(input->dtype))
+        return TPK_OK;
+    const int32_t type_high = input->dtype == TPK_UINT8 ? UINT8_MAX : INT32_MAX;
+    const int32_t low = embedding || input->dtype == TPK_UINT8 ? 0 : INT32_MIN;
+    const int32_t high =
+        embedding ? (int32_t)min64(type_high, tpk_embedding_vocabulary(embedding) - 1) : type_high;
+    const int64_t bad =
+        tpk_find_bad_integer(tpk_workspace_pool(model->compiled->workspace), array, low, high);
+    if (bad < 0)
+        return TPK_OK;
+    const int64_t width = checked_product(array->shape.dims + 1, array->shape.rank - 1);
+    return TPK_FAIL(
+        TPK_ERROR_DATA,
+        "%s has the value %.17g at row %lld, position %lld; \"%s\" takes whole numbers from %d to %d",
+        name_of("x", input).text, tpk_element(array->data, array->dtype, bad), (long long)(bad / width),
+        (long long)(bad % width), embedding ? embedding->name : input->layer->name, low, high);
+}
+
+static void warn_of_improper_targets(const tpk_model *model, const tpk_array *y, const tpk_node *output,
+                                     bool verbose) {
+    const int64_t count = model->compiled->loss->takes_probabilities ? tpk_shape_elements(&y->shape) : 0;
+    for (int64_t i = 0; i < count; i++) {
+        const double value = tpk_element(y->data, y->dtype, i);
+        if (value < 0 || value > 1) {
+            tpk_warn(verbose, "%s has the value %g at row %lld, but %s expects targets from 0 to 1",
+                     name_of("y", output).text, value, (long long)(i / (count / y->shape.dims[0])),
+                     model->compiled->loss->name);
+            return;
+        }
+    }
+}
+
+static tpk_status check_count(const tpk_array *arrays, size_t given, int expected, const char *role,
+                              const char *what) {
+    const size_t count = arrays ? (given ? given : 1) : 0;
+    if (count == (size_t)expected)
+        return TPK_OK;
+    return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has %zu arrays, but the model has %d %s%s", role, count, expected,
+                    what, expected == 1 ? "" : "s");
+}
+
+static tpk_status check_targets(const tpk_model *model, const tpk_data *given, int64_t rows, bool verbose) {
+    if (rows == 0)
+        return TPK_FAIL(TPK_ERROR_SHAPE, "x has no rows");
+    TPK_TRY(check_count(given->y, given->y_count, model->output_count, "y", "output"));
+    for (int i = 0; i < model->output_count; i++) {
+        TPK_TRY(check_shape(&given->y[i], model->outputs[i], "y", rows));
+        warn_of_improper_targets(model, &given->y[i], model->outputs[i], verbose);
+    }
+    if (!given->sample_weight)
+        return TPK_OK;
+    TPK_TRY(tpk_check_array(given->sample_weight, "sample_weight"));
+    if (!tpk_shape_equal(&given->sample_weight->shape, &TPK_SHAPE(rows)))
+        return TPK_FAIL(TPK_ERROR_SHAPE, "sample_weight has the shape %s; expected (%lld,)",
+                        tpk_shape_text(&given->sample_weight->shape).text, (long long)rows);
+    return TPK_OK;
+}
+
+tpk_status tpk_check_data(tpk_model *model, tpk_step kind, const tpk_data *data, bool verbose,
+                          checked_data *checked) {
+    tpk_data given;
+    TPK_TRY(tpk_require_compiled(model, kind));
+    TPK_TRY(tpk_read_options(&given, sizeof given, data, "tpk_data"));
+    TPK_TRY(check_count(given.x, given.x_count, model->input_count, "x", "input"));
+    *checked = (checked_data){.x = given.x, .rows = given.x[0].shape.dims[0]};
+    for (int i = 0; i < model->input_count; i++) {
+        TPK_TRY(check_shape(&given.x[i], model->inputs[i], "x", checked->rows));
+        TPK_TRY(check_integers(model, &given.x[i], model->inputs[i]));
+    }
+    if (kind == TPK_STEP_PREDICT)
+        return TPK_OK;
+    checked->y = given.y;
+    checked->sample_weight = given.sample_weight;
+    return check_targets(model, &given, checked->rows, verbose);
+}
+
+tpk_status tpk_check_outputs(const tpk_model *model, int64_t rows, const tpk_buffer *outputs, size_t count) {
+    if (!outputs || count != (size_t)model->output_count)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "there are %zu buffers for the model's %d outputs",
+                        outputs ? count : 0, model->output_count);
+    for (size_t i = 0; i < count; i++) {
+        tpk_shape shape = model->outputs[i]->shape;
+        shape.dims[0] = rows;
+        const int64_t needed = tpk_shape_elements(&shape);
+        const size_t capacity = outputs[i].data ? outputs[i].capacity : 0;
+        if (needed < 0 || (size_t)needed > capacity)
+            return TPK_FAIL(TPK_ERROR_SHAPE,
+                            "the output of \"%s\" has the shape %s, but its buffer holds %zu floats",
+                            model->outputs[i]->layer->name, tpk_shape_text(&shape).text, capacity);
+    }
+    return TPK_OK;
+}
+
+/* The means must differ by half a standard deviation, and by more than three times what chance would give. */
+static bool means_differ(const tpk_array *y, int64_t rows, int64_t split, double means[2]) {
+    const double counts[2] = {(double)split, (double)(rows - split)};
+    double sums[2] = {0, 0}, squares = 0;
+    for (int64_t i = 0; i < rows; i++)
+        sums[i >= split] += tpk_element(y->data, y->dtype, i);
+    for (int64_t i = 0; i < rows; i++)
+        squares += pow(tpk_element(y->data, y->dtype, i) - (sums[0] + sums[1]) / (double)rows, 2);
+    means[0] = sums[0] / counts[0];
+    means[1] = sums[1] / counts[1];
+    return squares > 0 && fabs(means[0] - means[1]) > sqrt(squares / (double)rows) *
+                                                          fmax(0.5, 3 * sqrt(1 / counts[0] + 1 / counts[1]));
+}
+
+void tpk_warn_of_uneven_split(const tpk_model *model, const checked_data *data, int64_t split, bool verbose) {
+    for (int i = 0; i < model->output_count; i++) {
+        double means[2];
+        if (tpk_shape_elements(&data->y[i].shape) == data->rows &&
+            means_differ(&data->y[i], data->rows, split, means))
+            tpk_warn(verbose,
+                     "validation_split takes the last %lld rows, where %s averages %.3g, against %.3g in the "
+                     "training "
+                     "rows; if the data is sorted, shuffle it first",
+                     (long long)(data->rows - split), name_of("y", model->outputs[i]).text, means[1],
+                     means[0]);
+    }
+}

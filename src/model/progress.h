@@ -1,0 +1,23 @@
+/* Keras's progress bar, on stdout. */
+#ifndef TPK_MODEL_PROGRESS_H
+#define TPK_MODEL_PROGRESS_H
+
+#include "model/logs.h"
+
+typedef struct {
+    bool visible, redraws;
+    int64_t steps, done;
+    double started, last_step, last_drawn;
+} progress;
+
+tpk_status tpk_check_verbose(int32_t verbose);
+
+progress tpk_progress_begin(int32_t verbose, int64_t steps);
+
+/* Counts a step. A terminal shows it, with those of the logs (which may be NULL) that have a value. */
+void tpk_progress_step(progress *bar, const tpk_logs *logs);
+
+/* Prints the line that stays. */
+void tpk_progress_end(const progress *bar, const tpk_logs *logs);
+
+#endif

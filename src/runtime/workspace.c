@@ -1,0 +1,114 @@
+/* The replica runner. The replicas move in step: the tasks of one step, for all of them, are one job for the
+ * pool. So any number of emulated cores maps onto any number of threads. */
+#include "runtime/workspace.h"
+
+#include "base/memory.h"
+
+typedef struct {
+    char *bytes;
+    size_t size;
+} block;
+
+/* What the programs with one kept key have computed from the weights. */
+typedef struct kept_values {
+    uint64_t key, weights_version;
+    block memory;
+    struct kept_values *next;
+} kept_values;
+
+struct workspace {
+    thread_pool *pool;
+    block arena, scratch, counters;
+    kept_values *kept;
+};
+
+tpk_status tpk_workspace_new(int threads, workspace **made) {
+    workspace *space = tpk_allocate(1, sizeof *space);
+    const tpk_status status = space ? tpk_pool_new(threads, &space->pool) : TPK_OUT_OF_MEMORY();
+    if (status == TPK_OK)
+        *made = space;
+    else
+        tpk_release(space);
+    return status;
+}
+
+void tpk_workspace_free(workspace *space) {
+    if (!space)
+        return;
+    tpk_pool_free(space->pool);
+    tpk_release(space->arena.bytes);
+    tpk_release(space->scratch.bytes);
+    tpk_release(space->counters.bytes);
+    while (space->kept) {
+        kept_values *next = space->kept->next;
+        tpk_release(space->kept->memory.bytes);
+        tpk_release(space->kept);
+        space->kept = next;
+    }
+    tpk_release(space);
+}
+
+thread_pool *tpk_workspace_pool(const workspace *space) {
+    return space->pool;
+}
+
+/* What the block held is lost if it has to grow. */
+static tpk_status reserve(block *memory, size_t size) {
+    if (memory->bytes && memory->size >= size)
+        return TPK_OK;
+    tpk_release(memory->bytes);
+    *memory = (block){tpk_allocate_aligned(size, 1), size};
+    return memory->bytes ? TPK_OK
+                         : TPK_FAIL(TPK_ERROR_MEMORY,
+                                    "no memory for a workspace of %zu MiB; try a smaller batch", size >> 20);
+}
+
+static tpk_status find_kept(workspace *space, const schedule *plan, kept_values **found) {
+    kept_values *kept = space->kept;
+    while (kept && kept->key != plan->kept_key)
+        kept = kept->next;
+    if (!kept) {
+        kept = tpk_allocate(1, sizeof *kept);
+        if (!kept)
+            return TPK_OUT_OF_MEMORY();
+        kept->key = plan->kept_key;
+        kept->next = space->kept;
+        space->kept = kept;
+    }
+    *found = kept;
+    return reserve(&kept->memory, plan->kept_bytes);
+}
+
+typedef struct {
+    const step *step;
+    const frame *frame;
+    char *scratch;
+} job;
+
+static void run_task(void *context, int64_t number, int thread) {
+    const job *self = context;
+    const int64_t tasks = self->step->tasks;
+    self->step->run(&(task){self->step, self->frame, number / tasks, number % tasks,
+                            self->scratch + (size_t)thread * self->frame->schedule->scratch_bytes});
+}
+
+tpk_status tpk_workspace_run(workspace *space, const schedule *plan, const void *const *arguments,
+                             void *const *results, uint64_t weights_version) {
+    kept_values *kept = NULL;
+    TPK_TRY(reserve(&space->arena, plan->arena_bytes));
+    TPK_TRY(reserve(&space->scratch, plan->scratch_bytes * (size_t)tpk_pool_threads(space->pool)));
+    TPK_TRY(reserve(&space->counters, (size_t)plan->counter_count * sizeof(int64_t)));
+    TPK_TRY(find_kept(space, plan, &kept));
+    const frame run = {
+        plan, arguments, results, space->arena.bytes, kept->memory.bytes, (int64_t *)space->counters.bytes};
+    for (int i = 0; i < plan->step_count; i++) {
+        const step *next = &plan->steps[i];
+        const int64_t copies = next->per_replica ? plan->host.replicas : 1;
+        if (!next->kept || kept->weights_version != weights_version)
+            tpk_pool_run(space->pool, run_task, &(job){next, &run, space->scratch.bytes},
+                         next->tasks * copies, next->cost * (double)copies);
+    }
+    kept->weights_version = weights_version;
+    tpk_finish_run(&run);
+    return TPK_OK;
+}

@@ -1,0 +1,21 @@
+/* The replica runner: the threads and the memory with which one call at a time runs programs. */
+#ifndef TPK_RUNTIME_WORKSPACE_H
+#define TPK_RUNTIME_WORKSPACE_H
+
+#include "base/pool.h"
+#include "cpu/schedule.h"
+
+typedef struct workspace workspace;
+
+tpk_status tpk_workspace_new(int threads, workspace **made);
+void tpk_workspace_free(workspace *space);
+
+thread_pool *tpk_workspace_pool(const workspace *space);
+
+/* Runs a schedule on all its replicas, with arguments and results as for a frame. It allocates, and so can
+ * fail, only if the workspace has to grow, and then before any step. `weights_version` must differ whenever
+ * the arguments of SCOPE_STATE do, and is never 0. */
+tpk_status tpk_workspace_run(workspace *space, const schedule *plan, const void *const *arguments,
+                             void *const *results, uint64_t weights_version);
+
+#endif
