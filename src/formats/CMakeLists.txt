@@ -1,0 +1,2 @@
+pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5>=1.10)
+tpukeras_folder_uses(formats PkgConfig::HDF5)

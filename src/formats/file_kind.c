@@ -1,0 +1,90 @@
+/* The HDF5 signature and length, and the files that people commonly have in place of their weights. */
+#include "formats/file_kind.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/sizes.h"
+
+static const char HDF5_SIGNATURE[] = "\211HDF\r\n\032\n";
+enum { SIGNATURE_BYTES = sizeof HDF5_SIGNATURE - 1, SMALLEST_USER_BLOCK = 512 };
+
+static const char WEB_PAGE[] = "an HTML page, not an HDF5 file; a download may have saved the page that "
+                               "links to the file, or an error page";
+
+static const struct {
+    const char *start; /* In lower case. */
+    tpk_status status;
+    const char *description;
+} other_kinds[] = {
+    {"<!doctype html", TPK_ERROR_FORMAT, WEB_PAGE},
+    {"<html", TPK_ERROR_FORMAT, WEB_PAGE},
+    {"<head", TPK_ERROR_FORMAT, WEB_PAGE},
+    {"<?xml", TPK_ERROR_FORMAT, "an XML document, not an HDF5 file; a download may have saved an error"},
+    {"version https://git-lfs", TPK_ERROR_FORMAT,
+     "a Git LFS pointer, not the file that it stands for; fetch that with `git lfs pull`"},
+    {"\037\213", TPK_ERROR_FORMAT, "compressed with gzip; unpack it first"},
+    {"pk\003\004", TPK_ERROR_UNSUPPORTED,
+     "a zip archive, as .keras files are, which this version cannot read; in Keras, load the model and call "
+     "model.save(\"model.h5\")"},
+};
+
+static bool starts_with(const uint8_t *bytes, size_t size, const char *lower_case) {
+    for (size_t i = 0; lower_case[i]; i++) {
+        if (i == size)
+            return false;
+        const int lowered = bytes[i] >= 'A' && bytes[i] <= 'Z' ? bytes[i] - 'A' + 'a' : bytes[i];
+        if (lowered != (uint8_t)lower_case[i])
+            return false;
+    }
+    return true;
+}
+
+static tpk_status refuse_other_kind(const char *path, const uint8_t *bytes, size_t size) {
+    static const char BYTE_ORDER_MARK[] = "\357\273\277";
+    size_t at = starts_with(bytes, size, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+    while (at < size && bytes[at] && strchr(" \t\r\n", bytes[at]))
+        at++;
+    for (size_t i = 0; i < TPK_COUNT(other_kinds); i++)
+        if (starts_with(bytes + at, size - at, other_kinds[i].start))
+            return TPK_FAIL(other_kinds[i].status, "%s is %s", path, other_kinds[i].description);
+    return TPK_FAIL(TPK_ERROR_FORMAT, "%s is not an HDF5 file", path);
+}
+
+/* For each version of the superblock: where it gives the width of an address, and where its addresses start.
+ * In all of them the third address is the end of the file, little-endian. */
+static const struct { size_t width_at, addresses_at; } superblocks[] = {{13, 24}, {13, 28}, {9, 12}, {9, 12}};
+
+/* No whole file ends this soon after its signature, and every field above lies within it. */
+enum { SUPERBLOCK_BYTES = 28 + 3 * sizeof(uint64_t) };
+
+static tpk_status check_length(const char *path, const uint8_t *bytes, size_t size, size_t start) {
+    if (size - start < SUPERBLOCK_BYTES)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "%s is truncated: it ends within its header, after %zu bytes", path,
+                        size);
+    const uint8_t *superblock = bytes + start;
+    const size_t version = superblock[SIGNATURE_BYTES];
+    if (version >= TPK_COUNT(superblocks))
+        return TPK_OK; /* Left for libhdf5 to judge. */
+    const size_t width = superblock[superblocks[version].width_at];
+    if (width > sizeof(uint64_t))
+        return TPK_OK;
+    const uint8_t *end = superblock + superblocks[version].addresses_at + 2 * width;
+    uint64_t expected = 0;
+    for (size_t i = 0; i < width; i++)
+        expected |= (uint64_t)end[i] << (8 * i);
+    if (size < expected)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "%s is truncated: it has %zu of its %" PRIu64 " bytes", path, size,
+                        expected);
+    return TPK_OK;
+}
+
+tpk_status tpk_check_is_hdf5(const char *path, const uint8_t *bytes, size_t size) {
+    if (size == 0)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "%s is empty", path);
+    /* A user block, whose size is a power of two, may come before the signature. */
+    for (size_t at = 0; at + SIGNATURE_BYTES <= size; at = at ? 2 * at : SMALLEST_USER_BLOCK)
+        if (memcmp(bytes + at, HDF5_SIGNATURE, SIGNATURE_BYTES) == 0)
+            return check_length(path, bytes, size, at);
+    return refuse_other_kind(path, bytes, size);
+}

@@ -1,0 +1,135 @@
+/* Reading weights in Keras 2's HDF5 layout. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "formats/hdf5_read.h"
+#include "formats/keras_h5.h"
+#include "formats/weights_file.h"
+
+static tpk_status read_names(hdf5_image *image, hid_t group, const char *list, arena *memory,
+                             string_list *names) {
+    if (tpk_hdf5_has_attribute(group, list))
+        return tpk_hdf5_read_strings(image, group, list, memory, names);
+    const int mark = image->handle_count;
+    for (size_t part = 0; tpk_hdf5_has_attribute(group, name_of_part(list, part).text); part++) {
+        TPK_TRY(tpk_hdf5_read_strings(image, group, name_of_part(list, part).text, memory, names));
+        tpk_hdf5_close_since(image, mark);
+    }
+    return TPK_OK;
+}
+
+static tpk_status read_layer(hdf5_image *image, hid_t parent, arena *memory, stored_layer *layer) {
+    hid_t group = -1;
+    string_list names = {0};
+    TPK_TRY(tpk_hdf5_open_group(image, parent, layer->name, &group));
+    TPK_TRY(read_names(image, group, WEIGHT_NAMES, memory, &names));
+    layer->weights = tpk_arena_allocate(memory, names.count, sizeof *layer->weights);
+    if (!layer->weights)
+        return TPK_OUT_OF_MEMORY();
+    layer->weight_count = names.count;
+    const int mark = image->handle_count;
+    for (size_t i = 0; i < names.count; i++) {
+        stored_weight *weight = &layer->weights[i];
+        weight->name = names.items[i];
+        TPK_TRY(tpk_hdf5_read_floats(image, group, weight->name, memory, &weight->shape, &weight->values));
+        tpk_hdf5_close_since(image, mark);
+    }
+    return TPK_OK;
+}
+
+static tpk_status read_layers(hdf5_image *image, hid_t parent, weights_file *file) {
+    string_list names = {0};
+    TPK_TRY(read_names(image, parent, LAYER_NAMES, &file->memory, &names));
+    file->layers = tpk_arena_allocate(&file->memory, names.count, sizeof *file->layers);
+    if (!file->layers)
+        return TPK_OUT_OF_MEMORY();
+    file->layer_count = names.count;
+    const int mark = image->handle_count;
+    for (size_t i = 0; i < names.count; i++) {
+        file->layers[i].name = names.items[i];
+        const tpk_status status = read_layer(image, parent, &file->memory, &file->layers[i]);
+        if (status != TPK_OK)
+            return TPK_FAIL(status, "layer \"%s\": %s", names.items[i], tpk_last_error());
+        tpk_hdf5_close_since(image, mark);
+    }
+    return TPK_OK;
+}
+
+/* A subclassed model can own weights outside its layers. Dropping them would load a different model. */
+static tpk_status refuse_top_level_weights(hdf5_image *image, hid_t parent, arena *memory) {
+    if (!tpk_hdf5_has_member(parent, TOP_LEVEL_WEIGHTS))
+        return TPK_OK;
+    hid_t group = -1;
+    string_list names = {0};
+    TPK_TRY(tpk_hdf5_open_group(image, parent, TOP_LEVEL_WEIGHTS, &group));
+    TPK_TRY(read_names(image, group, WEIGHT_NAMES, memory, &names));
+    if (names.count > 0)
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED,
+                        "the weight \"%s\" belongs to the model itself, not to a layer", names.items[0]);
+    return TPK_OK;
+}
+
+static tpk_status read_vocabulary(hdf5_image *image, weights_file *file) {
+    const char *text = NULL;
+    size_t size = 0;
+    TPK_TRY(tpk_hdf5_read_bytes(image, image->root, VOCABULARY, &file->memory, &text, &size));
+    if (size > 0 && text[size - 1] != '\0')
+        return TPK_FAIL(TPK_ERROR_FORMAT, "\"%s\" ends in the middle of a word", VOCABULARY);
+    for (size_t i = 0; i < size; i++)
+        file->word_count += text[i] == '\0';
+    file->words = tpk_arena_allocate(&file->memory, file->word_count, sizeof *file->words);
+    if (!file->words)
+        return TPK_OUT_OF_MEMORY();
+    for (size_t i = 0; i < file->word_count; i++) {
+        file->words[i] = text;
+        text += strlen(text) + 1;
+    }
+    return TPK_OK;
+}
+
+static tpk_status check_version(hdf5_image *image) {
+    if (!tpk_hdf5_has_attribute(image->root, FORMAT_VERSION_NAME))
+        return TPK_OK;
+    int64_t version = 0;
+    TPK_TRY(tpk_hdf5_read_integer(image, image->root, FORMAT_VERSION_NAME, &version));
+    if (version < 1 || version > FORMAT_VERSION)
+        return TPK_FAIL(version < 1 ? TPK_ERROR_FORMAT : TPK_ERROR_UNSUPPORTED,
+                        "it has format version %" PRId64 ", and libtpukeras %s reads version %d", version,
+                        TPK_VERSION, FORMAT_VERSION);
+    return TPK_OK;
+}
+
+/* Finds the group that lists the layers: the root in a file of weights, model_weights in a whole model. */
+static tpk_status find_layers(hdf5_image *image, hid_t *group) {
+    *group = image->root;
+    if (!has_names(*group, LAYER_NAMES) && tpk_hdf5_has_member(*group, MODEL_WEIGHTS))
+        TPK_TRY(tpk_hdf5_open_group(image, image->root, MODEL_WEIGHTS, group));
+    if (has_names(*group, LAYER_NAMES))
+        return TPK_OK;
+    if (tpk_hdf5_has_member(image->root, "vars"))
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED,
+                        "it is in Keras 3's .weights.h5 layout, which this version cannot read; in Keras, "
+                        "load the weights and call model.save(\"model.h5\")");
+    return TPK_FAIL(TPK_ERROR_FORMAT, "it is an HDF5 file, but not one of Keras's: it has no %s",
+                    LAYER_NAMES);
+}
+
+static tpk_status read_contents(hdf5_image *image, void *result) {
+    weights_file *file = result;
+    hid_t group = -1;
+    TPK_TRY(check_version(image));
+    TPK_TRY(find_layers(image, &group));
+    TPK_TRY(refuse_top_level_weights(image, group, &file->memory));
+    TPK_TRY(read_layers(image, group, file));
+    return tpk_hdf5_has_member(image->root, VOCABULARY) ? read_vocabulary(image, file) : TPK_OK;
+}
+
+tpk_status tpk_read_keras_h5(const char *path, weights_file *file) {
+    *file = (weights_file){0};
+    const tpk_status status = tpk_hdf5_load(path, read_contents, file);
+    if (status != TPK_OK) {
+        tpk_arena_clear(&file->memory);
+        *file = (weights_file){0};
+    }
+    return status;
+}
