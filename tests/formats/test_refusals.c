@@ -1,0 +1,261 @@
+/* Files that must not load, and what is said about each. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/sizes.h"
+#include "formats/samples.h"
+
+static const float VALUES[4] = {1, 2, 3, 4};
+
+static size_t write_sample(const char *path) {
+    weights_file sample = sample_weights(1);
+    assert_ok(tpk_write_keras_h5(path, &sample));
+    tpk_arena_clear(&sample.memory);
+    struct stat info;
+    assert_int_equal(stat(path, &info), 0);
+    return (size_t)info.st_size;
+}
+
+/* Case 27. */
+static void files_of_other_kinds_are_named(void **state) {
+    static const struct {
+        const char *contents, *message;
+    } kinds[] = {
+        {"", "is empty"},
+        {"\n\n<!DOCTYPE html>\n<html lang=\"en\">", "an HTML page"},
+        {"\357\273\277<HTML><body>404</body>", "an HTML page"},
+        {"<?xml version=\"1.0\"?><Error>", "an XML document"},
+        {"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n", "a Git LFS pointer"},
+        {"\037\213\010", "gzip"},
+        {"<ht", "not an HDF5 file"},
+        {" ", "not an HDF5 file"},
+    };
+    const char *path = *state;
+    assert_refused(path, TPK_ERROR_NOT_FOUND, "does not exist");
+    assert_int_equal(mkdir(path, 0700), 0);
+    assert_refused(path, TPK_ERROR_IO, "a directory");
+    assert_int_equal(rmdir(path), 0);
+    for (size_t i = 0; i < TPK_COUNT(kinds); i++) {
+        assert_ok(tpk_write_file(path, kinds[i].contents, strlen(kinds[i].contents)));
+        assert_refused(path, TPK_ERROR_FORMAT, kinds[i].message);
+    }
+}
+
+/* Case 27. */
+static void part_of_a_file_is_called_truncated(void **state) {
+    const char *path = *state;
+    const size_t size = write_sample(path);
+    const size_t lengths[] = {size - 1, size / 2, 60};
+    for (size_t i = 0; i < TPK_COUNT(lengths); i++) {
+        char message[80];
+        snprintf(message, sizeof message, "truncated: it has %zu of its %zu bytes", lengths[i], size);
+        assert_int_equal(truncate(path, (off_t)lengths[i]), 0);
+        assert_refused(path, TPK_ERROR_FORMAT, message);
+    }
+    assert_int_equal(truncate(path, 8), 0);
+    assert_refused(path, TPK_ERROR_FORMAT, "truncated", "header");
+}
+
+TEST(the_formats_of_keras_3_are_named) {
+    const path_text zip = keras_file("k3.13.0_imdb_two_lstm.keras"),
+                    h5 = keras_file("k3.13.0_mlp.weights.h5");
+    assert_refused(zip.text, TPK_ERROR_UNSUPPORTED, "zip archive");
+    assert_refused(h5.text, TPK_ERROR_UNSUPPORTED, "Keras 3's .weights.h5");
+}
+
+static void other_hdf5_files_are_named(void **state) {
+    const char *path = *state;
+    H5Fclose(H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT));
+    assert_refused(path, TPK_ERROR_FORMAT, "not one of Keras's", "layer_names");
+}
+
+static void a_later_format_version_is_named(void **state) {
+    const char *path = *state;
+    write_sample(path);
+    const hid_t root = edit_file(path);
+    assert_true(H5Awrite(H5Aopen(root, "tpukeras_format_version", H5P_DEFAULT), H5T_NATIVE_INT, &(int){2}) >=
+                0);
+    finish_file(root);
+    assert_refused(path, TPK_ERROR_UNSUPPORTED, "format version 2", "reads version 1");
+}
+
+static void lists_must_name_what_is_there(void **state) {
+    const char *path = *state;
+    finish_file(start_file(path));
+    assert_refused(path, TPK_ERROR_FORMAT, "layer \"dense\"", "\"kernel\" is listed, but");
+
+    hid_t layer = start_file(path);
+    H5Gcreate2(layer, "kernel", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    finish_file(layer);
+    assert_refused(path, TPK_ERROR_FORMAT, "\"kernel\" is not a dataset");
+
+    layer = start_file(path);
+    add_kernel(layer, H5T_NATIVE_INT, TPK_SHAPE(1), H5P_DEFAULT, &(int){1});
+    finish_file(layer);
+    assert_refused(path, TPK_ERROR_UNSUPPORTED, "\"kernel\" is not float16");
+}
+
+static void weights_outside_the_layers_are_not_dropped(void **state) {
+    const char *path = *state;
+    write_sample(path);
+    const hid_t root = edit_file(path);
+    const hid_t group = H5Gcreate2(root, "top_level_model_weights", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    set_names(group, "weight_names", H5T_VARIABLE, (const char *[]){"temperature:0"}, 1);
+    finish_file(root);
+    assert_refused(path, TPK_ERROR_UNSUPPORTED, "temperature:0", "not to a layer");
+}
+
+static void links_are_not_followed(void **state) {
+    const char *path = *state;
+    const char *const listed[] = {"kernel", "kernel/further"};
+    for (int form = 0; form < 4; form++) {
+        const bool is_soft = form / 2;
+        const hid_t layer = start_file(path);
+        set_names(layer, "weight_names", H5T_VARIABLE, &listed[form % 2], 1);
+        if (is_soft)
+            H5Lcreate_soft("/dense", layer, "kernel", H5P_DEFAULT, H5P_DEFAULT);
+        else
+            H5Lcreate_external(path, "/dense", layer, "kernel", H5P_DEFAULT, H5P_DEFAULT);
+        finish_file(layer);
+        assert_refused(path, TPK_ERROR_UNSUPPORTED, "\"kernel\"",
+                       is_soft ? "a soft link" : "an external link");
+    }
+}
+
+/* Makes a file whose kernel has these properties, and closes them. */
+static void write_kernel(const char *path, tpk_shape shape, hid_t creation, const float *values) {
+    const hid_t layer = start_file(path);
+    add_kernel(layer, H5T_NATIVE_FLOAT, shape, creation, values);
+    finish_file(layer);
+    H5Pclose(creation);
+}
+
+static void values_kept_elsewhere_are_not_read(void **state) {
+    const char *path = *state;
+    hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_external(creation, path, 0, sizeof VALUES);
+    write_kernel(path, TPK_SHAPE(4), creation, NULL);
+    assert_refused(path, TPK_ERROR_UNSUPPORTED, "\"kernel\"", "external storage");
+
+    const hid_t space = H5Screate_simple(1, (hsize_t[]){4}, NULL);
+    creation = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_virtual(creation, space, ".", "source", space);
+    H5Sclose(space);
+    write_kernel(path, TPK_SHAPE(4), creation, NULL);
+    assert_refused(path, TPK_ERROR_UNSUPPORTED, "\"kernel\"", "virtual dataset");
+}
+
+static hid_t chunked(hsize_t length) {
+    const hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
+    H5Pset_chunk(creation, 1, &length);
+    return creation;
+}
+
+static void unknown_filters_are_named(void **state) {
+    const char *path = *state;
+    const hid_t creation = chunked(4);
+    H5Pset_filter(creation, 300, H5Z_FLAG_OPTIONAL, 0, NULL); /* HDF5 sets 256 to 511 aside for tests. */
+    write_kernel(path, TPK_SHAPE(4), creation, VALUES);
+    assert_refused(path, TPK_ERROR_UNSUPPORTED, "\"kernel\" needs filter 300");
+}
+
+static void a_tiny_file_cannot_declare_a_huge_shape(void **state) {
+    const char *path = *state;
+    write_kernel(path, TPK_SHAPE(100000, 100000), H5Pcreate(H5P_DATASET_CREATE), NULL);
+    assert_refused(path, TPK_ERROR_FORMAT, "\"kernel\" declares the shape (100000, 100000)");
+
+    const hid_t creation = chunked(4);
+    H5Pset_deflate(creation, 1);
+    write_kernel(path, TPK_SHAPE(INT64_C(1) << 50), creation, NULL);
+    assert_refused(path, TPK_ERROR_FORMAT, "\"kernel\" declares the shape (1125899906842624,)");
+}
+
+static void listing_a_weight_many_times_does_not_multiply_it(void **state) {
+    const char *path = *state;
+    const char *names[100];
+    for (size_t i = 0; i < TPK_COUNT(names); i++)
+        names[i] = "Embedding";
+    write_sample(path);
+    const hid_t root = edit_file(path);
+    set_names(root, "layer_names", H5T_VARIABLE, names, TPK_COUNT(names));
+    finish_file(root);
+    assert_refused(path, TPK_ERROR_FORMAT, "declares more than");
+}
+
+/* Blanks the signature of each table of links, which libhdf5 itself objects to. */
+static void write_damaged_sample(const char *path) {
+    void *bytes = NULL;
+    size_t size = 0;
+    write_sample(path);
+    assert_ok(tpk_read_file(path, &bytes, &size));
+    for (char *node = memmem(bytes, size, "SNOD", 4); node; node = memmem(bytes, size, "SNOD", 4))
+        memset(node, 0, 4);
+    assert_ok(tpk_write_file(path, bytes, size));
+    tpk_release(bytes);
+}
+
+static herr_t count_error(hid_t stack, void *count) {
+    (void)stack;
+    ++*(int *)count;
+    return 0;
+}
+
+static void the_hosts_error_handler_is_neither_called_nor_lost(void **state) {
+    const char *path = *state;
+    static int errors;
+    H5E_auto2_t usual = NULL;
+    void *usual_data = NULL;
+    H5Eget_auto2(H5E_DEFAULT, &usual, &usual_data);
+    H5Eset_auto2(H5E_DEFAULT, count_error, &errors);
+    write_damaged_sample(path);
+    assert_refused(path, TPK_ERROR_FORMAT, "is damaged (");
+    assert_int_equal(errors, 0);
+    assert_true(H5Fclose(-1) < 0);
+    assert_int_equal(errors, 1);
+    H5Eset_auto2(H5E_DEFAULT, usual, usual_data);
+}
+
+static void libhdf5_prints_nothing(void **state) {
+    const char *path = *state;
+    FILE *printed = tmpfile();
+    const int usual = dup(STDERR_FILENO);
+    if (!printed || usual < 0)
+        fail_test("cannot capture stderr");
+    write_damaged_sample(path);
+    dup2(fileno(printed), STDERR_FILENO);
+    const tpk_status status = try_reading(path);
+    const off_t ours = lseek(STDERR_FILENO, 0, SEEK_END);
+    H5Fclose(-1);
+    const off_t the_hosts = lseek(STDERR_FILENO, 0, SEEK_END);
+    dup2(usual, STDERR_FILENO);
+    close(usual);
+    fclose(printed);
+    assert_int_equal(status, TPK_ERROR_FORMAT);
+    assert_int_equal(ours, 0);
+    assert_true(the_hosts > 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FILE_TEST(files_of_other_kinds_are_named),
+        FILE_TEST(part_of_a_file_is_called_truncated),
+        cmocka_unit_test(the_formats_of_keras_3_are_named),
+        FILE_TEST(other_hdf5_files_are_named),
+        FILE_TEST(a_later_format_version_is_named),
+        FILE_TEST(lists_must_name_what_is_there),
+        FILE_TEST(weights_outside_the_layers_are_not_dropped),
+        FILE_TEST(links_are_not_followed),
+        FILE_TEST(values_kept_elsewhere_are_not_read),
+        FILE_TEST(unknown_filters_are_named),
+        FILE_TEST(a_tiny_file_cannot_declare_a_huge_shape),
+        FILE_TEST(listing_a_weight_many_times_does_not_multiply_it),
+        FILE_TEST(the_hosts_error_handler_is_neither_called_nor_lost),
+        FILE_TEST(libhdf5_prints_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
