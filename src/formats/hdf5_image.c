@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "base/file.h"
 #include "base/memory.h"
@@ -66,6 +67,18 @@ static error_handler enter_library(hdf5_image *image) {
 #endif
     H5Eset_auto2(H5E_DEFAULT, note_error, image);
     return host;
+}
+
+static void silence_library(void) {
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
+/* libhdf5 can leak over a damaged file, and then prints "infinite loop closing library" as the process exits,
+ * unless it has no error handler. Its own exit function was registered earlier, so this one runs first. */
+static void silence_library_at_exit(void) {
+    static bool registered;
+    if (!registered)
+        registered = atexit(silence_library) == 0;
 }
 
 static void leave_library(hdf5_image *image, const error_handler *host) {
@@ -139,6 +152,8 @@ tpk_status tpk_hdf5_load(const char *path, tpk_status (*use)(hdf5_image *image, 
         status = open_image(&image, bytes);
         if (status == TPK_OK)
             status = use(&image, result);
+        if (image.complaint[0])
+            silence_library_at_exit();
         leave_library(&image, &host);
         if (status != TPK_OK)
             tpk_set_error("cannot load %s: %s", path, tpk_last_error());

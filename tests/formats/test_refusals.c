@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -240,6 +241,40 @@ static void libhdf5_prints_nothing(void **state) {
     assert_true(the_hosts > 0);
 }
 
+/* Makes the root group's header run past the end of the file. libhdf5 1.10 leaks a block over that. */
+static void write_sample_with_a_bad_header(const char *path) {
+    enum { ROOT_HEADER_AT = 96, LENGTH_FIELD_AT = 8 };
+    void *bytes = NULL;
+    size_t size = 0;
+    write_sample(path);
+    assert_ok(tpk_read_file(path, &bytes, &size));
+    ((uint8_t *)bytes)[ROOT_HEADER_AT + LENGTH_FIELD_AT + 2] = 0x7f;
+    assert_ok(tpk_write_file(path, bytes, size));
+    tpk_release(bytes);
+}
+
+static void libhdf5_prints_nothing_at_exit(void **state) {
+    const char *path = *state;
+    char printed[256] = "";
+    FILE *capture = tmpfile();
+    if (!capture)
+        fail_test("cannot capture stderr");
+    write_sample_with_a_bad_header(path);
+    fflush(NULL);
+    const pid_t child = fork();
+    if (child == 0) {
+        weights_file file;
+        dup2(fileno(capture), STDERR_FILENO);
+        fprintf(stderr, "status %d\n", tpk_read_keras_h5(path, &file));
+        exit(0);
+    }
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    assert_true(pread(fileno(capture), printed, sizeof printed - 1, 0) > 0);
+    fclose(capture);
+    assert_contains(printed, "status 9");
+    assert_null(strstr(printed, "HDF5:"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(files_of_other_kinds_are_named),
@@ -256,6 +291,7 @@ int main(void) {
         FILE_TEST(listing_a_weight_many_times_does_not_multiply_it),
         FILE_TEST(the_hosts_error_handler_is_neither_called_nor_lost),
         FILE_TEST(libhdf5_prints_nothing),
+        FILE_TEST(libhdf5_prints_nothing_at_exit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
