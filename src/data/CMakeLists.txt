@@ -1,0 +1,6 @@
+# libcurl is opened only for a download (see download.c), so the build needs its headers alone.
+pkg_check_modules(CURL REQUIRED libcurl)
+target_include_directories(tpukeras_data SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+
+pkg_check_modules(DATA_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL libarchive zlib nettle libutf8proc)
+tpukeras_folder_uses(data PkgConfig::DATA_LIBRARIES ${CMAKE_DL_LIBS})
