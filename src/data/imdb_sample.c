@@ -8,8 +8,9 @@
 #include "data/corpus.h"
 
 enum {
-    /* With a fifth held out for validation, four batches of 1,024 remain. */
-    TRAIN_ROWS = 5120,
+    /* With a fifth held out, 20 epochs at batch 1,024 are 120 steps. tf.train's RMSProp starts its mean
+     * square at 1, and barely moves for the first 80. */
+    TRAIN_ROWS = 7680,
     TEST_ROWS = 2048,
     /* Some reviews are as short as a typed sentence, so that a model learns to score those too. */
     FEWEST_WORDS = 4,
