@@ -3,6 +3,7 @@
 
 #include <fnmatch.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/sizes.h"
 #include "data/corpus.h"
@@ -115,7 +116,9 @@ static tpk_status find_archive(archive_file *archive) {
         status = tpk_tarball_identify(archive->path, &archive->identity);
     if (status != TPK_ERROR_NOT_FOUND)
         return status;
-    TPK_TRY(tpk_cache_path(ARCHIVE_NAME, archive->path));
+    /* A cache folder that we may not enter, as under another user's HOME, counts as empty. */
+    if (tpk_cache_path(ARCHIVE_NAME, archive->path) != TPK_OK || access(archive->path, F_OK) != 0)
+        return TPK_ERROR_NOT_FOUND;
     return tpk_tarball_identify(archive->path, &archive->identity);
 }
 
