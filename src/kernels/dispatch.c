@@ -1,0 +1,79 @@
+/* Chooses a set of kernels by what the CPU can run. */
+#include <stdlib.h>
+
+#include "base/options.h"
+#include "kernels/sets.h"
+
+/* __builtin_cpu_supports reads CPUID, and also asks XGETBV whether the operating system saves the registers.
+ */
+
+static const kernel_set *avx2_if_runnable(void) {
+#if defined(__x86_64__)
+    __builtin_cpu_init();
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return &tpk_avx2_kernels;
+#endif
+    return NULL;
+}
+
+static const kernel_set *avx512_if_runnable(void) {
+#if defined(__x86_64__)
+    if (avx2_if_runnable() && __builtin_cpu_supports("avx512f"))
+        return &tpk_avx512_kernels;
+#endif
+    return NULL;
+}
+
+static const kernel_set *neon_if_runnable(void) {
+#if defined(__aarch64__)
+    return &tpk_neon_kernels;
+#else
+    return NULL;
+#endif
+}
+
+static const kernel_set *generic_always(void) {
+    return &tpk_generic_kernels;
+}
+
+typedef struct {
+    const char *name;
+    const kernel_set *(*if_runnable)(void);
+} instruction_set;
+
+/* Best first. */
+static const instruction_set instruction_sets[] = {
+    {"avx512", avx512_if_runnable},
+    {"avx2", avx2_if_runnable},
+    {"neon", neon_if_runnable},
+    {"generic", generic_always},
+};
+
+const kernel_set *tpk_runnable_kernels(int index) {
+    int found = 0;
+    for (size_t i = 0; i < TPK_COUNT(instruction_sets); i++) {
+        const kernel_set *kernels = instruction_sets[i].if_runnable();
+        if (kernels && found++ == index)
+            return kernels;
+    }
+    return NULL;
+}
+
+tpk_status tpk_choose_kernels(const kernel_set **kernels) {
+    const kernel_set *best = tpk_runnable_kernels(0);
+    const char *name = getenv("TPUKERAS_ISA");
+    if (!name || !*name) {
+        *kernels = best;
+        return TPK_OK;
+    }
+    const instruction_set *named = TPK_FIND_ROW(instruction_sets, name, "instruction set");
+    if (!named)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "TPUKERAS_ISA: %s", tpk_last_error());
+    const kernel_set *chosen = named->if_runnable();
+    if (!chosen)
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED,
+                        "TPUKERAS_ISA asks for %s, which this CPU cannot run; the best that it can is %s",
+                        named->name, best->name);
+    *kernels = chosen;
+    return TPK_OK;
+}

@@ -1,0 +1,132 @@
+/* The one microkernel: a product whose sums stay in registers. The gemm and the LSTM are loops around it.
+ *
+ * Each element is summed from zero in the order of the depth, whatever the shape of the tile that it falls
+ * in. That is why a row's bits do not depend on the rows beside it. */
+#ifndef TPK_KERNELS_PRODUCT_H
+#define TPK_KERNELS_PRODUCT_H
+
+#include "kernels/vector.h"
+
+enum {
+    PANEL_VECTORS = 4,
+    PANEL_COLUMNS = PANEL_VECTORS * LANES,
+    PANEL_ROWS = ACCUMULATORS / PANEL_VECTORS,
+    /* Each row of a tile takes an address register, and 8 sums already hide the latency of a multiply-add. */
+    MAX_TILE_ROWS = 8,
+    MAX_TILE_VECTORS = 2 * PANEL_VECTORS
+};
+
+/* c (rows, columns) = a (rows, depth) times b (depth, columns), or that added to c. */
+typedef struct {
+    int64_t rows, columns, depth;
+    matrix_view a;
+    /* Element (k, j) is b[j / PANEL_COLUMNS * panel_stride + k * b_stride + j % PANEL_COLUMNS]. It is read in
+     * whole vectors. */
+    const float *b;
+    int64_t b_stride, panel_stride;
+    float *c;
+    int64_t c_stride;
+    bool accumulate;
+} product;
+
+/* Adds one term to each sum of a tile. The shorter side is held in registers while the longer streams past.
+ */
+INLINE void add_terms(vector sums[][MAX_TILE_VECTORS], int rows, int vectors, const float *a,
+                      int64_t row_stride, const float *b, int64_t panel_stride) {
+    if (rows < vectors) {
+        UNROLLED
+        for (int64_t v = 0; v < vectors; v++) {
+            const vector right = load(b + v / PANEL_VECTORS * panel_stride + v % PANEL_VECTORS * LANES);
+            UNROLLED
+            for (int64_t r = 0; r < rows; r++)
+                sums[r][v] = multiply_add(splat(a[r * row_stride]), right, sums[r][v]);
+        }
+    } else {
+        UNROLLED
+        for (int64_t r = 0; r < rows; r++) {
+            const vector left = splat(a[r * row_stride]);
+            UNROLLED
+            for (int64_t v = 0; v < vectors; v++)
+                sums[r][v] = multiply_add(left, load(b + v * LANES), sums[r][v]);
+        }
+    }
+}
+
+/* Only the last vector of a row may be short. */
+INLINE void store_tile(vector sums[][MAX_TILE_VECTORS], int rows, int vectors, float *c, int64_t c_stride,
+                       int64_t last_lanes, bool accumulate) {
+    UNROLLED
+    for (int64_t r = 0; r < rows; r++, c += c_stride) {
+        UNROLLED
+        for (int64_t v = 0; v < vectors; v++) {
+            const int64_t lanes = v == vectors - 1 ? last_lanes : LANES;
+            float *to = c + v * LANES;
+            store_up_to(to, accumulate ? load_up_to(to, lanes) + sums[r][v] : sums[r][v], lanes);
+        }
+    }
+}
+
+/* The tile that starts at (row, column). `rows` and `vectors` are constants. */
+INLINE void multiply_tile(const product *p, int64_t row, int64_t column, int rows, int vectors) {
+    vector sums[MAX_TILE_ROWS][MAX_TILE_VECTORS];
+    UNROLLED
+    for (int r = 0; r < rows; r++) {
+        UNROLLED
+        for (int v = 0; v < vectors; v++)
+            sums[r][v] = splat(0);
+    }
+    const float *a = p->a.data + row * p->a.row_stride;
+    const float *b = p->b + column / PANEL_COLUMNS * p->panel_stride;
+    int64_t k = 0;
+    do
+        add_terms(sums, rows, vectors, a + k * p->a.column_stride, p->a.row_stride, b + k * p->b_stride,
+                  p->panel_stride);
+    while (++k < p->depth);
+
+    float *c = p->c + row * p->c_stride + column;
+    const int64_t last_lanes = p->columns - column - (int64_t)(vectors - 1) * LANES;
+    if (last_lanes < LANES)
+        store_tile(sums, rows, vectors, c, p->c_stride, last_lanes, p->accumulate);
+    else if (p->accumulate)
+        store_tile(sums, rows, vectors, c, p->c_stride, LANES, true);
+    else
+        store_tile(sums, rows, vectors, c, p->c_stride, LANES, false);
+}
+
+/* How many of the `remaining` rows to take next. The last two helpings are evened out, so that neither is
+ * left with too few independent sums. */
+INLINE int64_t next_rows(int64_t remaining, int64_t most) {
+    return remaining <= most ? remaining : min64(most, (remaining + 1) / 2);
+}
+
+/* All the rows of one panel, which stays in the first-level cache. `vectors` is a constant. */
+INLINE void multiply_panel(const product *p, int64_t column, int vectors) {
+    for (int64_t row = 0, rows = 0; row < p->rows; row += rows) {
+        rows = next_rows(p->rows - row, min64(ACCUMULATORS / vectors, MAX_TILE_ROWS));
+        UNROLLED
+        for (int constant = 1; constant <= MAX_TILE_ROWS; constant++)
+            if (constant * vectors <= ACCUMULATORS && rows == constant)
+                multiply_tile(p, row, column, constant, vectors);
+    }
+}
+
+static void multiply(const product *p) {
+    int64_t column = 0;
+    /* A lone row finds its independent sums in two panels at once. */
+    if (p->rows == 1)
+        for (; column + 2 * PANEL_COLUMNS <= p->columns; column += 2 * PANEL_COLUMNS)
+            multiply_tile(p, 0, column, 1, MAX_TILE_VECTORS);
+    for (; column < p->columns; column += PANEL_COLUMNS) {
+        const int64_t columns = p->columns - column;
+        if (columns > 3 * LANES)
+            multiply_panel(p, column, 4);
+        else if (columns > 2 * LANES)
+            multiply_panel(p, column, 3);
+        else if (columns > LANES)
+            multiply_panel(p, column, 2);
+        else
+            multiply_panel(p, column, 1);
+    }
+}
+
+#endif

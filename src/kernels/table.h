@@ -1,0 +1,48 @@
+/* Every kernel, gathered for the file that makes a set of them from one header of simd/. */
+#ifndef TPK_KERNELS_TABLE_H
+#define TPK_KERNELS_TABLE_H
+
+#include "kernels/gemm.h"
+#include "kernels/lstm_backward.h"
+#include "kernels/lstm_forward.h"
+#include "kernels/map.h"
+
+/* The fields of a kernel_set, all but `name` and `gemm`. */
+// clang-format off
+#define COMMON_KERNELS \
+    .lanes = LANES, \
+    .map = { \
+        [MAP_NEGATE] = map_negate, \
+        [MAP_ABS] = map_abs, \
+        [MAP_EXP] = map_exp, \
+        [MAP_LOG] = map_log, \
+        [MAP_LOG1P] = map_log1p, \
+        [MAP_SQRT] = map_sqrt, \
+        [MAP_TANH] = map_tanh, \
+        [MAP_LOGISTIC] = map_logistic, \
+        [MAP_FLOAT_TO_INT] = map_float_to_int, \
+        [MAP_INT_TO_FLOAT] = map_int_to_float, \
+        [MAP_ADD] = map_add, \
+        [MAP_SUBTRACT] = map_subtract, \
+        [MAP_MULTIPLY] = map_multiply, \
+        [MAP_DIVIDE] = map_divide, \
+        [MAP_MAXIMUM] = map_maximum, \
+        [MAP_MINIMUM] = map_minimum, \
+        [MAP_GREATER] = map_greater, \
+        [MAP_EQUAL] = map_equal, \
+        [MAP_SELECT] = map_select, \
+    }, \
+    .fill = fill, \
+    .sum = sum_floats, \
+    .all_finite = all_finite, \
+    .panel_rows = PANEL_ROWS, \
+    .panel_columns = PANEL_COLUMNS, \
+    .pack = pack, \
+    .lstm_pack = lstm_pack, \
+    .lstm_forward = lstm_forward, \
+    .lstm_backward = lstm_backward, \
+    .lstm_sum_gradient = lstm_sum_gradient, \
+    .lstm_unpack_gradient = lstm_unpack_gradient
+// clang-format on
+
+#endif
