@@ -12,53 +12,45 @@
 #define LN2_LOW (-2.12194440e-4F)
 
 INLINE vector polynomial(vector x, const float *coefficients, size_t count) {
-    /* A leading 1 needs only an addition, which many CPUs run beside their multipliers. */
-    vector sum = coefficients[0] == 1 ? x + splat(coefficients[1])
-                                      : multiply_add(splat(coefficients[0]), x, splat(coefficients[1]));
+    vector sum = splat(coefficients[0]);
     UNROLLED
-    for (size_t i = 2; i < count; i++)
+    for (size_t i = 1; i < count; i++)
         sum = multiply_add(sum, x, splat(coefficients[i]));
     return sum;
-}
-
-/* x P(x^2) / Q(x^2) on |x| <= 9.02, past which tanh rounds to 1. Only the square is held to that range, so
- * the quotient goes on to cross 1, and the clamp makes it saturate exactly however the CPU rounds. */
-INLINE vector hyperbolic_tangent(vector x) {
-    static const float p[] = {1.33842873e-08F, 2.063582e-05F, 0.00349745754F, 0.133826872F, 1};
-    static const float q[] = {7.79024776e-07F, 0.000328851712F, 0.0258843604F, 0.467160084F, 1};
-    const vector square = at_most(x * x, splat(9.02F * 9.02F));
-    return clamp(x * polynomial(square, p, TPK_COUNT(p)) / polynomial(square, q, TPK_COUNT(q)), -1, 1);
-}
-
-/* The logistic function as 1/2 + tanh(x / 2) / 2, in the same way but one degree lower, on |x| <= 15.8. It
- * stays within [0, 1] and its absolute error is under 3e-7, which suits a gate but not a probability near 0.
- */
-INLINE vector gate_logistic(vector x) {
-    static const float p[] = {46.1917753F, 47319.3626F, 8259470.76F, 255336013.0F};
-    static const float q[] = {1, 3840.35507F, 1523960.4F, 118149704.0F, 1.02134405e+09F};
-    const vector square = at_most(x * x, splat(15.8F * 15.8F));
-    const vector odd_part = x * polynomial(square, p, TPK_COUNT(p)) / polynomial(square, q, TPK_COUNT(q));
-    return clamp(odd_part + splat(0.5F), 0, 1);
 }
 
 INLINE vector power_of_two(vector_integers exponent) {
     return (vector)(((vector_bits)exponent + 127U) << 23);
 }
 
-/* 2^n (1 + r + r^2 P(r)), where x = n ln 2 + r and |r| <= ln 2 / 2. */
-INLINE vector exponential(vector x) {
+/* Splits exp(x) as 2^n (1 + fraction), for |x| < 350. With x = n ln 2 + r, the fraction is r + r^2 P(r) on
+ * |r| <= ln 2 / 2. */
+INLINE vector exponential_fraction(vector x, vector_integers *exponent) {
     static const float p[] = {0.0013814566F, 0.00836873726F, 0.0416683899F, 0.166665205F, 0.499999934F};
-    x = clamp(x, -89, 89);
     /* Adding 1.5 * 2^23 rounds to a whole number, and leaves it in the low bits. */
     const vector shift = splat(0x1.8p23F);
     const vector shifted = multiply_add(x, splat(1.44269504F), shift);
+    *exponent = (vector_integers)((vector_bits)shifted - (vector_bits)shift);
     const vector n = shifted - shift;
     const vector r = multiply_add(n, splat(-LN2_LOW), multiply_add(n, splat(-LN2_HIGH), x));
-    const vector fraction = multiply_add(r * r, polynomial(r, p, TPK_COUNT(p)), r) + splat(1);
+    return multiply_add(r * r, polynomial(r, p, TPK_COUNT(p)), r);
+}
+
+INLINE vector exponential(vector x) {
+    vector_integers exponent;
+    const vector fraction = exponential_fraction(clamp(x, -89, 89), &exponent);
     /* In two factors, because 2^n itself may be out of range. */
-    const vector_bits exponent = (vector_bits)shifted - (vector_bits)shift;
-    const vector_integers half = (vector_integers)exponent >> 1;
-    return fraction * power_of_two(half) * power_of_two((vector_integers)(exponent - (vector_bits)half));
+    const vector_integers half = exponent >> 1;
+    return (fraction + splat(1)) * power_of_two(half) * power_of_two(exponent - half);
+}
+
+/* e / (e + 2), where e = exp(2 |x|) - 1. It cannot pass 1, and is 1 once the 2 is rounded away. */
+INLINE vector hyperbolic_tangent(vector x) {
+    vector_integers exponent;
+    const vector fraction = exponential_fraction(at_most(absolute(x + x), splat(20)), &exponent);
+    const vector scale = power_of_two(exponent);
+    const vector e = multiply_add(fraction, scale, scale - splat(1));
+    return (vector)((vector_bits)(e / (e + splat(2))) | ((vector_bits)x & SIGN_BIT));
 }
 
 /* Takes exp only of a negative number, so that neither tail overflows or cancels. */

@@ -19,7 +19,7 @@ typedef enum {
     MAP_SQRT,
     MAP_TANH,
     MAP_LOGISTIC,
-    MAP_FLOAT_TO_INT, /* Toward zero. */
+    MAP_FLOAT_TO_INT, /* Toward zero. It saturates, and takes NaN to 0. */
     MAP_INT_TO_FLOAT,
     MAP_ADD,
     MAP_SUBTRACT,
@@ -59,7 +59,8 @@ enum { GEMM_SCRATCH_FLOATS = 16384 };
 
 /* The LSTM kernels take one time step for a few rows; the caller walks through time. Their state arrays are
  * aligned, and a row of one has `width` floats: the units rounded up to a multiple of the lanes. The floats
- * past the units start as zero and stay zero. */
+ * past the units start as zero, and stay zero in a row that is finite. The gates' absolute error is under
+ * 3e-7. */
 enum { LSTM_SAVED_WIDTHS = 5 };
 
 typedef struct {

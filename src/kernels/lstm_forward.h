@@ -1,90 +1,121 @@
 /* One time step of an LSTM, forward.
  *
- * A block of rows and units goes through three passes: the product h U, the gates and the new c, then the new
+ * A block of rows and units goes through three passes: the product h U, the gates, then the new c and
  * h. Each pass is a run of independent vectors, so the long latency of one activation hides behind the next.
  * The input is added after the product, which gives it that long to arrive from memory. */
 #ifndef TPK_KERNELS_LSTM_FORWARD_H
 #define TPK_KERNELS_LSTM_FORWARD_H
 
-#include "kernels/elementary.h"
+#include "kernels/lstm_activations.h"
 #include "kernels/lstm_layout.h"
 
-enum { FORWARD_ROWS = 12, FORWARD_UNITS = 32 };
+enum { FORWARD_ROWS = 12, FORWARD_UNITS = ABREAST * LANES };
 
+/* Some rows, and up to FORWARD_UNITS of their units. */
 typedef struct {
-    int64_t row, rows;
-    int64_t unit, units; /* A whole number of vectors. */
-    _Alignas(ALIGNMENT) float gates[FORWARD_ROWS][GATES * FORWARD_UNITS];
+    int64_t row, rows, unit, width;
+    const float *products; /* (rows, GATES * FORWARD_UNITS) */
+    float *saved;
+    int64_t saved_stride;
 } forward_block;
 
-/* Activates one vector of each gate in place, and returns the new c. */
-INLINE vector update_cell(float *gates, const float *input, int64_t units, int64_t lanes, vector c,
-                          float *saved) {
-    vector z[GATES];
+/* Where one vector of a saved row lies. */
+INLINE int64_t saved_at(int64_t v, int64_t part) {
+    return (v * LSTM_SAVED_WIDTHS + part) * LANES;
+}
+
+/* Only the last of the vectors may be short. */
+INLINE void activate_gate(float *saved, int64_t gate, const float *products, const float *input, int vectors,
+                          int64_t last_lanes) {
+    vector z[ABREAST];
     UNROLLED
-    for (int64_t gate = 0; gate < GATES; gate++) {
-        z[gate] = load(gates + gate * LANES) + load_up_to(input + gate * units, lanes);
-        z[gate] = gate == CANDIDATE ? hyperbolic_tangent(z[gate]) : gate_logistic(z[gate]);
-        store(saved + gate * LANES, z[gate]);
-    }
-    store(gates + OUTPUT_GATE * LANES, z[OUTPUT_GATE]);
-    return multiply_add(z[FORGET_GATE], c, z[INPUT_GATE] * z[CANDIDATE]);
+    for (int64_t v = 0; v < vectors; v++)
+        z[v] = load(products + (v * GATES + gate) * LANES) +
+               load_up_to(input + v * LANES, v == vectors - 1 ? last_lanes : LANES);
+    if (gate == CANDIDATE)
+        squash(z, vectors);
+    else
+        open_gates(z, vectors);
+    UNROLLED
+    for (int64_t v = 0; v < vectors; v++)
+        store(saved + saved_at(v, gate), z[v]);
 }
 
-static void update_cells(const lstm_forward_call *call, forward_block *block, int64_t width) {
-    const int64_t units = call->units;
-    for (int64_t i = 0; i < block->rows; i++) {
-        const int64_t row = block->row + i;
-        for (int64_t j = 0; j < block->units; j += LANES) {
-            const int64_t unit = block->unit + j, at = row * width + unit;
-            float *gates = block->gates[i] + GATES * j;
-            float *saved = call->saved ? call->saved + LSTM_SAVED_WIDTHS * at : gates;
-            const float *input = call->inputs[row] + unit;
-            store(call->next_c + at,
-                  units - unit >= LANES
-                      ? update_cell(gates, input, units, LANES, load(call->c + at), saved)
-                      : update_cell(gates, input, units, units - unit, load(call->c + at), saved));
+INLINE void activate_gates(const lstm_forward_call *call, forward_block block, int vectors) {
+    const int64_t units = call->units, last_lanes = units - block.unit - (int64_t)(vectors - 1) * LANES;
+    for (int64_t i = 0; i < block.rows; i++) {
+        const float *input = call->inputs[block.row + i] + block.unit;
+        UNROLLED
+        for (int64_t gate = 0; gate < GATES; gate++)
+            activate_gate(block.saved + i * block.saved_stride, gate,
+                          block.products + i * GATES * FORWARD_UNITS, input + gate * units, vectors,
+                          last_lanes);
+    }
+}
+
+INLINE void update_states(lstm_forward_call call, forward_block block, int vectors) {
+    for (int64_t i = 0; i < block.rows; i++) {
+        const int64_t at = (block.row + i) * block.width + block.unit;
+        float *saved = block.saved + i * block.saved_stride;
+        vector cells[ABREAST];
+        UNROLLED
+        for (int64_t v = 0; v < vectors; v++) {
+            const vector added = load(saved + saved_at(v, INPUT_GATE)) * load(saved + saved_at(v, CANDIDATE));
+            cells[v] =
+                multiply_add(load(saved + saved_at(v, FORGET_GATE)), load(call.c + at + v * LANES), added);
+            store(call.next_c + at + v * LANES, cells[v]);
+        }
+        squash(cells, vectors);
+        UNROLLED
+        for (int64_t v = 0; v < vectors; v++) {
+            const vector h = load(saved + saved_at(v, OUTPUT_GATE)) * cells[v];
+            store(saved + saved_at(v, SQUASHED_CELL), cells[v]);
+            store(call.next_h + at + v * LANES, call.bf16 ? round_result(h) : h);
+            if (call.output)
+                store(call.output + at + v * LANES, h);
         }
     }
 }
 
-static void emit_outputs(const lstm_forward_call *call, const forward_block *block, int64_t width) {
-    for (int64_t i = 0; i < block->rows; i++)
-        for (int64_t j = 0; j < block->units; j += LANES) {
-            const int64_t at = (block->row + i) * width + block->unit + j;
-            const vector squashed = hyperbolic_tangent(load(call->next_c + at));
-            const vector h = load(block->gates[i] + GATES * j + OUTPUT_GATE * LANES) * squashed;
-            store(call->next_h + at, call->bf16 ? round_result(h) : h);
-            if (call->output)
-                store(call->output + at, h);
-            if (call->saved)
-                store(call->saved + LSTM_SAVED_WIDTHS * at + SQUASHED_CELL * LANES, squashed);
-        }
+/* Takes every row through `vectors` vectors of units, whose weights stay in cache. `vectors` is a constant.
+ */
+INLINE void advance_units(const lstm_forward_call *call, int64_t unit, int64_t width, int vectors) {
+    _Alignas(ALIGNMENT) float products[FORWARD_ROWS * GATES * FORWARD_UNITS];
+    _Alignas(ALIGNMENT) float unsaved[FORWARD_ROWS * LSTM_SAVED_WIDTHS * FORWARD_UNITS];
+    for (int64_t row = 0, rows = 0; row < call->rows; row += rows) {
+        rows = next_rows(call->rows - row, FORWARD_ROWS);
+        for (int64_t i = 0; i < rows; i++)
+            for (int64_t gate = 0; gate < GATES; gate++)
+                prefetch(call->inputs[row + i] + gate * call->units + unit, vectors * LANES);
+        multiply(&(product){.rows = rows,
+                            .columns = GATES * vectors * LANES,
+                            .depth = call->units,
+                            .a = {call->h + row * width, width, 1},
+                            .b = call->packed + unit * GATES * width,
+                            .b_stride = PANEL_COLUMNS,
+                            .panel_stride = PANEL_COLUMNS * width,
+                            .c = products,
+                            .c_stride = GATES * FORWARD_UNITS});
+        const forward_block block = {
+            .row = row,
+            .rows = rows,
+            .unit = unit,
+            .width = width,
+            .products = products,
+            .saved = call->saved ? call->saved + LSTM_SAVED_WIDTHS * (row * width + unit) : unsaved,
+            .saved_stride = LSTM_SAVED_WIDTHS * (call->saved ? width : FORWARD_UNITS)};
+        activate_gates(call, block, vectors);
+        update_states(*call, block, vectors);
+    }
 }
 
 static void lstm_forward(const lstm_forward_call *call) {
     const int64_t width = round_up(call->units, LANES);
-    forward_block block;
-    for (block.unit = 0; block.unit < width; block.unit += FORWARD_UNITS) {
-        block.units = min64(FORWARD_UNITS, width - block.unit);
-        for (block.row = 0; block.row < call->rows; block.row += block.rows) {
-            block.rows = next_rows(call->rows - block.row, FORWARD_ROWS);
-            for (int64_t i = 0; i < block.rows; i++)
-                for (int64_t gate = 0; gate < GATES; gate++)
-                    prefetch(call->inputs[block.row + i] + gate * call->units + block.unit,
-                             min64(FORWARD_UNITS, call->units - block.unit));
-            multiply(&(product){.rows = block.rows,
-                                .columns = GATES * block.units,
-                                .depth = call->units,
-                                .a = {call->h + block.row * width, width, 1},
-                                .b = call->packed + block.unit * GATES * width,
-                                .b_stride = PANEL_COLUMNS,
-                                .panel_stride = PANEL_COLUMNS * width,
-                                .c = (float *)block.gates,
-                                .c_stride = GATES * FORWARD_UNITS});
-            update_cells(call, &block, width);
-            emit_outputs(call, &block, width);
-        }
+    for (int64_t unit = 0; unit < width; unit += FORWARD_UNITS) {
+        UNROLLED
+        for (int vectors = 1; vectors <= ABREAST; vectors++)
+            if (min64(FORWARD_UNITS, width - unit) == vectors * LANES)
+                advance_units(call, unit, width, vectors);
     }
 }
 

@@ -7,7 +7,7 @@
  *   packed, second half   its transpose (4 * width, width), in panels, of which the last may be narrower
  *   a row of d_gates      4 * width interleaved gates
  *   a row of saved        for each LANES units, the activated gates and then tanh of the new c
- *   the gradient's sum    (width, 4 * width), row-major, with the gates interleaved */
+ *   the gradient's sum    as the first half of packed */
 #ifndef TPK_KERNELS_LSTM_LAYOUT_H
 #define TPK_KERNELS_LSTM_LAYOUT_H
 
@@ -20,7 +20,9 @@ _Static_assert(SQUASHED_CELL + 1 == LSTM_SAVED_WIDTHS, "a saved row holds the ga
 
 enum { LINE_FLOATS = ALIGNMENT / sizeof(float) };
 
+/* `count` is a constant. A prefetch is a hint, which cannot fault if it strays past the end of an array. */
 INLINE void prefetch(const float *from, int64_t count) {
+    UNROLLED
     for (int64_t at = 0; at < count; at += LINE_FLOATS)
         __builtin_prefetch(from + at);
 }
@@ -50,7 +52,8 @@ static void lstm_unpack_gradient(float *gradient, const float *sum, int64_t unit
         for (int64_t gate = 0; gate < GATES; gate++)
             for (int64_t unit = 0; unit < units; unit += LANES)
                 store_up_to(gradient + (k * GATES + gate) * units + unit,
-                            load(sum + (k * width + unit) * GATES + gate * LANES), units - unit);
+                            load(sum + unit * GATES * width + k * PANEL_COLUMNS + gate * LANES),
+                            units - unit);
 }
 
 #endif

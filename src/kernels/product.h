@@ -33,21 +33,29 @@ typedef struct {
  */
 INLINE void add_terms(vector sums[][MAX_TILE_VECTORS], int rows, int vectors, const float *a,
                       int64_t row_stride, const float *b, int64_t panel_stride) {
+    vector held[MAX_TILE_VECTORS];
     if (rows < vectors) {
         UNROLLED
+        for (int64_t r = 0; r < rows; r++)
+            held[r] = pinned(splat(a[r * row_stride]));
+        UNROLLED
         for (int64_t v = 0; v < vectors; v++) {
-            const vector right = load(b + v / PANEL_VECTORS * panel_stride + v % PANEL_VECTORS * LANES);
+            const vector loaded = load(b + v / PANEL_VECTORS * panel_stride + v % PANEL_VECTORS * LANES);
+            const vector right = rows > 1 ? pinned(loaded) : loaded;
             UNROLLED
             for (int64_t r = 0; r < rows; r++)
-                sums[r][v] = multiply_add(splat(a[r * row_stride]), right, sums[r][v]);
+                sums[r][v] = multiply_add(held[r], right, sums[r][v]);
         }
     } else {
         UNROLLED
+        for (int64_t v = 0; v < vectors; v++)
+            held[v] = pinned(load(b + v * LANES));
+        UNROLLED
         for (int64_t r = 0; r < rows; r++) {
-            const vector left = splat(a[r * row_stride]);
+            const vector left = pinned(splat(a[r * row_stride]));
             UNROLLED
             for (int64_t v = 0; v < vectors; v++)
-                sums[r][v] = multiply_add(left, load(b + v * LANES), sums[r][v]);
+                sums[r][v] = multiply_add(left, held[v], sums[r][v]);
         }
     }
 }

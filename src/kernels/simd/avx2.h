@@ -48,6 +48,11 @@ static inline void store_first(float *to, vector x, int64_t count) {
         _mm_store_ss(to, rest);
 }
 
+static inline vector pinned(vector x) {
+    __asm__("" : "+x"(x));
+    return x;
+}
+
 static inline vector multiply_add(vector a, vector b, vector c) {
     return _mm256_fmadd_ps(a, b, c);
 }

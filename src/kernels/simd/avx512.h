@@ -39,6 +39,13 @@ static inline void store_first(float *to, vector x, int64_t count) {
     _mm512_mask_storeu_ps(to, first_lanes(count), x);
 }
 
+static inline vector pinned(vector x) {
+#ifndef TPK_EMULATED_INTRINSICS
+    __asm__("" : "+v"(x));
+#endif
+    return x;
+}
+
 static inline vector multiply_add(vector a, vector b, vector c) {
     return _mm512_fmadd_ps(a, b, c);
 }

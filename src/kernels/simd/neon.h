@@ -40,6 +40,10 @@ static inline void store_first(float *to, vector x, int64_t count) {
         vst1q_lane_f32(to + 2, x, 2);
 }
 
+static inline vector pinned(vector x) {
+    return x;
+}
+
 static inline vector multiply_add(vector a, vector b, vector c) {
     return vfmaq_f32(c, a, b);
 }
