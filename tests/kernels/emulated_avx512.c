@@ -1,0 +1,45 @@
+/* The AVX-512 kernels on SIMDe's portable intrinsics, so that their lanes, masks and tiles are tested on any
+ * x86-64 CPU. */
+#include "kernels/kernel_testing.h"
+
+#if defined(HAVE_SIMDE)
+#define SIMDE_ENABLE_NATIVE_ALIASES
+#define SIMDE_X86_AVX512F_NO_NATIVE
+#include <simde/x86/avx512.h>
+
+/* SIMDe 0.7.2 lacks the masked accesses, and does not fuse a multiply-add without the CPU's help. */
+#undef _mm512_maskz_loadu_ps
+#undef _mm512_mask_storeu_ps
+#undef _mm512_fmadd_ps
+#define _mm512_maskz_loadu_ps masked_load
+#define _mm512_mask_storeu_ps masked_store
+#define _mm512_fmadd_ps fused_multiply_add
+#define __mmask16 simde__mmask16
+
+static __attribute__((noinline)) simde__m512 masked_load(simde__mmask16 mask, const float *from) {
+    simde__m512 x = simde_mm512_setzero_ps();
+    for (int i = 0; i < 16; i++)
+        if (mask >> i & 1)
+            x[i] = from[i];
+    return x;
+}
+
+static __attribute__((noinline)) void masked_store(float *to, simde__mmask16 mask, simde__m512 x) {
+    for (int i = 0; i < 16; i++)
+        if (mask >> i & 1)
+            to[i] = x[i];
+}
+
+static __attribute__((noinline)) simde__m512 fused_multiply_add(simde__m512 a, simde__m512 b, simde__m512 c) {
+    for (int i = 0; i < 16; i++)
+        c[i] = fmaf(a[i], b[i], c[i]);
+    return c;
+}
+
+#define TPK_EMULATED_INTRINSICS
+#include "kernels/simd/avx512.h"
+
+#include "kernels/table.h"
+
+const kernel_set emulated_avx512_kernels = {.name = "emulated avx512", .gemm = gemm, COMMON_KERNELS};
+#endif
