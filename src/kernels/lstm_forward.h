@@ -77,8 +77,7 @@ INLINE void update_states(lstm_forward_call call, forward_block block, int vecto
     }
 }
 
-/* Takes every row through `vectors` vectors of units, whose weights stay in cache. `vectors` is a constant.
- */
+/* Takes every row through a constant number of vectors of units, whose weights stay in cache. */
 INLINE void advance_units(const lstm_forward_call *call, int64_t unit, int64_t width, int vectors) {
     _Alignas(ALIGNMENT) float products[FORWARD_ROWS * GATES * FORWARD_UNITS];
     _Alignas(ALIGNMENT) float unsaved[FORWARD_ROWS * LSTM_SAVED_WIDTHS * FORWARD_UNITS];

@@ -16,7 +16,8 @@ enum {
     MAX_TILE_VECTORS = 2 * PANEL_VECTORS
 };
 
-/* c (rows, columns) = a (rows, depth) times b (depth, columns), or that added to c. */
+/* c (rows, columns) = a (rows, depth) times b (depth, columns), or that added to c. The depth is at least 1.
+ */
 typedef struct {
     int64_t rows, columns, depth;
     matrix_view a;
@@ -85,11 +86,14 @@ INLINE void multiply_tile(const product *p, int64_t row, int64_t column, int row
     }
     const float *a = p->a.data + row * p->a.row_stride;
     const float *b = p->b + column / PANEL_COLUMNS * p->panel_stride;
-    int64_t k = 0;
-    do
-        add_terms(sums, rows, vectors, a + k * p->a.column_stride, p->a.row_stride, b + k * p->b_stride,
-                  p->panel_stride);
-    while (++k < p->depth);
+    const int64_t a_stride = p->a.column_stride, b_stride = p->b_stride;
+    const int64_t row_stride = p->a.row_stride, panel_stride = p->panel_stride;
+    int64_t remaining = p->depth, a_at = 0, b_at = 0;
+    do {
+        add_terms(sums, rows, vectors, a + a_at, row_stride, b + b_at, panel_stride);
+        a_at += a_stride;
+        b_at += b_stride;
+    } while (--remaining > 0);
 
     float *c = p->c + row * p->c_stride + column;
     const int64_t last_lanes = p->columns - column - (int64_t)(vectors - 1) * LANES;
