@@ -81,6 +81,8 @@ TEST(products_of_several_blocks_match_float64) {
         check_product(121, 3, 128, variant);
         check_product(11, 67, 257, variant);
     }
+    check_product(240, 65, 256, BF16);
+    check_product(240, 65, 256, TRANSPOSE_A);
 }
 
 static const float *square_product(const float *a, const float *b, int64_t side, bool bf16) {
