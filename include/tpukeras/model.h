@@ -14,7 +14,8 @@ typedef struct tpk_model_options {
     size_t struct_size;
     tpk_nodes inputs;  /* Required, and each from tpk_input. */
     tpk_nodes outputs; /* Required. */
-    const char *name;  /* "functional" */
+    const char *name;  /* "functional", or "sequential" */
+    bool sequential;   /* A plain stack of layers on one input, which is saved as Keras's Sequential. */
 } tpk_model_options;
 
 /* Makes a model of the layers between the inputs and the outputs, or reports the graph's first error.
@@ -59,6 +60,10 @@ typedef struct tpk_compile_options {
     /* Host rewrites to switch off, for measuring or debugging: any of "distinct_ids", "shared_prefix",
      * "row_groups", "shared_packing", "fusion" and "kept_tables". */
     tpk_names disabled_rewrites;
+    /* Changes a model that is already compiled, or was loaded so. Where the loss, the metrics or the
+     * optimizer are not given, it keeps its own. An optimizer without a name changes only the options that it
+     * gives, and keeps the state. */
+    bool amend;
 } tpk_compile_options;
 
 /* Sets how the model trains and runs, and resets the optimizer's state. The program for a batch shape is

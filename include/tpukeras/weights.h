@@ -23,18 +23,41 @@ typedef struct tpk_save_weights_options {
     const tpk_vocabulary *vocabulary;
 } tpk_save_weights_options;
 
-/* Writes the weights in Keras 2's HDF5 layout. The file is replaced whole or not at all. */
+/* Writes the weights alone: in Keras 3's layout if the path ends with ".weights.h5", and otherwise in
+ * Keras 2's. The file is replaced whole or not at all. */
 TPK_API tpk_status tpk_model_save_weights(tpk_model *model, const char *path,
                                           const tpk_save_weights_options *options);
 
+/* libhdf5 can crash on a damaged file. An isolated load parses the file in a child process (with fork), under
+ * limits on its memory and time, and gives an error if the child dies. */
+typedef struct tpk_isolation {
+    bool enabled;
+    uint64_t memory_bytes; /* The default grows with the file: see docs/files.md. */
+    double seconds;        /* Likewise. */
+} tpk_isolation;
+
 typedef struct tpk_load_weights_options {
     size_t struct_size;
+    /* Match layers by name, and leave out those that have no match. Otherwise they are matched as in Keras:
+     * by order, or in Keras 3's files by class and order. */
+    bool by_name;
+    bool skip_mismatch; /* Leave out a layer whose weights differ in number or shape. */
+    tpk_isolation isolation;
+    /* Called for each layer, of the model or of the file, that is left out, with a sentence that names it and
+     * says why. Without it those sentences are a warning. */
+    void (*left_out)(const char *sentence, void *user_data);
+    void *user_data;
 } tpk_load_weights_options;
 
-/* Reads an .h5 file in Keras 2's layout, of weights or of a whole model. As in Keras, layers that have
- * weights are matched by order, not by name. Either every weight is replaced or none is. */
+/* Reads the weights from any file that tpk_model_load takes, or from a file of weights alone. If a compiled
+ * model's optimizer fits the state in a .weights.h5, that is restored too. A call that fails changes nothing.
+ */
 TPK_API tpk_status tpk_model_load_weights(tpk_model *model, const char *path,
                                           const tpk_load_weights_options *options);
+
+/* The same for the bytes of a file, which are borrowed for the call. */
+TPK_API tpk_status tpk_model_load_weights_from_memory(tpk_model *model, const void *bytes, size_t size,
+                                                      const tpk_load_weights_options *options);
 
 /* Reads the vocabulary that tpk_model_save_weights stored. TPK_ERROR_NOT_FOUND if there is none. */
 TPK_API tpk_status tpk_vocabulary_load(const char *path, tpk_vocabulary **vocabulary);

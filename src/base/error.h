@@ -9,7 +9,7 @@
 #define TPK_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 /* Longer messages are cut. */
-enum { MESSAGE_BYTES = 2048 };
+enum { MESSAGE_BYTES = 4096 };
 
 /* Sets this thread's message. tpk_last_error() may be among the arguments, to put a context before it. */
 void tpk_set_error(const char *format, ...) TPK_PRINTF(1, 2);
