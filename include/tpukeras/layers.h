@@ -2,7 +2,8 @@
  * an error. Shapes in the comments have the batch first.
  *
  * name:         unique in the graph, without '/'. The default is Keras's: "dense", "dense_1" and so on.
- * activations:  "linear", "relu", "sigmoid", "tanh".
+ * activations:  "linear", "relu", "sigmoid", "tanh", "softmax", "hard_sigmoid" (Keras 3's: x / 6 + 1 / 2,
+ *               clipped), "keras2_hard_sigmoid" (the hard_sigmoid of Keras 1 and 2: x / 5 + 1 / 2, clipped).
  * initializers: "zeros", "ones", "uniform" (also "random_uniform"; within 0.05), "glorot_uniform",
  *               "orthogonal". */
 #ifndef TPUKERAS_LAYERS_H

@@ -103,6 +103,32 @@ void tpk_lower_reduce_sum(lowering *lower) {
     tpk_add_sum_of_parts(lower);
 }
 
+static int64_t rows_per_task(const ir_op *op) {
+    return ceil_div(TASK_ELEMENTS, last_dim(operand_type(op, 0)));
+}
+
+static void run_row_maximum(const task *t) {
+    const ir_op *op = t->step->op;
+    const int64_t width = last_dim(operand_type(op, 0));
+    const range rows = piece_of(element_count(&op->results[0].type), rows_per_task(op), t->index);
+    for (int64_t row = rows.first; row < rows.first + rows.count; row++) {
+        const float *x = (const float *)task_operand(t, 0) + row * width;
+        float largest = x[0];
+        for (int64_t i = 1; i < width; i++)
+            largest = x[i] > largest || isnan(x[i]) ? x[i] : largest;
+        ((float *)task_result(t, 0))[row] = largest;
+    }
+}
+
+void tpk_lower_row_maximum(lowering *lower) {
+    const ir_op *op = lower->op;
+    tpk_add_step(lower,
+                 (step){.run = run_row_maximum,
+                        .tasks = ceil_div(element_count(&op->results[0].type), rows_per_task(op)),
+                        .cost = 2 * (double)element_count(operand_type(op, 0))},
+                 0);
+}
+
 static int64_t finite_tasks(const ir_op *op) {
     return ceil_div(element_count(operand_type(op, 0)), TASK_ELEMENTS);
 }

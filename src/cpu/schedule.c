@@ -19,6 +19,7 @@ static const struct {
     {&tpk_op_gather, tpk_lower_gather},
     {&tpk_op_gather_or_zero, tpk_lower_gather},
     {&tpk_op_reduce_sum, tpk_lower_reduce_sum},
+    {&tpk_op_row_maximum, tpk_lower_row_maximum},
     {&tpk_op_all_finite, tpk_lower_all_finite},
     {&tpk_op_all_reduce, tpk_lower_all_reduce},
     {&tpk_op_pack, tpk_lower_pack},

@@ -34,6 +34,7 @@ void tpk_lower_slice(lowering *lower);
 void tpk_lower_concatenate(lowering *lower);
 void tpk_lower_gather(lowering *lower);
 void tpk_lower_reduce_sum(lowering *lower);
+void tpk_lower_row_maximum(lowering *lower);
 void tpk_lower_all_finite(lowering *lower);
 void tpk_lower_all_reduce(lowering *lower);
 void tpk_lower_pack(lowering *lower);

@@ -10,7 +10,7 @@ typedef struct {
     const char *name;
 } common_options;
 
-static tpk_node *keep_error(tpk_graph *graph, tpk_status status) {
+tpk_node *tpk_graph_fail(tpk_graph *graph, tpk_status status) {
     graph->status = status;
     snprintf(graph->message, sizeof graph->message, "%s", tpk_last_error());
     return NULL;
@@ -23,9 +23,8 @@ tpk_graph *tpk_graph_new(const tpk_graph_options *options) {
     tpk_graph_options given;
     const tpk_status status = tpk_read_options(&given, sizeof given, options, "tpk_graph_options");
     if (status != TPK_OK)
-        keep_error(graph, status);
+        tpk_graph_fail(graph, status);
     graph->holders = 1;
-    graph->weights_version = 1;
     graph->seed = given.seed;
     return graph;
 }
@@ -33,9 +32,12 @@ tpk_graph *tpk_graph_new(const tpk_graph_options *options) {
 void tpk_graph_free(tpk_graph *graph) {
     if (!graph || --graph->holders > 0)
         return;
-    for (tpk_layer *layer = graph->newest; layer; layer = layer->older)
+    for (tpk_layer *layer = graph->newest; layer; layer = layer->older) {
         for (int i = 0; i < layer->weight_count; i++)
             tpk_release(layer->weights[i].values);
+        if (layer->class->release)
+            layer->class->release(layer);
+    }
     tpk_arena_clear(&graph->memory);
     tpk_release(graph);
 }
@@ -75,8 +77,8 @@ static tpk_status configure_layer(tpk_layer *layer, const void *options) {
     const layer_class *class = layer->class;
     tpk_graph *graph = layer->graph;
     void *given = tpk_arena_allocate(&graph->memory, 1, class->options_size);
-    layer->config = tpk_arena_allocate(&graph->memory, 1, class->config_size);
-    if (!given || !layer->config)
+    layer->settings = tpk_arena_allocate(&graph->memory, 1, class->settings_size);
+    if (!given || !layer->settings)
         return TPK_OUT_OF_MEMORY();
     TPK_TRY(tpk_read_options(given, class->options_size, options, class->options_type));
     common_options common;
@@ -85,18 +87,37 @@ static tpk_status configure_layer(tpk_layer *layer, const void *options) {
     layer->id = graph->layer_count++;
     layer->older = graph->newest;
     graph->newest = layer;
-    return class->configure(layer->config, given);
+    TPK_TRY(class->configure(layer, given));
+    config_builder builder = {&graph->memory, false};
+    layer->options = tpk_options_to_config(&builder, class, given);
+    return builder.failed ? TPK_OUT_OF_MEMORY() : TPK_OK;
 }
 
-static tpk_status build_node(tpk_layer *layer, const tpk_node *x, tpk_node **output) {
-    if (layer->class != &tpk_input_class && (!x || x->layer->graph != layer->graph))
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "its input is %s", x ? "a node of another graph" : "NULL");
-    tpk_node *node = tpk_arena_allocate(&layer->graph->memory, 1, sizeof *node);
-    if (!node)
+static tpk_status build_call(tpk_layer *layer, tpk_nodes inputs, tpk_node **first_output) {
+    tpk_graph *graph = layer->graph;
+    const size_t count = inputs.items ? inputs.count : 0;
+    if (count != (size_t)layer->input_count)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "it takes %d input%s, not %zu", layer->input_count,
+                        layer->input_count == 1 ? "" : "s", count);
+    graph_call *call = tpk_arena_allocate(&graph->memory, 1, sizeof *call);
+    tpk_node **copied = tpk_arena_allocate(&graph->memory, count, sizeof(tpk_node *));
+    tpk_node *outputs = tpk_arena_allocate(&graph->memory, (size_t)layer->output_count, sizeof *outputs);
+    if (!call || !copied || !outputs)
         return TPK_OUT_OF_MEMORY();
-    *node = (tpk_node){.layer = layer, .id = layer->graph->node_count++, .input = x, .dtype = TPK_FLOAT32};
-    *output = node;
-    return layer->class->build(layer, x, node);
+    for (size_t i = 0; i < count; i++) {
+        copied[i] = inputs.items[i];
+        if (!copied[i] || copied[i]->layer->graph != graph)
+            return TPK_FAIL(TPK_ERROR_ARGUMENT, "its input is %s",
+                            copied[i] ? "a node of another graph" : "NULL");
+    }
+    *call = (graph_call){layer, graph->call_count++, copied, outputs};
+    for (int i = 0; i < layer->output_count; i++)
+        outputs[i] =
+            (tpk_node){.call = call, .layer = layer, .id = graph->node_count++, .dtype = TPK_FLOAT32};
+    if (!layer->first_output)
+        layer->first_output = outputs;
+    *first_output = outputs;
+    return layer->class->build(call);
 }
 
 static tpk_node *fail_in(const tpk_layer *layer, tpk_status status) {
@@ -104,38 +125,35 @@ static tpk_node *fail_in(const tpk_layer *layer, tpk_status status) {
         tpk_set_error("layer \"%s\" (%s): %s", layer->name, layer->class->class_name, tpk_last_error());
     else
         tpk_set_error("a new %s layer: %s", layer->class->class_name, tpk_last_error());
-    return keep_error(layer->graph, status);
+    return tpk_graph_fail(layer->graph, status);
 }
 
-static tpk_node *call_layer(tpk_layer *layer, const tpk_node *x) {
+static tpk_node *call_layer(tpk_layer *layer, tpk_nodes inputs) {
     tpk_node *output = NULL;
-    const tpk_status status = build_node(layer, x, &output);
+    const tpk_status status = build_call(layer, inputs, &output);
     return status == TPK_OK ? output : fail_in(layer, status);
 }
 
-tpk_node *tpk_add_layer(tpk_graph *graph, const layer_class *class, const void *options, const tpk_node *x) {
+tpk_node *tpk_add_layer(tpk_graph *graph, const layer_class *class, const void *options, tpk_nodes inputs) {
     if (!graph || graph->status != TPK_OK)
         return NULL;
     tpk_layer *layer = tpk_arena_allocate(&graph->memory, 1, sizeof *layer);
     if (!layer)
-        return keep_error(graph, TPK_OUT_OF_MEMORY());
-    layer->class = class;
-    layer->graph = graph;
+        return tpk_graph_fail(graph, TPK_OUT_OF_MEMORY());
+    *layer = (tpk_layer){.class = class, .graph = graph, .input_count = 1, .output_count = 1};
     const tpk_status status = configure_layer(layer, options);
-    return status == TPK_OK ? call_layer(layer, x) : fail_in(layer, status);
+    return status == TPK_OK ? call_layer(layer, inputs) : fail_in(layer, status);
 }
 
 tpk_node *tpk_call(tpk_graph *graph, tpk_layer *layer, tpk_nodes inputs) {
     if (!graph || graph->status != TPK_OK)
         return NULL;
     if (!layer || layer->graph != graph)
-        return keep_error(graph, TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_call needs a layer of the same graph"));
-    if (layer->class == &tpk_input_class)
+        return tpk_graph_fail(graph,
+                              TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_call needs a layer of the same graph"));
+    if (layer->input_count == 0)
         return fail_in(layer, TPK_FAIL(TPK_ERROR_ARGUMENT, "an input cannot be called"));
-    if (inputs.count != 1 || !inputs.items)
-        return fail_in(layer, TPK_FAIL(TPK_ERROR_ARGUMENT, "it takes one input, not %zu",
-                                       inputs.items ? inputs.count : 0));
-    return call_layer(layer, inputs.items[0]);
+    return call_layer(layer, inputs);
 }
 
 tpk_status tpk_declare_weight(tpk_layer *layer, int index, const char *name, tpk_shape shape,

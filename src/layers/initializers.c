@@ -2,6 +2,7 @@
 #include "layers/initializers.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/array.h"
 #include "base/memory.h"
@@ -88,4 +89,41 @@ tpk_status tpk_find_initializer(const char *name, const char *fallback, int rank
                         row->name);
     *found = row;
     return TPK_OK;
+}
+
+/* A parameter that is absent has the value that we need. */
+static bool has_number(const config *parameters, const char *key, double wanted) {
+    const config *value = tpk_config_get(parameters, key);
+    return !value || fabs(value->real - wanted) < 1e-7;
+}
+
+static bool has_string(const config *parameters, const char *key, const char *wanted) {
+    const char *value = tpk_config_get_string(parameters, key);
+    return value && strcmp(value, wanted) == 0;
+}
+
+const char *tpk_initializer_in_config(const config *value) {
+    static const struct {
+        const char *class_name, *name;
+    } classes[] = {{"Zeros", "zeros"},
+                   {"zero", "zeros"},
+                   {"Ones", "ones"},
+                   {"one", "ones"},
+                   {"RandomUniform", "uniform"},
+                   {"GlorotUniform", "glorot_uniform"},
+                   {"Orthogonal", "orthogonal"},
+                   {"OrthogonalInitializer", "orthogonal"}};
+    const char *name = value->string ? value->string : tpk_config_get_string(value, "class_name");
+    const config *parameters = tpk_config_get(value, "config");
+    if (!name || !has_number(parameters, "minval", -0.05) || !has_number(parameters, "maxval", 0.05) ||
+        !has_number(parameters, "gain", 1) || !has_number(parameters, "scale", 1))
+        return NULL;
+    if (strcmp(name, "VarianceScaling") == 0)
+        return has_string(parameters, "mode", "fan_avg") && has_string(parameters, "distribution", "uniform")
+                   ? "glorot_uniform"
+                   : NULL;
+    for (size_t i = 0; i < TPK_COUNT(classes); i++)
+        if (strcmp(name, classes[i].class_name) == 0)
+            return classes[i].name;
+    return TPK_FIND_ROW(initializers, name, "initializer") ? name : NULL;
 }

@@ -2,7 +2,7 @@
 #ifndef TPK_LAYERS_INITIALIZERS_H
 #define TPK_LAYERS_INITIALIZERS_H
 
-#include "base/error.h"
+#include "base/config.h"
 #include "base/random.h"
 #include "tpukeras/array.h"
 
@@ -14,5 +14,8 @@ typedef struct {
 
 /* Finds `name`, or `fallback` if that is NULL, for a weight of this rank. */
 tpk_status tpk_find_initializer(const char *name, const char *fallback, int rank, const initializer **found);
+
+/* Our name for the initializer in a Keras config; NULL if we lack it, or lack its parameters. */
+const char *tpk_initializer_in_config(const config *value);
 
 #endif

@@ -4,11 +4,20 @@
 typedef struct {
     tpk_shape shape; /* With the batch. */
     tpk_dtype dtype;
-} input_config;
+} input_settings;
 
-static tpk_status configure(void *config, const void *options) {
+static const option_field fields[] = {
+    {"batch_shape", FIELD_BATCH_SHAPE, offsetof(tpk_input_options, shape), NULL},
+    {"dtype", FIELD_DTYPE, offsetof(tpk_input_options, dtype), NULL},
+    {"sparse", FIELD_UNSUPPORTED, 0, NULL},
+    {"ragged", FIELD_UNSUPPORTED, 0, NULL},
+    {"optional", FIELD_UNSUPPORTED, 0, NULL},
+    {NULL, FIELD_IGNORED, 0, NULL},
+};
+
+static tpk_status configure(tpk_layer *layer, const void *options) {
     const tpk_input_options *given = options;
-    input_config *self = config;
+    input_settings *self = layer->settings;
     if (!tpk_dtype_name(given->dtype))
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "dtype is %d, which is not a tpk_dtype", (int)given->dtype);
     if (given->shape.rank < 1 || given->shape.rank >= TPK_MAX_RANK)
@@ -16,6 +25,7 @@ static tpk_status configure(void *config, const void *options) {
                         given->shape.rank, TPK_MAX_RANK - 1);
     if (given->batch_size != 0 && given->batch_size != TPK_ANY)
         TPK_TRY(tpk_check_size(given->batch_size, "batch_size"));
+    layer->input_count = 0;
     self->dtype = given->dtype;
     self->shape = (tpk_shape){given->shape.rank + 1, {given->batch_size ? given->batch_size : TPK_ANY}};
     for (int i = 0; i < given->shape.rank; i++) {
@@ -32,11 +42,10 @@ static tpk_status configure(void *config, const void *options) {
     return TPK_OK;
 }
 
-static tpk_status build(tpk_layer *layer, const tpk_node *x, tpk_node *output) {
-    (void)x;
-    const input_config *self = layer->config;
-    output->shape = self->shape;
-    output->dtype = self->dtype;
+static tpk_status build(const graph_call *call) {
+    const input_settings *self = call->layer->settings;
+    call->outputs->shape = self->shape;
+    call->outputs->dtype = self->dtype;
     return TPK_OK;
 }
 
@@ -45,10 +54,11 @@ const layer_class tpk_input_class = {.class_name = "InputLayer",
                                      .default_name = "input_layer",
                                      .options_type = "tpk_input_options",
                                      .options_size = sizeof(tpk_input_options),
-                                     .config_size = sizeof(input_config),
+                                     .settings_size = sizeof(input_settings),
+                                     .fields = fields,
                                      .configure = configure,
                                      .build = build};
 
 tpk_node *tpk_input(tpk_graph *graph, const tpk_input_options *options) {
-    return tpk_add_layer(graph, &tpk_input_class, options, NULL);
+    return tpk_add_layer(graph, &tpk_input_class, options, (tpk_nodes){NULL, 0});
 }

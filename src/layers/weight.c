@@ -13,12 +13,14 @@ tpk_status tpk_weight_allocate(weight *self) {
 }
 
 tpk_status tpk_weight_initialize(weight *self) {
-    if (self->has_values)
+    if (self->version > 0)
         return TPK_OK;
+    if (self->no_initializer)
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "%s", self->no_initializer);
     TPK_TRY(tpk_weight_allocate(self));
     TPK_TRY(self->initializer->fill(self->values, &self->shape, self->key));
     for (int64_t i = 0; i < self->ones; i++)
         self->values[self->first_one + i] = 1;
-    self->has_values = true;
+    self->version++;
     return TPK_OK;
 }

@@ -11,11 +11,13 @@ typedef struct {
     int64_t first_one,
         ones; /* These elements start as 1 whatever the initializer gives: a forget gate's bias. */
     random_key key;
+    const char
+        *no_initializer; /* Why it cannot be initialized, if a file asked for an initializer that we lack. */
     float *values;
-    bool has_values;
+    uint64_t version; /* 0 until it has values. It rises whenever they change. */
 } weight;
 
-/* Gives the weight memory, for a caller that is about to fill it and set has_values. */
+/* Gives the weight memory, for a caller that is about to fill it and raise its version. */
 tpk_status tpk_weight_allocate(weight *self);
 
 /* Gives the weight its initial values, unless it has some. */

@@ -14,8 +14,9 @@ void tpk_compilation_free(compilation *compiled) {
     if (!compiled)
         return;
     tpk_free_steps(compiled->steps);
-    for (float **slot = compiled->slots; slot && *slot; slot++)
-        tpk_release(*slot);
+    for (int i = 0; i < compiled->weight_count; i++)
+        for (int kind = 0; kind < SLOT_KINDS; kind++)
+            tpk_release(compiled->slots[i][kind]);
     tpk_workspace_free(compiled->workspace);
     tpk_arena_clear(&compiled->memory);
     tpk_release(compiled);
@@ -83,8 +84,11 @@ static tpk_status choose_statistics(const tpk_model *model, compilation *compile
     const size_t most = 1 + (size_t)model->output_count * (1 + given->metrics.count);
     compiled->statistics = tpk_arena_allocate(&compiled->memory, most, sizeof(statistic));
     compiled->totals = tpk_arena_allocate(&compiled->memory, most, sizeof(double));
-    if (!compiled->statistics || !compiled->totals)
+    const char **names = tpk_arena_allocate(&compiled->memory, given->metrics.count, sizeof *names);
+    if (!compiled->statistics || !compiled->totals || !names)
         return TPK_OUT_OF_MEMORY();
+    compiled->metrics = names;
+    compiled->metric_count = given->metrics.count;
     TPK_TRY(add_statistic(model, compiled, (statistic){"loss", compiled->loss, ALL_OUTPUTS, true}));
     for (int output = 0; output < model->output_count; output++) {
         const tpk_shape *shape = &model->outputs[output]->shape;
@@ -94,7 +98,35 @@ static tpk_status choose_statistics(const tpk_model *model, compilation *compile
             statistic metric = {.name = given->metrics.items[i], .output = output};
             TPK_TRY(tpk_find_metric(metric.name, shape->dims[shape->rank - 1], &metric.measure));
             TPK_TRY(add_statistic(model, compiled, metric));
+            names[i] = metric.measure->name;
         }
+    }
+    return TPK_OK;
+}
+
+tpk_status tpk_set_problems(compilation *compiled, const char *loss_problem, const char *optimizer_problem) {
+    compiled->loss_problem = loss_problem ? tpk_arena_format(&compiled->memory, "%s", loss_problem) : NULL;
+    compiled->optimizer_problem =
+        optimizer_problem ? tpk_arena_format(&compiled->memory, "%s", optimizer_problem) : NULL;
+    return !loss_problem == !compiled->loss_problem && !optimizer_problem == !compiled->optimizer_problem
+               ? TPK_OK
+               : TPK_OUT_OF_MEMORY();
+}
+
+/* Fills in what `given` leaves out from the old compilation. `amended` receives the optimizer's options if
+ * the old optimizer goes on. */
+static tpk_status carry_over(const compilation *old, compilation *compiled, tpk_compile_options *given,
+                             tpk_optimizer_options *amended) {
+    TPK_TRY(tpk_read_options(amended, sizeof *amended, given->optimizer, "tpk_optimizer_options"));
+    TPK_TRY(tpk_set_problems(compiled, given->loss ? NULL : old->loss_problem,
+                             amended->name ? NULL : old->optimizer_problem));
+    if (!given->loss && old->loss)
+        given->loss = old->loss->name;
+    if (given->metrics.count == 0)
+        given->metrics = (tpk_names){old->metrics, old->metric_count};
+    if (!amended->name) {
+        *amended = tpk_amend_optimizer(&old->optimizer, amended);
+        given->optimizer = amended;
     }
     return TPK_OK;
 }
@@ -102,35 +134,100 @@ static tpk_status choose_statistics(const tpk_model *model, compilation *compile
 static tpk_status fill_in(const tpk_model *model, compilation *compiled, const tpk_compile_options *given) {
     TPK_TRY(tpk_read_optimizer(given->optimizer, &compiled->optimizer));
     TPK_TRY(choose_statistics(model, compiled, given));
-    /* One more than are needed, so that a NULL ends the list. */
     compiled->slots =
-        tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count * MAX_SLOTS + 1, sizeof(float *));
-    return compiled->slots ? choose_host(compiled, given) : TPK_OUT_OF_MEMORY();
+        tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count, sizeof *compiled->slots);
+    compiled->trained = tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count, sizeof(bool));
+    if (!compiled->slots || !compiled->trained)
+        return TPK_OUT_OF_MEMORY();
+    compiled->weight_count = model->weight_count;
+    return choose_host(compiled, given);
 }
 
 tpk_status tpk_model_compile(tpk_model *model, const tpk_compile_options *options) {
     tpk_compile_options given;
+    tpk_optimizer_options amended;
     TPK_TRY(check_model(model, __func__));
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_compile_options"));
-    compilation *compiled = tpk_allocate(1, sizeof *compiled);
+    compilation *old = model->compiled, *compiled = tpk_allocate(1, sizeof *compiled);
     if (!compiled)
         return TPK_OUT_OF_MEMORY();
-    const tpk_status status = fill_in(model, compiled, &given);
-    tpk_compilation_free(status == TPK_OK ? model->compiled : compiled);
+    tpk_status status = given.amend && old ? carry_over(old, compiled, &given, &amended) : TPK_OK;
+    if (status == TPK_OK)
+        status = fill_in(model, compiled, &given);
+    if (status == TPK_OK && old && given.optimizer == &amended) {
+        memcpy(compiled->slots, old->slots, (size_t)old->weight_count * sizeof *old->slots);
+        compiled->iterations = old->iterations;
+        old->weight_count = 0;
+    }
+    tpk_compilation_free(status == TPK_OK ? old : compiled);
     if (status == TPK_OK)
         model->compiled = compiled;
     return status;
 }
 
+/* Refuses a layer, in nested models too, with an option from a file that this kind of step would need. */
+static tpk_status check_options(const tpk_model *model, tpk_step kind) {
+    for (int i = 0; i < model->layer_count; i++) {
+        const tpk_layer *layer = model->layers[i];
+        const bool trains = kind == TPK_STEP_TRAIN;
+        const char *option =
+            trains && layer->untrainable_option ? layer->untrainable_option : layer->unmeasurable_option;
+        if (option)
+            return TPK_FAIL(
+                TPK_ERROR_UNSUPPORTED,
+                "layer \"%s\" has %s, which is not supported: the model can predict, but not be %s",
+                layer->name, option, trains ? "trained" : "evaluated");
+        if (layer->nested)
+            TPK_TRY(check_options(layer->nested, kind));
+    }
+    return TPK_OK;
+}
+
+/* Drops the programs if a layer has been frozen or thawed since they were built. */
+static tpk_status follow_freezing(const tpk_model *model) {
+    compilation *compiled = model->compiled;
+    bool any = false, changed = false;
+    for (int i = 0; i < model->weight_count; i++) {
+        const bool trainable = !model->weights[i].layer->frozen;
+        any |= trainable;
+        changed |= compiled->trained[i] != trainable;
+        compiled->trained[i] = trainable;
+    }
+    if (changed)
+        tpk_forget_training_steps(&compiled->steps);
+    return any ? TPK_OK : TPK_FAIL(TPK_ERROR_STATE, "the model has no weights to train");
+}
+
 tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind) {
+    const compilation *compiled = model->compiled;
     if (kind == TPK_STEP_PREDICT)
-        return model->compiled ? TPK_OK : tpk_model_compile(model, NULL);
-    if (!model->compiled || !model->compiled->loss)
+        return compiled ? TPK_OK : tpk_model_compile(model, NULL);
+    if (compiled && compiled->loss_problem)
+        return TPK_FAIL(TPK_ERROR_STATE, "the model needs another loss than its file's: %s",
+                        compiled->loss_problem);
+    if (!compiled || !compiled->loss)
         return TPK_FAIL(
             TPK_ERROR_STATE,
             "the model has no loss: call tpk_model_compile with one before training or evaluating");
-    if (kind == TPK_STEP_TRAIN && model->weight_count == 0)
-        return TPK_FAIL(TPK_ERROR_STATE, "the model has no weights to train");
+    TPK_TRY(check_options(model, kind));
+    if (kind == TPK_STEP_TRAIN && compiled->optimizer_problem)
+        return TPK_FAIL(TPK_ERROR_STATE, "the model needs another optimizer than its file's: %s",
+                        compiled->optimizer_problem);
+    return kind == TPK_STEP_TRAIN ? follow_freezing(model) : TPK_OK;
+}
+
+tpk_status tpk_find_slot(const tpk_model *model, int weight_index, int kind, float **values) {
+    const compilation *compiled = model->compiled;
+    float **slot = &compiled->slots[weight_index][kind];
+    if (!*slot) {
+        const int64_t count = tpk_shape_elements(&model->weights[weight_index].weight->shape);
+        *slot = tpk_allocate_aligned((size_t)count, sizeof(float));
+        if (!*slot)
+            return TPK_FAIL(TPK_ERROR_MEMORY, "no memory for the optimizer's state of \"%s\"",
+                            model->weights[weight_index].name);
+        compiled->host.kernels->fill(*slot, compiled->optimizer.slots[kind].initial_value, count);
+    }
+    *values = *slot;
     return TPK_OK;
 }
 
@@ -138,7 +235,7 @@ tpk_status tpk_model_set_learning_rate(tpk_model *model, double learning_rate) {
     TPK_TRY(check_model(model, __func__));
     TPK_TRY(tpk_require_compiled(model, TPK_STEP_TRAIN));
     TPK_TRY(tpk_check_learning_rate(learning_rate));
-    model->compiled->optimizer.learning_rate = learning_rate;
+    model->compiled->optimizer.options.learning_rate.value = learning_rate;
     return TPK_OK;
 }
 

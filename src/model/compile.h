@@ -28,9 +28,15 @@ struct compilation {
     statistic *statistics;
     int statistic_count;
     double *totals; /* For each statistic, its sum over the rows of the pass at hand. */
+    const char **metrics;
+    size_t metric_count;
     optimizer optimizer;
-    float *
-        *slots; /* The optimizer's slots of each weight in turn. Each is made for the first training step. */
+    /* Why a file's loss or optimizer was not restored, if so. The calls that need it refuse with this. */
+    const char *loss_problem, *optimizer_problem;
+    int64_t iterations;
+    bool *trained;               /* By weight: whether the training programs update it. */
+    float *(*slots)[SLOT_KINDS]; /* By weight. NULL stands for the initial value. */
+    int weight_count;
     workspace *workspace;
     compiled_step *steps; /* A list. */
 };
@@ -39,5 +45,11 @@ void tpk_compilation_free(compilation *compiled);
 
 /* Compiles a model with the defaults if it is only to predict, and refuses any other step without a loss. */
 tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind);
+
+/* Copies the reasons, either of which may be NULL. */
+tpk_status tpk_set_problems(compilation *compiled, const char *loss_problem, const char *optimizer_problem);
+
+/* A slot of the optimizer, with memory and values. */
+tpk_status tpk_find_slot(const tpk_model *model, int weight_index, int kind, float **values);
 
 #endif

@@ -37,20 +37,8 @@ static tpk_status check_shape(const tpk_array *array, const tpk_node *node, cons
     return TPK_OK;
 }
 
-/* The Embedding with the fewest ids among those that read the input; NULL if none does. */
-static const tpk_layer *strictest_embedding(const tpk_model *model, const tpk_node *input) {
-    const tpk_layer *strictest = NULL;
-    for (int i = 0; i < model->node_count; i++) {
-        const tpk_layer *layer = model->nodes[i]->layer;
-        if (model->nodes[i]->input == input && tpk_embedding_vocabulary(layer) > 0 &&
-            (!strictest || tpk_embedding_vocabulary(layer) < tpk_embedding_vocabulary(strictest)))
-            strictest = layer;
-    }
-    return strictest;
-}
-
 static tpk_status check_integers(const tpk_model *model, const tpk_array *array, const tpk_node *input) {
-    const tpk_layer *embedding = strictest_embedding(model, input);
+    const tpk_layer *embedding = tpk_strictest_embedding(model, input);
     if (!embedding && !tpk_dtype_is_integer(input->dtype))
         return TPK_OK;
     const int32_t type_high = input->dtype == TPK_UINT8 ? UINT8_MAX : INT32_MAX;

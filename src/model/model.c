@@ -1,17 +1,15 @@
 /* Making a model from a graph. */
 #include "model/model.h"
 
-#include <stdlib.h>
-
 #include "base/memory.h"
 #include "model/compile.h"
 
-static tpk_status copy_nodes(tpk_model *model, tpk_nodes given, const char *what, const tpk_node ***copy,
+static tpk_status copy_nodes(tpk_model *model, tpk_nodes given, const char *what, tpk_node ***copy,
                              int *count) {
     if (!given.items || given.count == 0 || given.count > (size_t)model->graph->node_count)
         return TPK_FAIL(TPK_ERROR_ARGUMENT,
                         "a model needs %s: at least one node of its graph, and none twice", what);
-    const tpk_node **nodes = tpk_arena_allocate(&model->memory, given.count, sizeof(tpk_node *));
+    tpk_node **nodes = tpk_arena_allocate(&model->memory, given.count, sizeof(tpk_node *));
     if (!nodes)
         return TPK_OUT_OF_MEMORY();
     for (size_t i = 0; i < given.count; i++) {
@@ -33,7 +31,7 @@ static tpk_status check_inputs(tpk_model *model) {
     for (int i = 0; i < model->input_count; i++) {
         const tpk_node *input = model->inputs[i];
         const int64_t batch = input->shape.dims[0];
-        if (input->input)
+        if (!is_input(input))
             return TPK_FAIL(TPK_ERROR_ARGUMENT, "inputs[%d] comes from \"%s\", not from tpk_input", i,
                             input->layer->name);
         if (batch != TPK_ANY && model->static_batch != 0 && batch != model->static_batch)
@@ -46,108 +44,73 @@ static tpk_status check_inputs(tpk_model *model) {
     return TPK_OK;
 }
 
-static bool is_input_of(const tpk_model *model, const tpk_node *node) {
-    for (int i = 0; i < model->input_count; i++)
-        if (model->inputs[i] == node)
-            return true;
-    return false;
+static tpk_status check_sequential(const tpk_model *model) {
+    bool is_stack =
+        model->input_count == 1 && model->output_count == 1 && model->node_count == model->layer_count;
+    for (int i = 0; i < model->layer_count; i++)
+        is_stack &= model->layers[i]->input_count <= 1;
+    return is_stack ? TPK_OK
+                    : TPK_FAIL(TPK_ERROR_ARGUMENT, "a sequential model is a plain stack: one input, one "
+                                                   "output, and each layer called once");
 }
 
-/* Keras lists the layers farthest from the outputs first, and those equally far in the order in which a walk
- * from the outputs first meets them. */
-typedef struct {
-    tpk_layer *layer; /* NULL if the model does not have it. */
-    int depth, met;
-} layer_rank;
-
-typedef struct {
-    layer_rank *ranks; /* By layer id. */
-    bool *visited;     /* By node id, as is */
-    int *depths;
-} walk;
-
-/* Adds the nodes behind `last` that are not yet listed. */
-static tpk_status walk_from(tpk_model *model, walk *state, const tpk_node *last) {
-    int added = 0;
-    for (const tpk_node *node = last; node && !state->visited[node->id]; node = node->input) {
-        if (!node->input && !is_input_of(model, node))
-            return TPK_FAIL(TPK_ERROR_ARGUMENT,
-                            "the output of \"%s\" needs the input \"%s\", which is not among the model's",
-                            last->layer->name, node->layer->name);
-        state->visited[node->id] = true;
-        if (!state->ranks[node->layer->id].layer)
-            state->ranks[node->layer->id] = (layer_rank){node->layer, 0, model->layer_count++};
-        added++;
+static tpk_status check_size(tpk_model *model) {
+    for (int i = 0; i < model->call_count; i++) {
+        const tpk_model *nested = model->calls[i]->layer->nested;
+        model->expanded_calls += nested ? nested->expanded_calls : 1;
+        model->nesting = (int)max64(model->nesting, nested ? nested->nesting + 1 : 0);
     }
-    model->node_count += added;
-    for (int i = 1; i <= added; i++, last = last->input)
-        model->nodes[model->node_count - i] = last;
+    if (model->nesting > MAX_NESTING || model->expanded_calls > MAX_EXPANDED_CALLS)
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED,
+                        "the model nests %d deep and calls layers %lld times; the limits are %d and %d",
+                        model->nesting, (long long)model->expanded_calls, MAX_NESTING, MAX_EXPANDED_CALLS);
     return TPK_OK;
 }
 
-static void find_depths(const tpk_model *model, walk *state) {
-    for (int i = model->node_count - 1; i >= 0; i--) {
-        const tpk_node *node = model->nodes[i];
-        layer_rank *rank = &state->ranks[node->layer->id];
-        rank->depth = (int)max64(rank->depth, state->depths[node->id]);
-        if (node->input)
-            state->depths[node->input->id] = (int)max64(state->depths[node->input->id], rank->depth + 1);
-    }
+int tpk_weight_index(const tpk_model *model, const weight *sought) {
+    for (int i = 0; i < model->weight_count; i++)
+        if (model->weights[i].weight == sought)
+            return i;
+    return -1;
 }
 
-static int compare_ranks(const void *left, const void *right) {
-    const layer_rank *a = left, *b = right;
-    if (!a->layer || !b->layer)
-        return !a->layer - !b->layer;
-    return a->depth != b->depth ? b->depth - a->depth : a->met - b->met;
-}
-
-static tpk_status list_layers(tpk_model *model) {
-    arena *memory = &model->memory;
-    const size_t nodes = (size_t)model->graph->node_count, layers = (size_t)model->graph->layer_count;
-    walk state = {tpk_arena_allocate(memory, layers, sizeof(layer_rank)),
-                  tpk_arena_allocate(memory, nodes, sizeof(bool)),
-                  tpk_arena_allocate(memory, nodes, sizeof(int))};
-    model->nodes = tpk_arena_allocate(memory, nodes, sizeof(tpk_node *));
-    model->layers = tpk_arena_allocate(memory, layers, sizeof(tpk_layer *));
-    if (!state.ranks || !state.visited || !state.depths || !model->nodes || !model->layers)
+static tpk_status add_weight(tpk_model *model, const tpk_layer *outer, model_weight added) {
+    if (outer->nested && tpk_weight_index(model, added.weight) >= 0)
+        return TPK_OK;
+    model->weights =
+        tpk_arena_grow(&model->memory, model->weights, (size_t)model->weight_count, sizeof added);
+    added.name = tpk_arena_format(&model->memory, "%s/%s", outer->name, added.name);
+    if (!model->weights || !added.name)
         return TPK_OUT_OF_MEMORY();
-    for (int i = 0; i < model->output_count; i++)
-        TPK_TRY(walk_from(model, &state, model->outputs[i]));
-    for (int i = 0; i < model->input_count; i++)
-        TPK_TRY(walk_from(model, &state, model->inputs[i]));
-    find_depths(model, &state);
-    qsort(state.ranks, layers, sizeof *state.ranks, compare_ranks);
-    for (int i = 0; i < model->layer_count; i++)
-        model->layers[i] = state.ranks[i].layer;
+    model->weights[model->weight_count++] = added;
     return TPK_OK;
 }
 
 static tpk_status list_weights(tpk_model *model) {
-    model->weights =
-        tpk_arena_allocate(&model->memory, (size_t)model->graph->weight_count, sizeof(model_weight));
-    if (!model->weights)
-        return TPK_OUT_OF_MEMORY();
     for (int i = 0; i < model->layer_count; i++) {
         tpk_layer *layer = model->layers[i];
-        for (int j = 0; j < layer->weight_count; j++) {
-            const char *name = tpk_arena_format(&model->memory, "%s/%s", layer->name, layer->weights[j].name);
-            if (!name)
-                return TPK_OUT_OF_MEMORY();
-            model->weights[model->weight_count++] = (model_weight){&layer->weights[j], name};
-        }
+        for (int j = 0; j < layer->weight_count; j++)
+            TPK_TRY(
+                add_weight(model, layer, (model_weight){&layer->weights[j], layer, layer->weights[j].name}));
+        for (int j = 0; layer->nested && j < layer->nested->weight_count; j++)
+            TPK_TRY(add_weight(model, layer, layer->nested->weights[j]));
     }
     return TPK_OK;
 }
 
 static tpk_status fill_in(tpk_model *model, const tpk_model_options *given) {
-    model->name = tpk_arena_format(&model->memory, "%s", given->name ? given->name : "functional");
+    const char *default_name = given->sequential ? "sequential" : "functional";
+    model->sequential = given->sequential;
+    model->name = tpk_arena_format(&model->memory, "%s", given->name ? given->name : default_name);
     if (!model->name)
         return TPK_OUT_OF_MEMORY();
     TPK_TRY(copy_nodes(model, given->inputs, "inputs", &model->inputs, &model->input_count));
     TPK_TRY(copy_nodes(model, given->outputs, "outputs", &model->outputs, &model->output_count));
     TPK_TRY(check_inputs(model));
-    TPK_TRY(list_layers(model));
+    TPK_TRY(tpk_order_layers(model));
+    TPK_TRY(check_size(model));
+    if (model->sequential)
+        TPK_TRY(check_sequential(model));
     return list_weights(model);
 }
 
@@ -160,6 +123,7 @@ tpk_status tpk_model_new(tpk_graph *graph, const tpk_model_options *options, tpk
     tpk_model *made = tpk_allocate(1, sizeof *made);
     if (!made)
         return TPK_OUT_OF_MEMORY();
+    made->holders = 1;
     made->graph = graph;
     graph->holders++;
     const tpk_status status = fill_in(made, &given);
@@ -171,24 +135,10 @@ tpk_status tpk_model_new(tpk_graph *graph, const tpk_model_options *options, tpk
 }
 
 void tpk_model_free(tpk_model *model) {
-    if (!model)
+    if (!model || --model->holders > 0)
         return;
     tpk_compilation_free(model->compiled);
     tpk_graph_free(model->graph);
     tpk_arena_clear(&model->memory);
     tpk_release(model);
-}
-
-int64_t tpk_layer_parameters(const tpk_layer *layer) {
-    int64_t count = 0;
-    for (int i = 0; i < layer->weight_count; i++)
-        count += tpk_shape_elements(&layer->weights[i].shape);
-    return count;
-}
-
-int64_t tpk_model_count_params(const tpk_model *model) {
-    int64_t count = 0;
-    for (int i = 0; model && i < model->layer_count; i++)
-        count += tpk_layer_parameters(model->layers[i]);
-    return count;
 }

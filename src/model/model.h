@@ -7,23 +7,34 @@
 
 typedef struct compilation compilation;
 
+/* How deep models may nest, and how many calls of layers a model may come to when they are all expanded. */
+enum { MAX_NESTING = 32, MAX_EXPANDED_CALLS = 100000 };
+
 typedef struct {
     weight *weight;
-    const char *name; /* With its layer's in front. */
+    const tpk_layer *layer;
+    const char *name; /* With its layer's in front, and before that any nested model's. */
 } model_weight;
 
 struct tpk_model {
     arena memory;
+    int holders; /* The caller, and each layer that stands for it. */
     tpk_graph *graph;
     const char *name;
-    const tpk_node **inputs, **outputs;
-    const tpk_node **nodes; /* Each after its input. */
-    tpk_layer **layers;     /* In Keras's order, which files follow. */
-    model_weight *weights;  /* By layer, in that order. */
-    int input_count, output_count, node_count, layer_count, weight_count;
-    int64_t static_batch;  /* 0 if the batch varies. */
-    uint32_t shuffles;     /* How many epochs have been shuffled, so that a second fit goes on where the first
-                              ended. */
+    bool sequential;
+    tpk_node **inputs, **outputs;
+    const graph_call **calls; /* Each after those that give its inputs. */
+    tpk_node **nodes;         /* Their outputs. */
+    tpk_layer **layers;       /* In Keras's order, which files follow. */
+    model_weight *weights;    /* By layer, in that order, and each only once. */
+    int input_count, output_count, call_count, node_count, layer_count, weight_count;
+    int nesting;
+    int64_t expanded_calls;
+    int64_t static_batch; /* 0 if the batch varies. */
+    uint32_t shuffles;    /* How many epochs have been shuffled, so that a second fit goes on where the first
+                             ended. */
+    const char **words;   /* The vocabulary of the file that it came from; NULL if none. */
+    size_t word_count;
     compilation *compiled; /* NULL until it is compiled or first predicts. */
 };
 
@@ -32,6 +43,17 @@ static inline tpk_status check_model(const tpk_model *model, const char *caller)
     return model ? TPK_OK : TPK_FAIL(TPK_ERROR_ARGUMENT, "%s was given a NULL model", caller);
 }
 
-int64_t tpk_layer_parameters(const tpk_layer *layer);
+/* Lists the calls, nodes and layers between the model's inputs and outputs. */
+tpk_status tpk_order_layers(tpk_model *model);
+
+/* The weight's place among the model's; -1 if it is not there. */
+int tpk_weight_index(const tpk_model *model, const weight *sought);
+
+/* The Embedding with the fewest ids among those, in nested models too, that read a node; NULL if none does.
+ */
+const tpk_layer *tpk_strictest_embedding(const tpk_model *model, const tpk_node *ids);
+
+/* tpk_call_model, with the layer's name given. */
+tpk_node *tpk_nest_model(tpk_graph *graph, tpk_model *model, const char *name, tpk_nodes inputs);
 
 #endif

@@ -22,6 +22,19 @@ void tpk_free_steps(compiled_step *first) {
     }
 }
 
+void tpk_forget_training_steps(compiled_step **list) {
+    while (*list) {
+        compiled_step *first = *list;
+        if (first->kind == TPK_STEP_TRAIN) {
+            *list = first->next;
+            first->next = NULL;
+            tpk_free_steps(first);
+        } else {
+            list = &first->next;
+        }
+    }
+}
+
 static tpk_status compile_step(const tpk_model *model, compiled_step *self) {
     host_target host = model->compiled->host;
     if (self->kind == TPK_STEP_TRAIN)
@@ -64,43 +77,36 @@ static tpk_status provide(const tpk_model *model, const ir_value *value, float *
                               tpk_type_text(&value->type).text);
 }
 
-static tpk_status find_state(const tpk_model *model, const compiled_step *self, int parameter,
-                             float **values) {
+/* Binds the weights and slots, and in training their updates. */
+static tpk_status bind_state(const tpk_model *model, compiled_step *self) {
     const compilation *compiled = model->compiled;
-    const int slot = parameter - self->where.slots;
-    if (slot < 0) {
-        TPK_TRY(tpk_weight_initialize(model->weights[parameter].weight));
-        *values = model->weights[parameter].weight->values;
-        return TPK_OK;
+    int parameter = self->where.slots, output = self->where.updates;
+    for (int i = 0; i < model->weight_count; i++) {
+        weight *own = model->weights[i].weight;
+        TPK_TRY(tpk_weight_initialize(own));
+        self->arguments[i] = own->values;
+        if (self->kind != TPK_STEP_TRAIN || !compiled->trained[i])
+            continue;
+        self->results[output++] = own->values;
+        for (int kind = 0; kind < SLOT_KINDS; kind++) {
+            float *slot = NULL;
+            if (!compiled->optimizer.slots[kind].name)
+                continue;
+            TPK_TRY(tpk_find_slot(model, i, kind, &slot));
+            self->arguments[parameter++] = self->results[output++] = slot;
+        }
     }
-    if (!compiled->slots[slot]) {
-        const ir_value *value = self->program.per_core->parameters[parameter];
-        TPK_TRY(provide(model, value, &compiled->slots[slot]));
-        compiled->host.kernels->fill(
-            compiled->slots[slot],
-            compiled->optimizer.slots[slot % compiled->optimizer.slot_count].initial_value,
-            element_count(&value->type));
-    }
-    *values = compiled->slots[slot];
     return TPK_OK;
 }
 
 static tpk_status bind_memory(const tpk_model *model, compiled_step *self) {
     const ir_graph *graph = self->program.per_core;
-    const int updates = self->kind == TPK_STEP_TRAIN ? self->where.inputs : 0,
-              first_update = graph->output_count - updates;
-    for (int i = 0; i < self->where.inputs; i++) {
-        float *values = NULL;
-        TPK_TRY(find_state(model, self, i, &values));
-        self->arguments[i] = values;
-        if (i < updates)
-            self->results[first_update + i] = values;
-    }
+    TPK_TRY(bind_state(model, self));
     for (int i = self->where.inputs; i < graph->parameter_count; i++) {
         TPK_TRY(provide(model, graph->parameters[i], &self->staging[i]));
         self->arguments[i] = self->staging[i];
     }
-    for (int i = 0; i < first_update; i++) {
+    for (int i = 0; i < self->where.updates; i++) {
         TPK_TRY(provide(model, graph->outputs[i].value, &self->staging[graph->parameter_count + i]));
         self->results[i] = self->staging[graph->parameter_count + i];
     }
@@ -136,13 +142,16 @@ tpk_status tpk_bind_step(tpk_model *model, compiled_step *bound, const checked_d
         bound->arguments[where->sample_weights] = real_rows;
     *bound->staging[where->row_count] = (float)rows.count;
     if (bound->kind == TPK_STEP_TRAIN)
-        *bound->staging[where->learning_rate] = (float)compiled->optimizer.learning_rate;
+        *bound->staging[where->learning_rate] = (float)compiled->optimizer.options.learning_rate.value;
     return TPK_OK;
 }
 
 static tpk_status run_step(const tpk_model *model, const compiled_step *self) {
+    uint64_t version = 1; /* No weight's version falls, so their sum changes whenever one of them does. */
+    for (int i = 0; i < model->weight_count; i++)
+        version += model->weights[i].weight->version;
     return tpk_workspace_run(model->compiled->workspace, self->program.schedule, self->arguments,
-                             self->results, model->graph->weights_version);
+                             self->results, version);
 }
 
 static int64_t output_width(const tpk_model *model, int output) {
@@ -183,7 +192,9 @@ tpk_status tpk_run_batch(tpk_model *model, tpk_step kind, const checked_data *da
                             isnan(loss)   ? "the loss is NaN"
                             : isinf(loss) ? "the loss is infinite"
                                           : "a gradient is not finite");
-        model->graph->weights_version++;
+        model->compiled->iterations++;
+        for (int i = 0; i < model->weight_count; i++)
+            model->weights[i].weight->version += compiled->trained[i];
     }
     for (int i = 0; i < compiled->statistic_count; i++)
         compiled->totals[i] += (double)scalar_result(self, i);

@@ -24,6 +24,7 @@ struct compiled_step {
 tpk_status tpk_find_step(tpk_model *model, tpk_step kind, int64_t rows_per_core, compiled_step **found);
 
 void tpk_free_steps(compiled_step *first);
+void tpk_forget_training_steps(compiled_step **list);
 
 /* Points the step's arguments and results at the weights, these rows and the staging memory. */
 tpk_status tpk_bind_step(tpk_model *model, compiled_step *bound, const checked_data *data,

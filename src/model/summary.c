@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/model.h"
+#include "tpukeras/structure.h"
 
 enum { LAYER, SHAPE, PARAMETERS, CONNECTED, COLUMNS, CELL_BYTES = 2 * MAX_NAME_BYTES, GAP = 3 };
 
@@ -28,8 +29,8 @@ static void describe(const tpk_model *model, const tpk_layer *layer, table_row *
     const tpk_shape *shape = NULL;
     char *connected = row->cells[CONNECTED];
     connected[0] = '\0';
-    snprintf(row->cells[LAYER], CELL_BYTES, "%s (%s)", layer->name, layer->class->class_name);
-    format_count(row->cells[PARAMETERS], tpk_layer_parameters(layer));
+    snprintf(row->cells[LAYER], CELL_BYTES, "%s (%s)", layer->name, tpk_layer_class_name(layer));
+    format_count(row->cells[PARAMETERS], tpk_layer_count_params(layer));
     for (int i = 0; i < model->node_count; i++) {
         const tpk_node *node = model->nodes[i];
         if (node->layer != layer)
@@ -38,10 +39,14 @@ static void describe(const tpk_model *model, const tpk_layer *layer, table_row *
         if (shape == &node->shape || !tpk_shape_equal(shape, &node->shape))
             snprintf(row->cells[SHAPE], CELL_BYTES, "%s",
                      shape == &node->shape ? tpk_shape_text(shape).text : "multiple");
-        const size_t used = strlen(connected);
-        snprintf(connected + used, CELL_BYTES - used, "%s%s", used ? ", " : "",
-                 node->input ? node->input->layer->name : "-");
+        for (int j = 0; node == node->call->outputs && j < layer->input_count; j++) {
+            const size_t used = strlen(connected);
+            snprintf(connected + used, CELL_BYTES - used, "%s%s", used ? ", " : "",
+                     node->call->inputs[j]->layer->name);
+        }
     }
+    if (layer->input_count == 0)
+        snprintf(connected, CELL_BYTES, "-");
 }
 
 static void print_row(const table_row *row, const int *widths, FILE *stream) {
@@ -93,8 +98,9 @@ tpk_status tpk_model_summary(const tpk_model *model, FILE *stream) {
     }
     print_rule('=', widths, stream);
     print_total("Total", tpk_model_count_params(model), stream);
-    print_total("Trainable", tpk_model_count_params(model), stream);
-    print_total("Non-trainable", 0, stream);
+    print_total("Trainable", tpk_model_count_trainable_params(model), stream);
+    print_total("Non-trainable", tpk_model_count_params(model) - tpk_model_count_trainable_params(model),
+                stream);
     return fflush(stream) == 0 ? TPK_OK
                                : TPK_FAIL(TPK_ERROR_IO, "cannot print the summary: %s", strerror(errno));
 }

@@ -40,7 +40,6 @@ tpk_status tpk_model_set_weight(tpk_model *model, size_t index, const tpk_array 
                         tpk_shape_text(&values->shape).text);
     TPK_TRY(tpk_weight_allocate(found));
     tpk_to_float32(found->values, values->data, values->dtype, tpk_shape_elements(&found->shape));
-    found->has_values = true;
-    model->graph->weights_version++;
+    found->version++;
     return TPK_OK;
 }

@@ -127,6 +127,13 @@ ir_value *tpk_ir_sigmoid(ir_value *x);
 void tpk_ir_lstm(ir_value *const operands[LSTM_OPERANDS], ir_activation activation,
                  ir_activation gate_activation, unsigned flags, ir_value *results[LSTM_RESULTS]);
 
+/* softmax.c */
+
+extern const ir_op_def tpk_op_softmax, tpk_op_row_maximum;
+
+/* Over the last dimension. */
+ir_value *tpk_ir_softmax(ir_value *x);
+
 /* cross_entropy.c */
 
 extern const ir_op_def tpk_op_sigmoid_cross_entropy;

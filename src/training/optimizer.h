@@ -5,31 +5,29 @@
 #include "ir/ir.h"
 #include "tpukeras/optimizer.h"
 
-enum { MAX_SLOTS = 2 };
+/* The tensors that an optimizer may keep for each weight, in the weight's shape and with Keras's meaning. */
+enum { SLOT_VELOCITY, SLOT_MOMENTUM, SLOT_KINDS };
 
-/* A tensor that the optimizer keeps for each weight, in the weight's shape. */
 typedef struct {
-    const char *name;
+    const char *name; /* NULL if the optimizer does not keep it. */
     float initial_value;
 } slot_kind;
 
 typedef struct optimizer optimizer;
 
 struct optimizer {
-    /* Returns what is subtracted from the weight, before momentum, and replaces the slots that it uses. */
-    ir_value *(*step)(const optimizer *self, ir_value *gradient, ir_value *rate, ir_value **slots);
-    double learning_rate, momentum, rho, epsilon;
-    bool epsilon_outside_root;
-    slot_kind slots[MAX_SLOTS]; /* With momentum, the last is the momentum. */
-    int slot_count;
+    /* Returns the weight's next value, and replaces the slots with theirs. `rate` has the weight's shape. */
+    ir_value *(*update)(const optimizer *self, ir_value *weight, ir_value *gradient, ir_value *rate,
+                        ir_value **slots);
+    tpk_optimizer_options options; /* With the defaults filled in. */
+    slot_kind slots[SLOT_KINDS];
 };
 
 tpk_status tpk_read_optimizer(const tpk_optimizer_options *options, optimizer *made);
 
 tpk_status tpk_check_learning_rate(double rate);
 
-/* Returns the weight's next value, and replaces `slots` with theirs. `rate` is a scalar. */
-ir_value *tpk_trace_update(const optimizer *self, ir_value *weight, ir_value *gradient, ir_value *rate,
-                           ir_value **slots);
+/* The optimizer's own options, with those that `changes` gives in their place. */
+tpk_optimizer_options tpk_amend_optimizer(const optimizer *self, const tpk_optimizer_options *changes);
 
 #endif

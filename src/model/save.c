@@ -1,0 +1,127 @@
+/* Saving whole models and weights. */
+#include <string.h>
+
+#include "model/compile.h"
+#include "model/spec.h"
+#include "tpukeras/saving.h"
+
+enum { FIRST_WORD_ID = 4 };
+
+typedef struct {
+    save_target target;
+    bool with_training;
+    const tpk_vocabulary *vocabulary;
+} save_request;
+
+static bool ends_with(const char *path, const char *ending) {
+    return strlen(path) >= strlen(ending) && strcmp(path + strlen(path) - strlen(ending), ending) == 0;
+}
+
+static tpk_status give_values(const tpk_model *model, const weight_pair *pair, bool with_state) {
+    TPK_TRY(tpk_weight_initialize(pair->weight));
+    pair->spec->values = pair->weight->values;
+    float *slots[SLOT_KINDS] = {NULL, NULL};
+    for (int kind = 0; with_state && pair->spec->trainable && kind < SLOT_KINDS; kind++)
+        if (model->compiled->optimizer.slots[kind].name)
+            TPK_TRY(tpk_find_slot(model, tpk_weight_index(model, pair->weight), kind, &slots[kind]));
+    pair->spec->velocity = slots[SLOT_VELOCITY];
+    pair->spec->momentum = slots[SLOT_MOMENTUM];
+    return TPK_OK;
+}
+
+static tpk_status give_vocabulary(const tpk_model *model, const tpk_vocabulary *vocabulary,
+                                  keras_file *file) {
+    file->words = model->words;
+    file->word_count = model->word_count;
+    if (!vocabulary)
+        return TPK_OK;
+    file->word_count = (size_t)(tpk_vocabulary_size(vocabulary) - FIRST_WORD_ID);
+    file->words = tpk_arena_allocate(&file->memory, file->word_count, sizeof(char *));
+    if (!file->words)
+        return TPK_OUT_OF_MEMORY();
+    for (size_t i = 0; i < file->word_count; i++)
+        file->words[i] = tpk_vocabulary_word(vocabulary, FIRST_WORD_ID + (int64_t)i);
+    return TPK_OK;
+}
+
+/* Settings that came from a file and could not be restored are not passed off as our defaults. */
+static bool has_training(const tpk_model *model, const char *path) {
+    const compilation *compiled = model->compiled;
+    const char *problem = !compiled                ? NULL
+                          : compiled->loss_problem ? compiled->loss_problem
+                                                   : compiled->optimizer_problem;
+    if (problem)
+        tpk_warn(false, "%s is saved without the original file's compile settings and optimizer state: %s",
+                 path, problem);
+    return compiled && compiled->loss && !problem;
+}
+
+static tpk_status compose(const tpk_model *model, const save_request *asked, arena *memory,
+                          keras_file *file) {
+    const compilation *compiled = model->compiled;
+    paired_spec paired = {.memory = memory};
+    TPK_TRY(tpk_describe_model(model, &paired));
+    if (paired.pair_count > model->weight_count)
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED,
+                        "two nested models share a layer, which a file cannot express");
+    for (int i = 0; i < paired.pair_count; i++)
+        TPK_TRY(give_values(model, &paired.pairs[i], asked->with_training));
+    training_spec training = {0};
+    if (asked->with_training)
+        training = (training_spec){.loss = compiled->loss->name,
+                                   .metrics = compiled->metrics,
+                                   .metric_count = compiled->metric_count,
+                                   .optimizer = compiled->optimizer.options,
+                                   .iterations = compiled->iterations};
+    TPK_TRY(tpk_compose_file(paired.spec, asked->with_training ? &training : NULL, asked->target, file));
+    return give_vocabulary(model, asked->vocabulary, file);
+}
+
+static tpk_status save(const tpk_model *model, const char *path, save_request asked) {
+    arena memory = {0};
+    keras_file file = {.container = asked.target.container};
+    asked.with_training = asked.with_training && has_training(model, path);
+    tpk_status status = compose(model, &asked, &memory, &file);
+    if (status == TPK_OK)
+        status = tpk_write_keras_file(path, &file);
+    else
+        tpk_set_error("cannot save %s: %s", path, tpk_last_error());
+    tpk_arena_clear(&file.memory);
+    tpk_arena_clear(&memory);
+    return status;
+}
+
+static tpk_status check_call(const tpk_model *model, const char *path, const char *caller) {
+    TPK_TRY(check_model(model, caller));
+    return path && *path ? TPK_OK : TPK_FAIL(TPK_ERROR_ARGUMENT, "the path of the file is empty");
+}
+
+tpk_status tpk_model_save_weights(tpk_model *model, const char *path,
+                                  const tpk_save_weights_options *options) {
+    tpk_save_weights_options given;
+    TPK_TRY(check_call(model, path, __func__));
+    TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_save_weights_options"));
+    const bool keras3 = ends_with(path, ".weights.h5");
+    const save_target target = {keras3 ? CONTAINER_WEIGHTS_H5 : CONTAINER_H5, keras3 ? 3 : 2, true};
+    return save(model, path, (save_request){target, keras3, given.vocabulary});
+}
+
+tpk_status tpk_model_save(tpk_model *model, const char *path, const tpk_save_options *options) {
+    tpk_save_options given;
+    TPK_TRY(check_call(model, path, __func__));
+    TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_save_options"));
+    save_target target = {CONTAINER_H5, given.keras ? given.keras : 2, false};
+    if (given.keras != 0 && given.keras != 2 && given.keras != 3)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "keras is %d; it must be 2 or 3", given.keras);
+    if (ends_with(path, ".weights.h5"))
+        target = (save_target){CONTAINER_WEIGHTS_H5, 3, true};
+    else if (ends_with(path, ".keras"))
+        target = (save_target){CONTAINER_KERAS, 3, false};
+    else if (!ends_with(path, ".h5") && !ends_with(path, ".hdf5"))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s does not end with .keras, .h5, .hdf5 or .weights.h5", path);
+    if (given.keras == 2 && target.keras != 2)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s would be in Keras 3's dialect; for Keras 2, save a plain .h5",
+                        path);
+    return save(model, path,
+                (save_request){target, bool_or(given.include_optimizer, true), given.vocabulary});
+}
