@@ -1,2 +1,3 @@
+include(${CMAKE_CURRENT_LIST_DIR}/saved_model.cmake)
 pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5>=1.10)
 tpukeras_folder_uses(formats PkgConfig::HDF5)

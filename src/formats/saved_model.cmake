@@ -1,0 +1,24 @@
+# What reading a SavedModel needs: json-c, protobuf-c, and the code that protoc-c makes from saved_model.proto.
+
+pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET GLOBAL json-c>=0.15)
+pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET GLOBAL libprotobuf-c>=1.3)
+tpukeras_folder_uses(formats PkgConfig::JSON_C PkgConfig::PROTOBUF_C)
+
+find_program(PROTOC_C protoc-c)
+if(NOT PROTOC_C)
+    message(FATAL_ERROR "protoc-c was not found; Debian has it in protobuf-c-compiler")
+endif()
+
+set(generated ${PROJECT_BINARY_DIR}/generated)
+file(MAKE_DIRECTORY ${generated})
+add_custom_command(
+    OUTPUT ${generated}/saved_model.pb-c.c ${generated}/saved_model.pb-c.h
+    COMMAND ${PROTOC_C} --proto_path=${CMAKE_CURRENT_LIST_DIR} --c_out=${generated}
+            ${CMAKE_CURRENT_LIST_DIR}/saved_model.proto
+    DEPENDS ${CMAKE_CURRENT_LIST_DIR}/saved_model.proto
+    VERBATIM)
+target_sources(tpukeras_formats PRIVATE ${generated}/saved_model.pb-c.c ${generated}/saved_model.pb-c.h)
+
+# Generated code is not held to our warnings.
+target_include_directories(tpukeras_formats SYSTEM PRIVATE ${generated})
+set_source_files_properties(${generated}/saved_model.pb-c.c PROPERTIES COMPILE_OPTIONS -w)

@@ -1,0 +1,50 @@
+/* Bounded reads, and protobuf-c on an arena. */
+#include "formats/saved_model_bytes.h"
+
+bool tpk_take_bytes(byte_span *rest, uint64_t size, byte_span *taken) {
+    if (size > rest->size)
+        return false;
+    *taken = (byte_span){rest->bytes, size};
+    *rest = (byte_span){rest->bytes + size, rest->size - size};
+    return true;
+}
+
+bool tpk_take_varint(byte_span *rest, uint64_t *value) {
+    *value = 0;
+    byte_span next;
+    for (int shift = 0; shift < 64 && tpk_take_bytes(rest, 1, &next); shift += 7) {
+        *value |= (uint64_t)(next.bytes[0] & 0x7f) << shift;
+        if (next.bytes[0] < 0x80)
+            return true;
+    }
+    return false;
+}
+
+/* protobuf-c gives NULL both for a malformed message and for a lack of memory; this tells them apart. */
+typedef struct {
+    arena *memory;
+    bool exhausted;
+} message_memory;
+
+static void *allocate_part(void *context, size_t size) {
+    message_memory *source = context;
+    void *part = tpk_arena_allocate(source->memory, size, 1);
+    source->exhausted |= !part;
+    return part;
+}
+
+static void leave_to_arena(void *context, void *part) {
+    (void)context;
+    (void)part;
+}
+
+tpk_status tpk_unpack_message(const ProtobufCMessageDescriptor *type, byte_span packed, const char *what,
+                              arena *memory, void **message) {
+    message_memory source = {.memory = memory};
+    ProtobufCAllocator allocator = {allocate_part, leave_to_arena, &source};
+    *message = protobuf_c_message_unpack(type, &allocator, packed.size, packed.bytes);
+    if (*message)
+        return TPK_OK;
+    return source.exhausted ? TPK_OUT_OF_MEMORY()
+                            : TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: it is not a valid protobuf", what);
+}
