@@ -1,2 +1,5 @@
 pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5>=1.10)
 tpukeras_folder_uses(formats PkgConfig::HDF5)
+
+pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET GLOBAL json-c>=0.15)
+tpukeras_folder_uses(formats PkgConfig::JSON_C)

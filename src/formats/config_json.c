@@ -1,0 +1,125 @@
+/* Config trees to and from JSON text, through json-c. */
+#include "formats/config_json.h"
+
+#include <json.h>
+#include <string.h>
+
+/* A nested model takes three levels. Both limits bound what a small file can make us do. */
+enum { MAX_DEPTH = 96, MAX_TEXT_BYTES = 64 << 20 };
+
+/* Keras 2 keeps a wrapper's list under "items", and Keras 3 under "config". */
+static json_object *unwrap(json_object *value) {
+    const char *name = json_object_get_string(json_object_object_get(value, "class_name"));
+    if (!name || (strcmp(name, "__tuple__") != 0 && strcmp(name, "TensorShape") != 0))
+        return value;
+    json_object *items = json_object_object_get(value, "items");
+    return items ? items : json_object_object_get(value, "config");
+}
+
+static config *read_value(config_builder *builder, json_object *value);
+
+static config *read_list(config_builder *builder, json_object *value) {
+    config *list = tpk_config_new(builder, CONFIG_LIST);
+    for (size_t i = 0; i < json_object_array_length(value); i++)
+        tpk_config_append(list, read_value(builder, json_object_array_get_idx(value, i)));
+    return list;
+}
+
+static config *read_object(config_builder *builder, json_object *value) {
+    config *object = tpk_config_new(builder, CONFIG_OBJECT);
+    struct json_object_iterator at = json_object_iter_begin(value), end = json_object_iter_end(value);
+    for (; !json_object_iter_equal(&at, &end); json_object_iter_next(&at)) {
+        /* The keys are already distinct, and tpk_config_set would search them all for each. */
+        const char *key = tpk_arena_format(builder->memory, "%s", json_object_iter_peek_name(&at));
+        config *item = read_value(builder, json_object_iter_peek_value(&at));
+        builder->failed |= !key;
+        if (key && item) {
+            item->key = key;
+            tpk_config_append(object, item);
+        }
+    }
+    return object;
+}
+
+static config *read_value(config_builder *builder, json_object *value) {
+    value = unwrap(value);
+    switch (json_object_get_type(value)) {
+    case json_type_boolean:
+        return tpk_config_bool(builder, json_object_get_boolean(value));
+    case json_type_int:
+        return tpk_config_integer(builder, json_object_get_int64(value));
+    case json_type_double:
+        return tpk_config_real(builder, json_object_get_double(value));
+    case json_type_string:
+        return tpk_config_string(builder, json_object_get_string(value));
+    case json_type_array:
+        return read_list(builder, value);
+    case json_type_object:
+        return read_object(builder, value);
+    default:
+        return tpk_config_new(builder, CONFIG_NULL);
+    }
+}
+
+tpk_status tpk_config_from_json(arena *memory, const char *text, const char *what, config **tree) {
+    const size_t length = strlen(text);
+    if (length > MAX_TEXT_BYTES)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "%s has %zu bytes; the limit is %d", what, length, MAX_TEXT_BYTES);
+    json_tokener *tokener = json_tokener_new_ex(MAX_DEPTH);
+    if (!tokener)
+        return TPK_OUT_OF_MEMORY();
+    json_object *value = json_tokener_parse_ex(tokener, text, (int)length + 1);
+    const enum json_tokener_error error = json_tokener_get_error(tokener);
+    const size_t end = json_tokener_get_parse_end(tokener);
+    json_tokener_free(tokener);
+    config_builder builder = {.memory = memory};
+    *tree = read_value(&builder, value);
+    json_object_put(value);
+    if (error != json_tokener_success || end < length)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "%s is not valid JSON: %s at byte %zu", what,
+                        error == json_tokener_success ? "more text" : json_tokener_error_desc(error), end);
+    return builder.failed ? TPK_OUT_OF_MEMORY() : TPK_OK;
+}
+
+static json_object *new_value(const config *value) {
+    switch (value->kind) {
+    case CONFIG_BOOL:
+        return json_object_new_boolean(value->integer != 0);
+    case CONFIG_INTEGER:
+        return json_object_new_int64(value->integer);
+    case CONFIG_REAL:
+        return json_object_new_double(value->real);
+    case CONFIG_STRING:
+        return json_object_new_string(value->string);
+    case CONFIG_LIST:
+        return json_object_new_array();
+    case CONFIG_OBJECT:
+        return json_object_new_object();
+    default:
+        return NULL; /* json-c's null. */
+    }
+}
+
+static json_object *write_value(const config *value, bool *failed) {
+    json_object *made = new_value(value);
+    *failed |= !made && value->kind != CONFIG_NULL;
+    for (const config *item = value->first; item && !*failed; item = item->next) {
+        json_object *child = write_value(item, failed);
+        if ((value->kind == CONFIG_LIST ? json_object_array_add(made, child)
+                                        : json_object_object_add(made, item->key, child)) != 0) {
+            json_object_put(child);
+            *failed = true;
+        }
+    }
+    return made;
+}
+
+tpk_status tpk_config_to_json(config_builder *builder, const config *tree, const char **text) {
+    if (builder->failed)
+        return TPK_OUT_OF_MEMORY();
+    json_object *value = write_value(tree, &builder->failed);
+    const char *written = json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE);
+    *text = written && !builder->failed ? tpk_arena_format(builder->memory, "%s", written) : NULL;
+    json_object_put(value);
+    return *text ? TPK_OK : TPK_OUT_OF_MEMORY();
+}
