@@ -1,0 +1,55 @@
+/* How the versions of Keras differ in what they call things. */
+#ifndef TPK_FORMATS_DIALECT_H
+#define TPK_FORMATS_DIALECT_H
+
+#include <string.h>
+
+#include "formats/model_spec.h"
+
+/* A version of Keras is the number major * 10000 + minor * 100 + patch. */
+enum {
+    KERAS_1 = 10000,
+    KERAS_2 = 20000,
+    KERAS_2_0_7 = 20007, /* Optimizers no longer sort the weights by name. */
+    KERAS_2_1_3 = 20103, /* Their epsilon goes from 1e-8 to 1e-7. */
+    KERAS_2_3 = 20300,   /* Recurrent gates go from hard_sigmoid to sigmoid. */
+    KERAS_3 = 30000
+};
+
+/* The version that wrote the file, from the file, from its model config (which may be NULL), or else the
+ * oldest that writes such a file. */
+int tpk_keras_version(const keras_file *file, const config *model);
+
+/* False if `text` is NULL. */
+static inline bool text_is(const char *text, const char *expected) {
+    return text && strcmp(text, expected) == 0;
+}
+
+static inline int config_count(const config *list) {
+    int count = 0;
+    for (const config *item = list ? list->first : NULL; item; item = item->next)
+        count++;
+    return count;
+}
+
+static inline bool is_input_layer(const layer_spec *layer) {
+    return text_is(layer->class_name, "InputLayer");
+}
+
+/* What a string, a serialized function or a serialized object names; NULL if it is none of them. */
+const char *tpk_object_name(const config *object);
+
+/* Whether a serialized object says that it comes from outside Keras. */
+bool tpk_is_custom_object(const config *object);
+
+/* Keras 3's name for a class of layer. */
+const char *tpk_modern_class(const char *class_name);
+
+/* A layer's config as layer_spec's options. `class_name` is Keras 3's. */
+config *tpk_read_layer_options(config_builder *builder, const char *class_name, const config *stored,
+                               int version);
+
+/* The reverse, for Keras 2 or 3, without "name" and "trainable". Notes what that Keras cannot express. */
+config *tpk_write_layer_options(config_builder *builder, const layer_spec *layer, int keras, notes *refused);
+
+#endif

@@ -1,0 +1,250 @@
+/* A layer's config, between each version's keys and values and Keras 3's. */
+#include "formats/dialect.h"
+
+#define COUNT(table) (sizeof(table) / sizeof *(table))
+
+typedef struct {
+    const char *old, *modern;
+} renaming;
+
+static const renaming classes[] = {
+    {"Model", "Functional"},
+    {"Convolution1D", "Conv1D"},
+    {"Convolution2D", "Conv2D"},
+    {"Convolution3D", "Conv3D"},
+    {"Deconvolution2D", "Conv2DTranspose"},
+    {"SeparableConvolution2D", "SeparableConv2D"},
+    {"BatchNormalizationV1", "BatchNormalization"},
+    {"BatchNormalizationV2", "BatchNormalization"},
+};
+
+/* Of initializers, regularizers and constraints. */
+static const renaming objects[] = {
+    {"zero", "zeros"},
+    {"one", "ones"},
+    {"normal", "random_normal"},
+    {"OrthogonalInitializer", "Orthogonal"},
+    {"WeightRegularizer", "L1L2"},
+    {"ActivityRegularizer", "L1L2"},
+    {"L1L2Regularizer", "L1L2"},
+};
+
+typedef enum {
+    RENAMED,        /* Keras 1's key, which is now `other`. */
+    WITHOUT_EFFECT, /* It changes no result, or the model's InputLayer has taken it over. */
+    BEFORE_KERAS_3, /* These two are dropped when false, and otherwise refused for a Keras that lacks them. */
+    SINCE_KERAS_3,
+    KERAS_3_DETAIL /* Kept, but left out for Keras 2, which computes the same without it. */
+} key_fate;
+
+typedef struct {
+    const char *classes; /* Each between spaces; NULL for all. */
+    const char *key;
+    key_fate fate;
+    const char *other;
+} key_rule;
+
+#define RECURRENT " LSTM GRU SimpleRNN "
+
+static const key_rule key_rules[] = {
+    {NULL, "name", WITHOUT_EFFECT, NULL},
+    {NULL, "trainable", WITHOUT_EFFECT, NULL},
+    {" InputLayer ", "batch_input_shape", RENAMED, "batch_shape"},
+    {" InputLayer ", "input_dtype", RENAMED, "dtype"},
+    {" InputLayer ", "ragged", SINCE_KERAS_3, NULL},
+    {" InputLayer ", "optional", SINCE_KERAS_3, NULL},
+    {NULL, "batch_input_shape", WITHOUT_EFFECT, NULL},
+    {NULL, "input_dtype", WITHOUT_EFFECT, NULL},
+    {NULL, "input_length", WITHOUT_EFFECT, NULL},
+    {NULL, "quantization_config", SINCE_KERAS_3, NULL},
+    {NULL, "lora_rank", SINCE_KERAS_3, NULL},
+    {" Embedding ", "init", RENAMED, "embeddings_initializer"},
+    {" Embedding ", "W_regularizer", RENAMED, "embeddings_regularizer"},
+    {" Embedding ", "W_constraint", RENAMED, "embeddings_constraint"},
+    {" Embedding ", "dropout", BEFORE_KERAS_3, NULL},
+    {" Embedding ", "sparse", BEFORE_KERAS_3, NULL},
+    {" Dense" RECURRENT, "input_dim", WITHOUT_EFFECT, NULL},
+    {" Dense" RECURRENT, "output_dim", RENAMED, "units"},
+    {" Dense" RECURRENT, "init", RENAMED, "kernel_initializer"},
+    {" Dense" RECURRENT, "W_regularizer", RENAMED, "kernel_regularizer"},
+    {" Dense" RECURRENT, "b_regularizer", RENAMED, "bias_regularizer"},
+    {" Dense ", "W_constraint", RENAMED, "kernel_constraint"},
+    {" Dense ", "b_constraint", RENAMED, "bias_constraint"},
+    {" Dense ", "bias", RENAMED, "use_bias"},
+    {RECURRENT, "inner_init", RENAMED, "recurrent_initializer"},
+    {RECURRENT, "inner_activation", RENAMED, "recurrent_activation"},
+    {RECURRENT, "U_regularizer", RENAMED, "recurrent_regularizer"},
+    {RECURRENT, "dropout_W", RENAMED, "dropout"},
+    {RECURRENT, "dropout_U", RENAMED, "recurrent_dropout"},
+    {RECURRENT, "consume_less", WITHOUT_EFFECT, NULL},
+    {RECURRENT, "implementation", WITHOUT_EFFECT, NULL},
+    {RECURRENT, "use_cudnn", WITHOUT_EFFECT, NULL},
+    {RECURRENT, "time_major", BEFORE_KERAS_3, NULL},
+    {RECURRENT, "seed", KERAS_3_DETAIL, NULL},
+    {" LSTM ", "forget_bias_init", RENAMED, "unit_forget_bias"},
+    {" Dropout ", "p", RENAMED, "rate"},
+};
+
+/* What a missing key means before a version, where Keras 3 would take it for something else. */
+static const struct {
+    const char *classes, *key;
+    int before;
+    config value;
+} old_defaults[] = {
+    {" LSTM GRU ",
+     "recurrent_activation",
+     KERAS_2_3,
+     {.kind = CONFIG_STRING, .string = "keras2_hard_sigmoid"}},
+    {" GRU ", "reset_after", KERAS_3, {.kind = CONFIG_BOOL}},
+};
+
+static const char *rename_by(const renaming *table, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (text_is(name, table[i].old))
+            return table[i].modern;
+    return name;
+}
+
+const char *tpk_modern_class(const char *class_name) {
+    return rename_by(classes, COUNT(classes), class_name);
+}
+
+static bool is_among(const char *list, const char *name) {
+    const size_t length = strlen(name);
+    for (const char *at = list; at && at[1]; at = strchr(at + 1, ' '))
+        if (strncmp(at + 1, name, length) == 0 && at[length + 1] == ' ')
+            return true;
+    return !list;
+}
+
+static const key_rule *find_rule(const char *class_name, const char *key) {
+    for (size_t i = 0; i < COUNT(key_rules); i++)
+        if (text_is(key, key_rules[i].key) && is_among(key_rules[i].classes, class_name))
+            return &key_rules[i];
+    return NULL;
+}
+
+static bool ends_with(const char *text, const char *ending) {
+    const size_t length = strlen(text), ending_length = strlen(ending);
+    return length >= ending_length && text_is(text + length - ending_length, ending);
+}
+
+static bool holds_object(const char *key) {
+    return ends_with(key, "_initializer") || ends_with(key, "_regularizer") || ends_with(key, "_constraint");
+}
+
+/* A user's object is marked, so that it cannot pass for the built-in one of the same name. */
+static config *read_name(config_builder *builder, const config *object, const char *name) {
+    if (tpk_is_custom_object(object) && !strchr(name, '>'))
+        name = tpk_arena_format(builder->memory, "Custom>%s", name);
+    builder->failed |= !name;
+    return name ? tpk_config_string(builder, name) : NULL;
+}
+
+static config *read_object(config_builder *builder, const config *stored) {
+    /* Keras 1 puts the class, as "name", among the arguments. */
+    const bool flat = !tpk_object_name(stored);
+    const char *name = flat ? tpk_config_get_string(stored, "name") : tpk_object_name(stored);
+    if (!name)
+        return tpk_config_copy(builder, stored);
+    config *modern = read_name(builder, stored, rename_by(objects, COUNT(objects), name));
+    const config *given = flat ? stored : tpk_config_get(stored, "config");
+    if (!config_is(given, CONFIG_OBJECT))
+        return modern;
+    config *object = tpk_config_new(builder, CONFIG_OBJECT), *arguments = tpk_config_copy(builder, given);
+    tpk_config_remove(arguments, "dtype");
+    if (flat) {
+        tpk_config_remove(arguments, "name");
+        tpk_config_set(builder, arguments, "max_value", tpk_config_remove(arguments, "m"));
+    }
+    tpk_config_set(builder, object, "class_name", modern);
+    tpk_config_set(builder, object, "config", arguments);
+    return object;
+}
+
+/* NULL leaves the key out. */
+static config *read_dtype(config_builder *builder, const char *class_name, const config *stored) {
+    const char *policy = tpk_config_get_string(tpk_config_get(stored, "config"), "name");
+    if (policy)
+        return tpk_config_string(builder, policy);
+    /* Early in Keras 2 an Embedding's dtype is that of its ids. */
+    const bool of_ids = text_is(class_name, "Embedding") && stored->string && strstr(stored->string, "int") &&
+                        !strstr(stored->string, "_from_");
+    return of_ids || stored->kind == CONFIG_NULL ? NULL : tpk_config_copy(builder, stored);
+}
+
+static config *read_option(config_builder *builder, const char *class_name, const char *key,
+                           const config *stored, int version) {
+    if (text_is(key, "dtype"))
+        return read_dtype(builder, class_name, stored);
+    if (holds_object(key))
+        return read_object(builder, stored);
+    if (text_is(key, "unit_forget_bias") && stored->string)
+        return tpk_config_bool(builder, text_is(stored->string, "one"));
+    if (!ends_with(key, "activation"))
+        return tpk_config_copy(builder, stored);
+    const char *name = stored->kind == CONFIG_NULL ? "linear" : tpk_object_name(stored);
+    if (version < KERAS_3 && text_is(name, "hard_sigmoid"))
+        name = "keras2_hard_sigmoid";
+    return name ? read_name(builder, stored, name) : tpk_config_copy(builder, stored);
+}
+
+config *tpk_read_layer_options(config_builder *builder, const char *class_name, const config *stored,
+                               int version) {
+    config *options = tpk_config_new(builder, CONFIG_OBJECT);
+    for (const config *item = stored->first; item; item = item->next) {
+        const key_rule *rule = find_rule(class_name, item->key);
+        const bool versioned = rule && (rule->fate == BEFORE_KERAS_3 || rule->fate == SINCE_KERAS_3);
+        if ((rule && rule->fate == WITHOUT_EFFECT) || (versioned && tpk_config_is_false(item)))
+            continue;
+        const char *key = rule && rule->fate == RENAMED ? rule->other : item->key;
+        tpk_config_set(builder, options, key, read_option(builder, class_name, key, item, version));
+    }
+    for (size_t i = 0; i < COUNT(old_defaults); i++)
+        if (version < old_defaults[i].before && is_among(old_defaults[i].classes, class_name) &&
+            !tpk_config_get(options, old_defaults[i].key))
+            tpk_config_set(builder, options, old_defaults[i].key,
+                           tpk_config_copy(builder, &old_defaults[i].value));
+    return options;
+}
+
+/* A null argument is the default, and may be one that the other Keras does not know. */
+static config *write_object(config_builder *builder, const config *object) {
+    config *written = tpk_config_copy(builder, object);
+    config *arguments = tpk_config_remove(written, "config");
+    for (const config *item = arguments ? tpk_config_get(object, "config")->first : NULL; item;
+         item = item->next)
+        if (item->key && item->kind == CONFIG_NULL)
+            tpk_config_remove(arguments, item->key);
+    tpk_config_set(builder, written, "config", arguments);
+    return written;
+}
+
+static config *write_activation(config_builder *builder, const layer_spec *layer, const config *option,
+                                int keras, notes *refused) {
+    const bool old = text_is(option->string, "keras2_hard_sigmoid");
+    if (keras == 3 ? old : text_is(option->string, "hard_sigmoid"))
+        tpk_note(refused, "layer \"%s\": its %s is Keras %d's hard_sigmoid, and Keras %d's has another slope",
+                 layer->name, option->key, old ? 2 : 3, keras);
+    return old ? tpk_config_string(builder, "hard_sigmoid") : tpk_config_copy(builder, option);
+}
+
+config *tpk_write_layer_options(config_builder *builder, const layer_spec *layer, int keras, notes *refused) {
+    config *written = tpk_config_new(builder, CONFIG_OBJECT);
+    for (const config *item = layer->options ? layer->options->first : NULL; item; item = item->next) {
+        const key_rule *rule = find_rule(layer->class_name, item->key);
+        if (rule && rule->fate == KERAS_3_DETAIL && keras == 2)
+            continue;
+        if (rule && rule->fate == (keras == 2 ? SINCE_KERAS_3 : BEFORE_KERAS_3)) {
+            if (!tpk_config_is_false(item))
+                tpk_note(refused, "layer \"%s\": Keras %d has no option %s", layer->name, keras, item->key);
+            continue;
+        }
+        const char *key = keras == 2 && text_is(item->key, "batch_shape") ? "batch_input_shape" : item->key;
+        tpk_config_set(builder, written, key,
+                       ends_with(key, "activation") ? write_activation(builder, layer, item, keras, refused)
+                       : holds_object(key)          ? write_object(builder, item)
+                                                    : tpk_config_copy(builder, item));
+    }
+    return written;
+}

@@ -1,0 +1,252 @@
+/* Reads a model config of any version of Keras into a model_spec. */
+#include "formats/config_json.h"
+#include "formats/wiring.h"
+
+typedef struct {
+    int64_t id; /* Keras's shared_object_id. */
+    const model_spec *owner;
+} shared_layer;
+
+typedef struct {
+    config_reader reader;
+    shared_layer *shared;
+    size_t shared_count;
+    int depth;
+} model_parser;
+
+static tpk_status read_model(model_parser *parser, const config *entry, const char *name, model_spec **made);
+
+static const char *class_of(const config *entry) {
+    return tpk_modern_class(tpk_config_get_string(entry, "class_name"));
+}
+
+/* A Sequential's config is the bare list up to Keras 2.2.2. NULL for a subclassed model. */
+static const config *layers_of(const config *entry) {
+    const config *stored = tpk_config_get(entry, "config");
+    const config *layers = config_is(stored, CONFIG_LIST) ? stored : tpk_config_get(stored, "layers");
+    return config_is(layers, CONFIG_LIST) ? layers : NULL;
+}
+
+static bool is_model(const config *entry) {
+    return text_is(class_of(entry), "Sequential") ||
+           (text_is(class_of(entry), "Functional") && layers_of(entry));
+}
+
+static const char *name_of(const config *entry) {
+    const char *name = tpk_config_get_string(entry, "name");
+    return name ? name : tpk_config_get_string(tpk_config_get(entry, "config"), "name");
+}
+
+static bool is_trainable(const config *entry) {
+    const config *trainable = tpk_config_get(tpk_config_get(entry, "config"), "trainable");
+    return !trainable || !tpk_config_is_false(trainable);
+}
+
+static tpk_status check_sharing(model_parser *parser, const config *entry, const model_spec *owner,
+                                const char *name) {
+    const config *id = tpk_config_get(entry, "shared_object_id");
+    if (!config_is(id, CONFIG_INTEGER))
+        return TPK_OK;
+    for (size_t i = 0; i < parser->shared_count; i++)
+        if (parser->shared[i].id == id->integer && parser->shared[i].owner != owner)
+            tpk_note(parser->reader.unsupported,
+                     "layer \"%s\" is shared across the boundary of a nested model", name);
+    parser->shared = tpk_arena_grow(parser->reader.builder.memory, parser->shared, parser->shared_count,
+                                    sizeof *parser->shared);
+    if (!parser->shared)
+        return TPK_OUT_OF_MEMORY();
+    parser->shared[parser->shared_count++] = (shared_layer){id->integer, owner};
+    return TPK_OK;
+}
+
+/* Adds a call to a layer of a Sequential, or with no `input` to an InputLayer. */
+static tpk_status add_call(arena *memory, layer_spec *layer, const tensor_ref *input) {
+    tensor_ref *inputs = tpk_arena_allocate(memory, 1, sizeof *inputs);
+    layer->calls = tpk_arena_grow(memory, layer->calls, (size_t)layer->call_count, sizeof *layer->calls);
+    if (!inputs || !layer->calls)
+        return TPK_OUT_OF_MEMORY();
+    if (input)
+        *inputs = *input;
+    layer->calls[layer->call_count++] = (call_spec){.inputs = inputs, .input_count = input != NULL};
+    return TPK_OK;
+}
+
+static tpk_status add_layer(model_parser *parser, const config *entry, model_spec *model) {
+    config_builder *builder = &parser->reader.builder;
+    const config *stored = tpk_config_get(entry, "config");
+    const char *class_name = class_of(entry), *name = name_of(entry);
+    if (!class_name || !(is_model(entry) || config_is(stored, CONFIG_OBJECT)))
+        return TPK_FAIL(TPK_ERROR_FORMAT, "a layer of model \"%s\" lacks its class_name or config",
+                        model->name);
+    if (!name)
+        name = tpk_arena_format(builder->memory, "%s_%d", class_name, model->layer_count);
+    if (!name)
+        return TPK_OUT_OF_MEMORY();
+    if (!*name || tpk_find_layer_spec(model, name) >= 0)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "in model \"%s\" the layer name \"%s\" is empty or repeated",
+                        model->name, name);
+    layer_spec *layer = &model->layers[model->layer_count++];
+    *layer = (layer_spec){.name = name, .class_name = class_name, .trainable = is_trainable(entry)};
+    if (tpk_is_custom_object(entry))
+        tpk_note(parser->reader.unsupported, "layer \"%s\" is of a custom class, %s", name, class_name);
+    if (!is_input_layer(layer))
+        TPK_TRY(check_sharing(parser, entry, model, name));
+    if (is_model(entry)) {
+        layer->options = tpk_config_new(builder, CONFIG_OBJECT);
+        return read_model(parser, entry, name, &layer->nested);
+    }
+    if (text_is(class_name, "Functional"))
+        layer->class_name = "Model"; /* Subclassed, so it passes through as any unknown layer does. */
+    if (config_count(stored) > MAX_LAYER_OPTIONS)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "layer \"%s\" has more than %d options", name, MAX_LAYER_OPTIONS);
+    layer->options = tpk_read_layer_options(builder, class_name, stored, parser->reader.version);
+    return is_input_layer(layer) ? add_call(builder->memory, layer, NULL) : TPK_OK;
+}
+
+/* The shape that a first layer's input_length and input_dim stand for; NULL if they give none. */
+static config *shape_from_sizes(config_builder *builder, const config *entry) {
+    const config *stored = tpk_config_get(entry, "config");
+    const config *length = tpk_config_get(stored, "input_length"),
+                 *width = tpk_config_get(stored, "input_dim");
+    const bool embedding = text_is(class_of(entry), "Embedding");
+    if (!config_is(embedding ? length : width, CONFIG_INTEGER))
+        return NULL;
+    config *shape = tpk_config_new(builder, CONFIG_LIST);
+    tpk_config_append(shape, tpk_config_new(builder, CONFIG_NULL));
+    if (embedding || tpk_config_get(stored, "return_sequences"))
+        tpk_config_append(shape, config_is(length, CONFIG_INTEGER) ? tpk_config_copy(builder, length)
+                                                                   : tpk_config_new(builder, CONFIG_NULL));
+    if (!embedding)
+        tpk_config_append(shape, tpk_config_integer(builder, width->integer));
+    return shape;
+}
+
+/* The input shape of a Sequential without an InputLayer, from wherever it is given; NULL if nowhere. */
+static config *find_input_shape(config_builder *builder, const config *model, const config *first) {
+    const config *places[] = {
+        tpk_config_get(tpk_config_get(first, "config"), "batch_input_shape"),
+        tpk_config_get(tpk_config_get(first, "config"), "batch_shape"),
+        tpk_config_get(tpk_config_get(model, "config"), "build_input_shape"),
+        tpk_config_get(tpk_config_get(model, "build_config"), "input_shape"),
+        tpk_config_get(tpk_config_get(first, "build_config"), "input_shape"),
+    };
+    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+        if (config_is(places[i], CONFIG_LIST))
+            return tpk_config_copy(builder, places[i]);
+    return shape_from_sizes(builder, first);
+}
+
+static tpk_status add_implied_input(model_parser *parser, const config *entry, model_spec *model) {
+    config_builder *builder = &parser->reader.builder;
+    const config *first = layers_of(entry)->first;
+    while (is_model(first) && layers_of(first) && layers_of(first)->first)
+        first = layers_of(first)->first;
+    const config *stored = tpk_config_get(first, "config");
+    const char *dtype = tpk_config_get_string(stored, "input_dtype");
+    if (!dtype)
+        dtype = tpk_config_get_string(stored, "dtype");
+    config *options = tpk_config_new(builder, CONFIG_OBJECT);
+    tpk_config_set(builder, options, "batch_shape", find_input_shape(builder, entry, first));
+    tpk_config_set(builder, options, "dtype", tpk_config_string(builder, dtype ? dtype : "float32"));
+    const char *name =
+        tpk_arena_format(builder->memory, "%s_input", name_of(first) ? name_of(first) : model->name);
+    if (!name)
+        return TPK_OUT_OF_MEMORY();
+    model->layers[model->layer_count++] =
+        (layer_spec){.name = name, .class_name = "InputLayer", .trainable = true, .options = options};
+    return add_call(builder->memory, &model->layers[0], NULL);
+}
+
+static tpk_status read_sequential(model_parser *parser, const config *entry, model_spec *model) {
+    arena *memory = parser->reader.builder.memory;
+    const config *item = layers_of(entry)->first;
+    if (text_is(class_of(item), "InputLayer")) {
+        TPK_TRY(add_layer(parser, item, model));
+        item = item->next;
+    } else {
+        TPK_TRY(add_implied_input(parser, entry, model));
+    }
+    tensor_ref *ends = tpk_arena_allocate(memory, 2, sizeof *ends);
+    if (!ends)
+        return TPK_OUT_OF_MEMORY();
+    model->inputs = &ends[0];
+    model->outputs = &ends[1];
+    model->input_count = model->output_count = 1;
+    for (; item; item = item->next) {
+        /* A layer that was added twice is listed twice. */
+        int index = tpk_find_layer_spec(model, name_of(item));
+        if (index < 0 || !text_is(class_of(item), model->layers[index].class_name)) {
+            index = model->layer_count;
+            TPK_TRY(add_layer(parser, item, model));
+        }
+        layer_spec *layer = &model->layers[index];
+        if (is_input_layer(layer))
+            return TPK_FAIL(TPK_ERROR_FORMAT, "the InputLayer \"%s\" is not its Sequential's first",
+                            layer->name);
+        TPK_TRY(add_call(memory, layer, model->outputs));
+        *model->outputs = (tensor_ref){index, layer->call_count - 1, 0};
+    }
+    return TPK_OK;
+}
+
+static tpk_status read_functional(model_parser *parser, const config *entry, model_spec *model) {
+    const config *stored = tpk_config_get(entry, "config");
+    if (!config_is(stored, CONFIG_OBJECT))
+        return TPK_FAIL(TPK_ERROR_FORMAT, "model \"%s\" has no inputs or no outputs", model->name);
+    for (const config *item = layers_of(entry)->first; item; item = item->next)
+        TPK_TRY(add_layer(parser, item, model));
+    return tpk_read_wiring(&parser->reader, stored, model);
+}
+
+static tpk_status read_model(model_parser *parser, const config *entry, const char *name, model_spec **made) {
+    const int count = config_count(layers_of(entry));
+    if (count == 0)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "model \"%s\" has no layers", name);
+    if (parser->depth == MAX_MODEL_NESTING)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "models are nested more than %d deep", MAX_MODEL_NESTING);
+    for (int i = 0; i < count; i++)
+        TPK_TRY(tpk_count_part(&parser->reader));
+    model_spec *model = *made = tpk_arena_allocate(parser->reader.builder.memory, 1, sizeof *model);
+    layer_spec *layers = tpk_arena_allocate(parser->reader.builder.memory, (size_t)count + 1, sizeof *layers);
+    if (!model || !layers)
+        return TPK_OUT_OF_MEMORY();
+    *model =
+        (model_spec){.name = name, .sequential = text_is(class_of(entry), "Sequential"), .layers = layers};
+    parser->depth++;
+    TPK_TRY(model->sequential ? read_sequential(parser, entry, model)
+                              : read_functional(parser, entry, model));
+    parser->depth--;
+    return TPK_OK;
+}
+
+tpk_status tpk_parse_model(keras_file *file, model_spec **model, notes *unsupported) {
+    *model = NULL;
+    if (!file->model_config)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "it holds weights but no model");
+    config *root = NULL;
+    TPK_TRY(tpk_config_from_json(&file->memory, file->model_config, "the model config", &root));
+    const char *class_name = tpk_config_get_string(root, "class_name"), *name = name_of(root);
+    if (!class_name)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "the model config has no class_name");
+    if (!is_model(root) || tpk_is_custom_object(root)) {
+        tpk_note(unsupported, "the model is of a subclass, %s, whose computation is Python code", class_name);
+        *model = tpk_arena_allocate(&file->memory, 1, sizeof **model);
+        if (!*model)
+            return TPK_OUT_OF_MEMORY();
+        (*model)->name = name ? name : class_name;
+        return TPK_OK;
+    }
+    if (!name)
+        name = text_is(class_name, "Sequential") ? "sequential" : "functional";
+    model_parser parser = {.reader = {.builder = {.memory = &file->memory},
+                                      .version = tpk_keras_version(file, root),
+                                      .unsupported = unsupported}};
+    model_spec *made = NULL;
+    TPK_TRY(read_model(&parser, root, name, &made));
+    if (parser.reader.builder.failed)
+        return TPK_OUT_OF_MEMORY();
+    for (int i = 0; i < made->layer_count; i++)
+        made->layers[i].trainable &= is_trainable(root);
+    *model = made;
+    return TPK_OK;
+}

@@ -1,0 +1,28 @@
+/* Reading how a functional model's layers are connected. */
+#ifndef TPK_FORMATS_WIRING_H
+#define TPK_FORMATS_WIRING_H
+
+#include "formats/dialect.h"
+
+/* Limits on a whole config, nested models included. */
+enum { MAX_MODEL_PARTS = 20000, MAX_MODEL_NESTING = 16, MAX_LAYER_OPTIONS = 256 };
+
+/* What lasts while one model config is read. */
+typedef struct {
+    config_builder builder;
+    int version;
+    notes *unsupported;
+    int parts; /* The layers, calls and tensors so far. */
+} config_reader;
+
+/* Counts one more part, and refuses a model that has too many. */
+tpk_status tpk_count_part(config_reader *reader);
+
+/* -1 if there is none. */
+int tpk_find_layer_spec(const model_spec *model, const char *name);
+
+/* Gives calls, inputs and outputs to a model that has a layer for each item of the "layers" in `stored`.
+ * Afterwards every reference is to a call that exists, and no call depends on itself. */
+tpk_status tpk_read_wiring(config_reader *reader, const config *stored, model_spec *model);
+
+#endif
