@@ -1,0 +1,198 @@
+/* Finds each of a model's weights among a file's tensors: by order, by name or by Keras 3's paths. */
+#include "base/array.h"
+#include "formats/weight_layout.h"
+
+typedef struct {
+    keras_file *file;
+    match_rules rules;
+    notes *left_out, *warnings;
+    bool *taken; /* For each of the file's groups. */
+} matcher;
+
+static void forget_values(const layer_spec *layers, int count) {
+    for (const layer_spec *layer = layers; layer < layers + count; layer++) {
+        if (layer->nested)
+            forget_values(layer->nested->layers, layer->nested->layer_count);
+        for (int i = 0; i < layer->weight_count; i++)
+            layer->weights[i].values = NULL;
+    }
+}
+
+static bool has_weights(const layer_spec *layer) {
+    for (int i = 0; layer->nested && i < layer->nested->layer_count; i++)
+        if (has_weights(&layer->nested->layers[i]))
+            return true;
+    return layer->weight_count > 0;
+}
+
+static void warn_about_gates(const matcher *self, const layer_spec *layer) {
+    const keras_file *file = self->file;
+    const char *gates = tpk_config_get_string(layer->options, "recurrent_activation");
+    if (text_is(layer->class_name, "LSTM") && (!gates || text_is(gates, "sigmoid")) &&
+        file->container == CONTAINER_H5 && !file->model_config && tpk_keras_version(file, NULL) < KERAS_2_3)
+        tpk_note(
+            self->warnings,
+            "layer \"%s\" has sigmoid gates, but its weights are from before Keras 2.3, whose default was "
+            "hard_sigmoid; the file does not say which they were trained with",
+            layer->name);
+}
+
+static tpk_status take_tensor(placed_weight wanted, const stored_weight *stored) {
+    if (!tpk_shape_equal(&wanted.weight->shape, &stored->shape))
+        return TPK_FAIL(TPK_ERROR_SHAPE, "layer \"%s\": its %s has shape %s, but the file's has %s",
+                        wanted.layer->name, wanted.weight->name, tpk_shape_text(&wanted.weight->shape).text,
+                        tpk_shape_text(&stored->shape).text);
+    if (!stored->values)
+        return TPK_FAIL(TPK_ERROR_SHAPE, "layer \"%s\": the file has integers for its %s", wanted.layer->name,
+                        wanted.weight->name);
+    wanted.weight->values = stored->values;
+    return TPK_OK;
+}
+
+static tpk_status take_group(const matcher *self, const layer_spec *layer, const stored_layer *group) {
+    arena *memory = &self->file->memory;
+    weight_list wanted;
+    TPK_TRY(tpk_list_group(memory, layer, &wanted));
+    size_t found = 0, at = 0;
+    while (found < wanted.count && at < group->weight_count) {
+        const placed_weight next = wanted.items[found];
+        const bool starts_layer = next.weight == next.layer->weights;
+        size_t converted = 0;
+        if (starts_layer)
+            TPK_TRY(tpk_convert_lstm(memory, next.layer, &group->weights[at], group->weight_count - at,
+                                     &converted));
+        if (!converted)
+            TPK_TRY(take_tensor(next, &group->weights[at]));
+        /* cuDNN's gates have always been sigmoids. */
+        if (starts_layer && converted != CUDNN_LSTM_TENSORS)
+            warn_about_gates(self, next.layer);
+        found += converted ? (size_t)next.layer->weight_count : 1;
+        at += converted ? converted : 1;
+    }
+    if (found != wanted.count || at != group->weight_count)
+        return TPK_FAIL(TPK_ERROR_SHAPE, "layer \"%s\" has %zu weights, but the file's \"%s\" has %zu",
+                        layer->name, wanted.count, group->name, group->weight_count);
+    return TPK_OK;
+}
+
+/* Turns a mismatch into a note, if the rules allow that. */
+static tpk_status excuse(const matcher *self, tpk_status status) {
+    if (status != TPK_ERROR_SHAPE || !self->rules.skip_mismatch)
+        return status;
+    tpk_note(self->left_out, "%s", tpk_last_error());
+    return TPK_OK;
+}
+
+static tpk_status match_layer(const matcher *self, const layer_spec *layer, size_t group) {
+    self->taken[group] = true;
+    const tpk_status status = take_group(self, layer, &self->file->layers[group]);
+    if (status != TPK_OK)
+        forget_values(layer, 1);
+    return excuse(self, status);
+}
+
+static tpk_status match_by_order(const matcher *self, const model_spec *model) {
+    const keras_file *file = self->file;
+    size_t in_model = 0, in_file = 0, group = 0;
+    for (int i = 0; i < model->layer_count; i++)
+        in_model += has_weights(&model->layers[i]);
+    for (size_t i = 0; i < file->layer_count; i++)
+        in_file += file->layers[i].weight_count > 0;
+    if (in_model != in_file)
+        return TPK_FAIL(TPK_ERROR_SHAPE,
+                        "the model has %zu layers with weights, but the file has %zu; load by name to "
+                        "take those that they share",
+                        in_model, in_file);
+    for (int i = 0; i < model->layer_count; i++) {
+        if (!has_weights(&model->layers[i]))
+            continue;
+        while (file->layers[group].weight_count == 0)
+            group++;
+        TPK_TRY(match_layer(self, &model->layers[i], group++));
+    }
+    return TPK_OK;
+}
+
+static tpk_status match_by_name(const matcher *self, const model_spec *model) {
+    const keras_file *file = self->file;
+    for (const layer_spec *layer = model->layers; layer < model->layers + model->layer_count; layer++) {
+        size_t group = 0;
+        while (group < file->layer_count && !text_is(file->layers[group].name, layer->name))
+            group++;
+        if (group < file->layer_count)
+            TPK_TRY(match_layer(self, layer, group));
+        else if (has_weights(layer))
+            tpk_note(self->left_out, "layer \"%s\" is not in the file", layer->name);
+    }
+    for (size_t i = 0; i < file->layer_count; i++)
+        if (!self->taken[i] && file->layers[i].weight_count > 0)
+            tpk_note(self->left_out, "the file's layer \"%s\" is not in the model", file->layers[i].name);
+    return TPK_OK;
+}
+
+/* What is left of a file's path after `prefix`; NULL if it does not start so. Keras 2.13 and 2.14 have
+ * another word for "layers", and on Windows some versions join the parts with backslashes. */
+static const char *after_path(const char *stored, const char *prefix) {
+    static const char old_word[] = "_layer_checkpoint_dependencies", word[] = "layers";
+    while (*prefix) {
+        if (strncmp(stored, old_word, strlen(old_word)) == 0 && strncmp(prefix, word, strlen(word)) == 0) {
+            stored += strlen(old_word);
+            prefix += strlen(word);
+        } else if (*stored == *prefix || (*stored == '\\' && *prefix == '/')) {
+            stored++;
+            prefix++;
+        } else {
+            return NULL;
+        }
+    }
+    return stored;
+}
+
+/* Metrics and random generators have variables too. */
+static bool holds_layer_weights(const stored_layer *group) {
+    return group->weight_count > 0 && after_path(group->name, "layers/") && !strstr(group->name, "metrics") &&
+           !strstr(group->name, "seed_generator");
+}
+
+static tpk_status match_by_path(const matcher *self, const model_spec *model) {
+    keras_file *file = self->file;
+    vars_list wanted;
+    TPK_TRY(tpk_list_vars(&file->memory, model, &wanted));
+    for (size_t i = 0; i < wanted.count; i++) {
+        const vars_group place = wanted.items[i];
+        if (!place.layer || place.layer->weight_count == 0)
+            continue;
+        size_t group = 0;
+        while (group < file->layer_count && !text_is(after_path(file->layers[group].name, place.path), ""))
+            group++;
+        TPK_TRY(
+            group < file->layer_count
+                ? match_layer(self, place.layer, group)
+                : excuse(self, TPK_FAIL(TPK_ERROR_SHAPE, "layer \"%s\" is not in the file, which has no %s",
+                                        place.layer->name, place.path)));
+    }
+    for (size_t i = 0; i < file->layer_count; i++)
+        if (!self->taken[i] && holds_layer_weights(&file->layers[i]))
+            TPK_TRY(excuse(
+                self, TPK_FAIL(TPK_ERROR_SHAPE, "the file's %s is not in the model", file->layers[i].name)));
+    return TPK_OK;
+}
+
+tpk_status tpk_match_weights(keras_file *file, model_spec *model, match_rules rules, notes *left_out,
+                             notes *warnings) {
+    const bool by_path = file->container == CONTAINER_WEIGHTS_H5 || file->container == CONTAINER_KERAS;
+    if (file->container == CONTAINER_JSON)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "it holds an architecture but no weights");
+    if (by_path && rules.by_name)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "weights cannot be loaded by name from a .keras or .weights.h5, which "
+                        "stores them by class and position; skip mismatches instead, or use an .h5");
+    const matcher self = {file, rules, left_out, warnings,
+                          tpk_arena_allocate(&file->memory, file->layer_count + 1, sizeof(bool))};
+    if (!self.taken)
+        return TPK_OUT_OF_MEMORY();
+    forget_values(model->layers, model->layer_count);
+    return by_path         ? match_by_path(&self, model)
+           : rules.by_name ? match_by_name(&self, model)
+                           : match_by_order(&self, model);
+}

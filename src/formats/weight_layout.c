@@ -1,0 +1,113 @@
+/* The order of a model's weights in an .h5, and their paths in Keras 3's layout. */
+#include "formats/weight_layout.h"
+
+static const struct {
+    const char *class_name, *cell_name;
+} cells[] = {{"LSTM", "lstm_cell"}, {"GRU", "gru_cell"}, {"SimpleRNN", "simple_rnn_cell"}};
+
+const char *tpk_cell_name(const layer_spec *layer) {
+    for (size_t i = 0; i < sizeof cells / sizeof *cells; i++)
+        if (text_is(layer->class_name, cells[i].class_name))
+            return cells[i].cell_name;
+    return NULL;
+}
+
+bool tpk_is_stack(const model_spec *model) {
+    for (int i = 0; i < model->layer_count; i++)
+        if (model->layers[i].call_count > 1)
+            return false;
+    return model->sequential;
+}
+
+tpk_status tpk_list_weights(arena *memory, const layer_spec *layers, int count, bool trainable,
+                            weight_list *list) {
+    for (const layer_spec *layer = layers; layer < layers + count; layer++) {
+        if (layer->nested)
+            TPK_TRY(
+                tpk_list_weights(memory, layer->nested->layers, layer->nested->layer_count, trainable, list));
+        for (int i = 0; !layer->nested && i < layer->weight_count; i++) {
+            if (layer->weights[i].trainable != trainable)
+                continue;
+            list->items = tpk_arena_grow(memory, list->items, list->count, sizeof *list->items);
+            if (!list->items)
+                return TPK_OUT_OF_MEMORY();
+            list->items[list->count++] = (placed_weight){layer, &layer->weights[i]};
+        }
+    }
+    return TPK_OK;
+}
+
+tpk_status tpk_list_group(arena *memory, const layer_spec *layer, weight_list *list) {
+    *list = (weight_list){0};
+    TPK_TRY(tpk_list_weights(memory, layer, 1, true, list));
+    return tpk_list_weights(memory, layer, 1, false, list);
+}
+
+static bool is_upper(char letter) {
+    return letter >= 'A' && letter <= 'Z';
+}
+
+static bool is_lower(char letter) {
+    return letter >= 'a' && letter <= 'z';
+}
+
+/* As Keras does it: "SimpleRNN" is "simple_rnn", and "Conv2D" is "conv2d". */
+static char *snake_case(arena *memory, const char *name) {
+    char *snake = tpk_arena_allocate(memory, strlen(name) + 1, 2), *end = snake;
+    for (const char *at = name; snake && *at; at++) {
+        if (at > name && is_upper(*at) && (is_lower(at[-1]) || is_lower(at[1])))
+            *end++ = '_';
+        *end++ = (char)(is_upper(*at) ? *at - 'A' + 'a' : *at);
+    }
+    return snake;
+}
+
+static const char *saved_class(const layer_spec *layer) {
+    return !layer->nested ? layer->class_name : tpk_is_stack(layer->nested) ? "Sequential" : "Functional";
+}
+
+/* Layers are counted by class, whatever their names: "dense", "dense_1" and so on. */
+static const char *layer_path(arena *memory, const char *parent, const model_spec *model, int index) {
+    const char *class_name = saved_class(&model->layers[index]), *snake = snake_case(memory, class_name);
+    const char *slash = *parent ? "/" : "";
+    int earlier = 0;
+    for (int i = 0; i < index; i++)
+        earlier += text_is(saved_class(&model->layers[i]), class_name);
+    if (!snake)
+        return NULL;
+    return earlier ? tpk_arena_format(memory, "%s%slayers/%s_%d", parent, slash, snake, earlier)
+                   : tpk_arena_format(memory, "%s%slayers/%s", parent, slash, snake);
+}
+
+static tpk_status add_group(arena *memory, vars_list *list, const char *path, const layer_spec *layer) {
+    list->items = tpk_arena_grow(memory, list->items, list->count, sizeof *list->items);
+    if (!list->items || !path)
+        return TPK_OUT_OF_MEMORY();
+    list->items[list->count++] = (vars_group){path, layer};
+    return TPK_OK;
+}
+
+static tpk_status add_model(arena *memory, vars_list *list, const char *parent, const model_spec *model) {
+    TPK_TRY(add_group(memory, list, parent, NULL));
+    const bool stack = tpk_is_stack(model);
+    for (int i = 0; i < model->layer_count; i++) {
+        const layer_spec *layer = &model->layers[i];
+        if (stack && is_input_layer(layer))
+            continue;
+        const char *path = layer_path(memory, parent, model, i);
+        if (layer->nested) {
+            TPK_TRY(add_model(memory, list, path, layer->nested));
+        } else if (tpk_cell_name(layer)) {
+            TPK_TRY(add_group(memory, list, path, NULL));
+            TPK_TRY(add_group(memory, list, tpk_arena_format(memory, "%s/cell", path), layer));
+        } else {
+            TPK_TRY(add_group(memory, list, path, layer));
+        }
+    }
+    return TPK_OK;
+}
+
+tpk_status tpk_list_vars(arena *memory, const model_spec *model, vars_list *list) {
+    *list = (vars_list){0};
+    return add_model(memory, list, "", model);
+}

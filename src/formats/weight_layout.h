@@ -1,0 +1,51 @@
+/* Where Keras's files keep a model's weights: their order in an .h5, and their paths in Keras 3's layout. */
+#ifndef TPK_FORMATS_WEIGHT_LAYOUT_H
+#define TPK_FORMATS_WEIGHT_LAYOUT_H
+
+#include "formats/dialect.h"
+
+typedef struct {
+    const layer_spec *layer;
+    weight_spec *weight;
+} placed_weight;
+
+typedef struct {
+    placed_weight *items;
+    size_t count;
+} weight_list;
+
+/* Appends the trainable weights of these layers, or the others, going into nested models. The trainable
+ * weights of a model's layers are in the order of its optimizer's variables. */
+tpk_status tpk_list_weights(arena *memory, const layer_spec *layers, int count, bool trainable,
+                            weight_list *list);
+
+/* The weights in a layer's group of an .h5: the trainable ones, then the others. */
+tpk_status tpk_list_group(arena *memory, const layer_spec *layer, weight_list *list);
+
+typedef struct {
+    const char *path;
+    const layer_spec *layer; /* Whose own weights the group holds; NULL if it only holds other groups. */
+} vars_group;
+
+typedef struct {
+    vars_group *items;
+    size_t count;
+} vars_list;
+
+/* Every "vars" group that Keras 3 writes for the model, the root's first. */
+tpk_status tpk_list_vars(arena *memory, const model_spec *model, vars_list *list);
+
+/* The part of a layer that owns its weights, as Keras 2 and 3 name it, such as "lstm_cell"; NULL if none. */
+const char *tpk_cell_name(const layer_spec *layer);
+
+/* Whether it is saved as a Sequential, which has no way to call a layer twice. */
+bool tpk_is_stack(const model_spec *model);
+
+/* If `stored` starts with the weights of this LSTM as Keras 1 or cuDNN lays them out, sets the layer's values
+ * and says how many tensors they were; otherwise `used` is 0. */
+tpk_status tpk_convert_lstm(arena *memory, const layer_spec *layer, const stored_weight *stored, size_t count,
+                            size_t *used);
+
+enum { KERAS_1_LSTM_TENSORS = 12, CUDNN_LSTM_TENSORS = 3 };
+
+#endif
