@@ -1,0 +1,143 @@
+/* Writes a model_spec as the model config of Keras 2 or 3. */
+#include "formats/compose.h"
+
+static config *compose_graph(composer *self, const model_spec *model, const char *name, bool trainable);
+
+config *tpk_compose_object(composer *self, const char *module, const char *class_name, config *settings) {
+    config_builder *builder = &self->builder;
+    config *object = tpk_config_new(builder, CONFIG_OBJECT);
+    tpk_config_set(builder, object, "class_name", tpk_config_string(builder, class_name));
+    tpk_config_set(builder, object, "config", settings);
+    if (module && self->target.container == CONTAINER_KERAS) {
+        tpk_config_set(builder, object, "module", tpk_config_string(builder, module));
+        tpk_config_set(builder, object, "registered_name", tpk_config_new(builder, CONFIG_NULL));
+    }
+    return object;
+}
+
+/* A nested Sequential may take its shape from the call, and is then saved without an InputLayer. */
+static bool is_shapeless_input(const layer_spec *layer) {
+    return is_input_layer(layer) && !tpk_config_get(layer->options, "batch_shape");
+}
+
+/* Whether Keras numbers the calls of a layer from 1, because node 0 is its own graph. */
+static bool counts_from_one(const composer *self, const layer_spec *layer, bool as_output) {
+    if (!layer->nested)
+        return false;
+    const bool stack = tpk_is_stack(layer->nested);
+    if (self->target.keras == 3)
+        return as_output && !stack;
+    return !stack || !is_shapeless_input(&layer->nested->layers[0]);
+}
+
+static config *compose_reference(composer *self, const model_spec *model, tensor_ref tensor, bool as_output) {
+    config_builder *builder = &self->builder;
+    const layer_spec *layer = &model->layers[tensor.layer];
+    config *list = tpk_config_new(builder, CONFIG_LIST);
+    tpk_config_append(list, tpk_config_string(builder, layer->name));
+    tpk_config_append(list,
+                      tpk_config_integer(builder, tensor.call + counts_from_one(self, layer, as_output)));
+    tpk_config_append(list, tpk_config_integer(builder, tensor.output));
+    return list;
+}
+
+static config *compose_shape(config_builder *builder, const tpk_shape *shape) {
+    config *list = tpk_config_new(builder, CONFIG_LIST);
+    for (int i = 0; i < shape->rank; i++)
+        tpk_config_append(list, shape->dims[i] == TPK_ANY ? tpk_config_new(builder, CONFIG_NULL)
+                                                          : tpk_config_integer(builder, shape->dims[i]));
+    return list;
+}
+
+static config *compose_tensor(composer *self, const model_spec *model, tensor_ref tensor) {
+    config_builder *builder = &self->builder;
+    config *reference = compose_reference(self, model, tensor, false);
+    if (self->target.keras == 2) {
+        tpk_config_append(reference, tpk_config_new(builder, CONFIG_OBJECT));
+        return reference;
+    }
+    /* Keras 3 needs a shape and a type to read the tensor, though it then works out its own. */
+    const call_spec *call = &model->layers[tensor.layer].calls[tensor.call];
+    const bool known = tensor.output < call->output_count;
+    config *settings = tpk_config_new(builder, CONFIG_OBJECT);
+    tpk_config_set(builder, settings, "shape",
+                   compose_shape(builder, known ? &call->output_shapes[tensor.output] : &TPK_SHAPE(TPK_ANY)));
+    tpk_config_set(
+        builder, settings, "dtype",
+        tpk_config_string(builder, tpk_dtype_name(known ? call->output_dtypes[tensor.output] : TPK_FLOAT32)));
+    tpk_config_set(builder, settings, "keras_history", reference);
+    return tpk_compose_object(self, NULL, "__keras_tensor__", settings);
+}
+
+static config *compose_node(composer *self, const model_spec *model, const call_spec *call) {
+    config_builder *builder = &self->builder;
+    config *tensors = tpk_config_new(builder, CONFIG_LIST);
+    for (int i = 0; i < call->input_count; i++)
+        tpk_config_append(tensors, compose_tensor(self, model, call->inputs[i]));
+    if (self->target.keras == 2)
+        return tensors;
+    /* Several tensors are one argument, a list. */
+    config *arguments = tensors, *node = tpk_config_new(builder, CONFIG_OBJECT);
+    if (call->input_count > 1) {
+        arguments = tpk_config_new(builder, CONFIG_LIST);
+        tpk_config_append(arguments, tensors);
+    }
+    tpk_config_set(builder, node, "args", arguments);
+    tpk_config_set(builder, node, "kwargs", tpk_config_new(builder, CONFIG_OBJECT));
+    return node;
+}
+
+static config *compose_ends(composer *self, const model_spec *model, const tensor_ref *tensors, int count) {
+    /* Given a list of one, Keras 3 would expect the user's data in a list too. */
+    if (count == 1 && self->target.keras == 3)
+        return compose_reference(self, model, tensors[0], true);
+    config *list = tpk_config_new(&self->builder, CONFIG_LIST);
+    for (int i = 0; i < count; i++)
+        tpk_config_append(list, compose_reference(self, model, tensors[i], true));
+    return list;
+}
+
+/* Keras does not always restore a model's own flag, so the layers of a frozen one are each saved as frozen.
+ */
+static config *compose_layer(composer *self, const layer_spec *layer, bool trainable) {
+    config_builder *builder = &self->builder;
+    if (layer->nested)
+        return compose_graph(self, layer->nested, layer->name, trainable);
+    config *settings = tpk_write_layer_options(builder, layer, self->target.keras, &self->refused);
+    tpk_config_set(builder, settings, "name", tpk_config_string(builder, layer->name));
+    if (!is_input_layer(layer))
+        tpk_config_set(builder, settings, "trainable", tpk_config_bool(builder, trainable));
+    return tpk_compose_object(self, "keras.layers", layer->class_name, settings);
+}
+
+static config *compose_graph(composer *self, const model_spec *model, const char *name, bool trainable) {
+    config_builder *builder = &self->builder;
+    const bool stack = tpk_is_stack(model);
+    config *settings = tpk_config_new(builder, CONFIG_OBJECT);
+    tpk_config_set(builder, settings, "name", tpk_config_string(builder, name));
+    if (!trainable)
+        tpk_config_set(builder, settings, "trainable", tpk_config_bool(builder, false));
+    config *layers = tpk_config_set(builder, settings, "layers", tpk_config_new(builder, CONFIG_LIST));
+    for (const layer_spec *layer = model->layers; layer < model->layers + model->layer_count; layer++) {
+        if (stack && is_shapeless_input(layer))
+            continue;
+        config *entry = tpk_config_append(layers, compose_layer(self, layer, trainable && layer->trainable));
+        if (stack)
+            continue;
+        tpk_config_set(builder, entry, "name", tpk_config_string(builder, layer->name));
+        config *nodes = tpk_config_set(builder, entry, "inbound_nodes", tpk_config_new(builder, CONFIG_LIST));
+        for (int call = 0; !is_input_layer(layer) && call < layer->call_count; call++)
+            tpk_config_append(nodes, compose_node(self, model, &layer->calls[call]));
+    }
+    if (stack)
+        return tpk_compose_object(self, "keras", "Sequential", settings);
+    tpk_config_set(builder, settings, "input_layers",
+                   compose_ends(self, model, model->inputs, model->input_count));
+    tpk_config_set(builder, settings, "output_layers",
+                   compose_ends(self, model, model->outputs, model->output_count));
+    return tpk_compose_object(self, "keras.src.models.functional", "Functional", settings);
+}
+
+config *tpk_compose_model(composer *self, const model_spec *model) {
+    return compose_graph(self, model, model->name, true);
+}
