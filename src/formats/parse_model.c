@@ -130,7 +130,7 @@ static config *find_input_shape(config_builder *builder, const config *model, co
         tpk_config_get(tpk_config_get(model, "build_config"), "input_shape"),
         tpk_config_get(tpk_config_get(first, "build_config"), "input_shape"),
     };
-    for (size_t i = 0; i < sizeof places / sizeof *places; i++)
+    for (size_t i = 0; i < sizeof places / sizeof(const config *); i++)
         if (config_is(places[i], CONFIG_LIST))
             return tpk_config_copy(builder, places[i]);
     return shape_from_sizes(builder, first);
