@@ -1,10 +1,15 @@
-/* Telling from its first bytes what a file is, when it should have been HDF5. */
+/* Telling from its first bytes what a file is. */
 #ifndef TPK_FORMATS_FILE_KIND_H
 #define TPK_FORMATS_FILE_KIND_H
 
 #include "base/error.h"
 
-/* Passes an HDF5 file that is as long as its header says. Refuses any other by saying what it is instead. */
-tpk_status tpk_check_is_hdf5(const char *path, const uint8_t *bytes, size_t size);
+typedef enum { FILE_HDF5, FILE_ZIP, FILE_JSON } file_kind;
+
+/* Refuses any other kind by saying what it is, and HDF5 that is shorter than its header says. */
+tpk_status tpk_find_file_kind(const char *name, const uint8_t *bytes, size_t size, file_kind *kind);
+
+/* The length of the UTF-8 byte order mark that the file starts with; 0 if it has none. */
+size_t tpk_byte_order_mark(const uint8_t *bytes, size_t size);
 
 #endif

@@ -4,10 +4,9 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "formats/file_kind.h"
 
 /* The in-memory driver still tries to open its file's name, so it gets one that cannot exist. */
 static const char IMAGE_NAME[] = "/dev/null/tpukeras";
@@ -16,6 +15,14 @@ enum { GROWTH_BYTES = 1 << 20 };
 
 /* Not every build of libhdf5 is thread-safe, and none lets two images have the same name at once. */
 static pthread_mutex_t library_lock = PTHREAD_MUTEX_INITIALIZER;
+
+void tpk_hdf5_lock(void) {
+    pthread_mutex_lock(&library_lock);
+}
+
+void tpk_hdf5_unlock(void) {
+    pthread_mutex_unlock(&library_lock);
+}
 
 hid_t tpk_hdf5_keep(hdf5_image *image, hid_t handle) {
     if (handle < 0)
@@ -36,8 +43,10 @@ void tpk_hdf5_close_since(hdf5_image *image, int mark) {
 static herr_t keep_first_complaint(unsigned depth, const H5E_error2_t *error, void *context) {
     (void)depth;
     hdf5_image *image = context;
-    if (!image->complaint[0] && error->desc)
+    if (!image->complaint[0] && error->desc) {
         snprintf(image->complaint, sizeof image->complaint, "%s", error->desc);
+        image->lacked_memory = strstr(error->desc, "memory allocation failed") != NULL;
+    }
     return 0;
 }
 
@@ -56,7 +65,7 @@ typedef struct {
 } error_handler;
 
 static error_handler enter_library(hdf5_image *image) {
-    pthread_mutex_lock(&library_lock);
+    tpk_hdf5_lock();
     error_handler host = {.is_version_2 = 1};
     H5Eauto_is_v2(H5E_DEFAULT, &host.is_version_2);
     if (host.is_version_2)
@@ -90,7 +99,7 @@ static void leave_library(hdf5_image *image, const error_handler *host) {
     else
         H5Eset_auto1(host->version_1, host->data);
 #endif
-    pthread_mutex_unlock(&library_lock);
+    tpk_hdf5_unlock();
 }
 
 /* libhdf5 copies an image each time it passes one on. These make every such copy the original. */
@@ -141,29 +150,26 @@ static tpk_status open_image(hdf5_image *image, void *bytes) {
     return TPK_OK;
 }
 
-tpk_status tpk_hdf5_load(const char *path, tpk_status (*use)(hdf5_image *image, void *result), void *result) {
-    void *bytes = NULL;
-    size_t size = 0;
-    TPK_TRY(tpk_read_file(path, &bytes, &size));
-    tpk_status status = tpk_check_is_hdf5(path, bytes, size);
-    if (status == TPK_OK) {
-        hdf5_image image = {.root = -1, .size = size, .unclaimed = size};
-        const error_handler host = enter_library(&image);
-        status = open_image(&image, bytes);
-        if (status == TPK_OK)
-            status = use(&image, result);
-        if (image.complaint[0])
-            silence_library_at_exit();
-        leave_library(&image, &host);
-        if (status != TPK_OK)
-            tpk_set_error("cannot load %s: %s", path, tpk_last_error());
-    }
-    tpk_release(bytes);
-    return status;
+tpk_status tpk_hdf5_load(const void *bytes, size_t size, tpk_status (*use)(hdf5_image *image, void *result),
+                         void *result) {
+    /* libhdf5 asks for writable bytes, but does not write to a file that it opened for reading. */
+    const union {
+        const void *given;
+        void *lent;
+    } image_bytes = {bytes};
+    hdf5_image image = {.root = -1, .size = size, .unclaimed = size};
+    const error_handler host = enter_library(&image);
+    tpk_status status = open_image(&image, image_bytes.lent);
+    if (status == TPK_OK)
+        status = use(&image, result);
+    if (image.complaint[0])
+        silence_library_at_exit();
+    leave_library(&image, &host);
+    return status != TPK_OK && image.lacked_memory ? TPK_ERROR_MEMORY : status;
 }
 
 static tpk_status build_image(hdf5_image *image, tpk_status (*use)(hdf5_image *image, const void *source),
-                              const void *source, void **bytes, size_t *size) {
+                              const void *source, uint8_t **bytes, size_t *size) {
     const hid_t creation = tpk_hdf5_keep(image, H5Pcreate(H5P_FILE_CREATE));
     H5Pset_obj_track_times(creation, false);
     const hid_t access = in_memory_access(image);
@@ -185,18 +191,11 @@ static tpk_status build_image(hdf5_image *image, tpk_status (*use)(hdf5_image *i
     return TPK_OK;
 }
 
-tpk_status tpk_hdf5_save(const char *path, tpk_status (*use)(hdf5_image *image, const void *source),
-                         const void *source) {
-    void *bytes = NULL;
-    size_t size = 0;
+tpk_status tpk_hdf5_build(tpk_status (*use)(hdf5_image *image, const void *source), const void *source,
+                          uint8_t **bytes, size_t *size) {
     hdf5_image image = {.root = -1};
     const error_handler host = enter_library(&image);
-    tpk_status status = build_image(&image, use, source, &bytes, &size);
+    const tpk_status status = build_image(&image, use, source, bytes, size);
     leave_library(&image, &host);
-    if (status == TPK_OK)
-        status = tpk_write_file(path, bytes, size);
-    else
-        tpk_set_error("cannot save %s: %s", path, tpk_last_error());
-    tpk_release(bytes);
     return status;
 }

@@ -57,18 +57,23 @@ static tpk_status walk(hdf5_image *image, char *steps, hid_t *object) {
     return TPK_OK;
 }
 
-static tpk_status open_object(hdf5_image *image, hid_t parent, const char *path, H5I_type_t kind,
-                              hid_t *object) {
+tpk_status tpk_hdf5_open_object(hdf5_image *image, hid_t parent, const char *path, hid_t *object) {
     char *steps = tpk_copy_string(path);
     if (!steps)
         return TPK_OUT_OF_MEMORY();
     *object = parent;
     const tpk_status status = walk(image, steps, object);
     tpk_release(steps);
-    if (status == TPK_OK && H5Iget_type(*object) != kind)
+    return status;
+}
+
+static tpk_status open_object(hdf5_image *image, hid_t parent, const char *path, H5I_type_t kind,
+                              hid_t *object) {
+    TPK_TRY(tpk_hdf5_open_object(image, parent, path, object));
+    if (H5Iget_type(*object) != kind)
         return TPK_FAIL(TPK_ERROR_FORMAT, "\"%s\" is not a %s", path,
                         kind == H5I_GROUP ? "group" : "dataset");
-    return status;
+    return TPK_OK;
 }
 
 tpk_status tpk_hdf5_open_group(hdf5_image *image, hid_t parent, const char *path, hid_t *group) {
@@ -99,6 +104,31 @@ static tpk_status append(arena *memory, string_list *list, const char *text, siz
     items[list->count++] = memcpy(copy, text, length);
     list->items = items;
     return TPK_OK;
+}
+
+typedef struct {
+    hdf5_image *image;
+    arena *memory;
+    string_list *list;
+    tpk_status status;
+} listing;
+
+/* Each link is claimed, so a walk that meets the same groups by ever more paths runs out of file. */
+static herr_t list_member(hid_t group, const char *name, const H5L_info_t *link, void *context) {
+    (void)group, (void)link;
+    enum { LEAST_LINK_BYTES = 12 };
+    listing *members = context;
+    members->status = claim(members->image, name, LEAST_LINK_BYTES + strlen(name));
+    if (members->status == TPK_OK)
+        members->status = append(members->memory, members->list, name, strlen(name));
+    return members->status != TPK_OK;
+}
+
+tpk_status tpk_hdf5_list_members(hdf5_image *image, hid_t group, arena *memory, string_list *list) {
+    listing members = {image, memory, list, TPK_OK};
+    if (H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, list_member, &members) < 0)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "a group is damaged (%s)", image->complaint);
+    return members.status;
 }
 
 static tpk_status read_fixed_strings(hdf5_image *image, const attribute *from, arena *memory,
@@ -146,12 +176,16 @@ tpk_status tpk_hdf5_read_strings(hdf5_image *image, hid_t object, const char *na
                                              : read_fixed_strings(image, &from, memory, list);
 }
 
+static bool is_plain_integer(hid_t type) {
+    const size_t size = H5Tget_size(type);
+    return H5Tget_class(type) == H5T_INTEGER && size > 0 && size <= sizeof(int64_t) &&
+           H5Tget_precision(type) == 8 * size && H5Tget_offset(type) == 0;
+}
+
 tpk_status tpk_hdf5_read_integer(hdf5_image *image, hid_t object, const char *name, int64_t *value) {
     attribute from;
     TPK_TRY(open_attribute(image, object, name, &from));
-    const size_t size = H5Tget_size(from.type);
-    if (from.count != 1 || H5Tget_class(from.type) != H5T_INTEGER || size > sizeof *value ||
-        H5Tget_precision(from.type) != 8 * size || H5Tget_offset(from.type) != 0)
+    if (from.count != 1 || !is_plain_integer(from.type))
         return TPK_FAIL(TPK_ERROR_FORMAT, "the attribute \"%s\" is not one integer", name);
     return H5Aread(from.handle, H5T_NATIVE_INT64, value) < 0 ? DAMAGED(image, name) : TPK_OK;
 }
@@ -271,16 +305,18 @@ static bool is_ieee_float(hdf5_image *image, hid_t type) {
     return H5Tequal(type, standard) > 0;
 }
 
-tpk_status tpk_hdf5_read_floats(hdf5_image *image, hid_t parent, const char *path, arena *memory,
-                                tpk_shape *shape, const float **values) {
+tpk_status tpk_hdf5_read_tensor(hdf5_image *image, hid_t parent, arena *memory, stored_weight *weight) {
     dataset data;
-    TPK_TRY(open_dataset(image, parent, path, &data));
-    if (!is_ieee_float(image, data.type))
-        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "\"%s\" is not float16, float32 or float64", path);
-    void *floats = NULL;
-    TPK_TRY(read_values(image, &data, H5T_NATIVE_FLOAT, memory, &floats));
-    *shape = data.shape;
-    *values = floats;
+    TPK_TRY(open_dataset(image, parent, weight->name, &data));
+    const bool is_integer = is_plain_integer(data.type);
+    if (!is_integer && !is_ieee_float(image, data.type))
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "\"%s\" is not float16, float32, float64 or integers",
+                        weight->name);
+    void *values = NULL;
+    TPK_TRY(read_values(image, &data, is_integer ? H5T_NATIVE_INT64 : H5T_NATIVE_FLOAT, memory, &values));
+    weight->shape = data.shape;
+    weight->values = is_integer ? NULL : values;
+    weight->integers = is_integer ? values : NULL;
     return TPK_OK;
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/arena.h"
 #include "formats/hdf5_image.h"
-#include "tpukeras/array.h"
+#include "formats/keras_file.h"
 
 typedef struct {
     const char **items;
@@ -17,7 +17,11 @@ bool tpk_hdf5_has_attribute(hid_t object, const char *name);
 /* `name` has no '/'. */
 bool tpk_hdf5_has_member(hid_t group, const char *name);
 
-/* Opens the group at `path` below `parent`, through hard links only. */
+/* Appends the names of a group's members, in the order of strcmp. */
+tpk_status tpk_hdf5_list_members(hdf5_image *image, hid_t group, arena *memory, string_list *list);
+
+/* Each opens what is at `path` below `parent`, through hard links only. */
+tpk_status tpk_hdf5_open_object(hdf5_image *image, hid_t parent, const char *path, hid_t *object);
 tpk_status tpk_hdf5_open_group(hdf5_image *image, hid_t parent, const char *path, hid_t *group);
 
 /* Appends an attribute's strings, of fixed or variable length. An empty attribute may have any type. */
@@ -27,9 +31,9 @@ tpk_status tpk_hdf5_read_strings(hdf5_image *image, hid_t object, const char *na
 /* Reads an attribute that holds one integer. */
 tpk_status tpk_hdf5_read_integer(hdf5_image *image, hid_t object, const char *name, int64_t *value);
 
-/* Reads a dataset of float16, float32 or float64, in either byte order. */
-tpk_status tpk_hdf5_read_floats(hdf5_image *image, hid_t parent, const char *path, arena *memory,
-                                tpk_shape *shape, const float **values);
+/* Fills in a weight from the dataset that its name leads to: float16, float32, float64 or integers, in either
+ * byte order. */
+tpk_status tpk_hdf5_read_tensor(hdf5_image *image, hid_t parent, arena *memory, stored_weight *weight);
 
 /* Reads a dataset of uint8. */
 tpk_status tpk_hdf5_read_bytes(hdf5_image *image, hid_t parent, const char *path, arena *memory,

@@ -1,10 +1,9 @@
-/* Reading weights in Keras 2's HDF5 layout. */
+/* Reading an HDF5 file of Keras's: what every one may hold, and Keras 2's layout. */
 #include <inttypes.h>
 #include <string.h>
 
 #include "formats/hdf5_read.h"
 #include "formats/keras_h5.h"
-#include "formats/weights_file.h"
 
 static tpk_status read_names(hdf5_image *image, hid_t group, const char *list, arena *memory,
                              string_list *names) {
@@ -18,26 +17,30 @@ static tpk_status read_names(hdf5_image *image, hid_t group, const char *list, a
     return TPK_OK;
 }
 
-static tpk_status read_layer(hdf5_image *image, hid_t parent, arena *memory, stored_layer *layer) {
-    hid_t group = -1;
-    string_list names = {0};
-    TPK_TRY(tpk_hdf5_open_group(image, parent, layer->name, &group));
-    TPK_TRY(read_names(image, group, WEIGHT_NAMES, memory, &names));
-    layer->weights = tpk_arena_allocate(memory, names.count, sizeof *layer->weights);
+tpk_status tpk_read_weights(hdf5_image *image, hid_t group, const string_list *names, arena *memory,
+                            stored_layer *layer) {
+    layer->weights = tpk_arena_allocate(memory, names->count, sizeof *layer->weights);
     if (!layer->weights)
         return TPK_OUT_OF_MEMORY();
-    layer->weight_count = names.count;
+    layer->weight_count = names->count;
     const int mark = image->handle_count;
-    for (size_t i = 0; i < names.count; i++) {
-        stored_weight *weight = &layer->weights[i];
-        weight->name = names.items[i];
-        TPK_TRY(tpk_hdf5_read_floats(image, group, weight->name, memory, &weight->shape, &weight->values));
+    for (size_t i = 0; i < names->count; i++) {
+        layer->weights[i].name = names->items[i];
+        TPK_TRY(tpk_hdf5_read_tensor(image, group, memory, &layer->weights[i]));
         tpk_hdf5_close_since(image, mark);
     }
     return TPK_OK;
 }
 
-static tpk_status read_layers(hdf5_image *image, hid_t parent, weights_file *file) {
+static tpk_status read_layer(hdf5_image *image, hid_t parent, arena *memory, stored_layer *layer) {
+    hid_t group = -1;
+    string_list names = {0};
+    TPK_TRY(tpk_hdf5_open_group(image, parent, layer->name, &group));
+    TPK_TRY(read_names(image, group, WEIGHT_NAMES, memory, &names));
+    return tpk_read_weights(image, group, &names, memory, layer);
+}
+
+static tpk_status read_layers(hdf5_image *image, hid_t parent, keras_file *file) {
     string_list names = {0};
     TPK_TRY(read_names(image, parent, LAYER_NAMES, &file->memory, &names));
     file->layers = tpk_arena_allocate(&file->memory, names.count, sizeof *file->layers);
@@ -69,7 +72,7 @@ static tpk_status refuse_top_level_weights(hdf5_image *image, hid_t parent, aren
     return TPK_OK;
 }
 
-static tpk_status read_vocabulary(hdf5_image *image, weights_file *file) {
+static tpk_status read_vocabulary(hdf5_image *image, keras_file *file) {
     const char *text = NULL;
     size_t size = 0;
     TPK_TRY(tpk_hdf5_read_bytes(image, image->root, VOCABULARY, &file->memory, &text, &size));
@@ -88,8 +91,6 @@ static tpk_status read_vocabulary(hdf5_image *image, weights_file *file) {
 }
 
 static tpk_status check_version(hdf5_image *image) {
-    if (!tpk_hdf5_has_attribute(image->root, FORMAT_VERSION_NAME))
-        return TPK_OK;
     int64_t version = 0;
     TPK_TRY(tpk_hdf5_read_integer(image, image->root, FORMAT_VERSION_NAME, &version));
     if (version < 1 || version > FORMAT_VERSION)
@@ -99,37 +100,61 @@ static tpk_status check_version(hdf5_image *image) {
     return TPK_OK;
 }
 
-/* Finds the group that lists the layers: the root in a file of weights, model_weights in a whole model. */
-static tpk_status find_layers(hdf5_image *image, hid_t *group) {
-    *group = image->root;
-    if (!has_names(*group, LAYER_NAMES) && tpk_hdf5_has_member(*group, MODEL_WEIGHTS))
-        TPK_TRY(tpk_hdf5_open_group(image, image->root, MODEL_WEIGHTS, group));
-    if (has_names(*group, LAYER_NAMES))
+/* Leaves `text` as it is if there is no such attribute. */
+static tpk_status read_text(hdf5_image *image, hid_t object, const char *name, arena *memory,
+                            const char **text) {
+    if (!tpk_hdf5_has_attribute(object, name))
         return TPK_OK;
-    if (tpk_hdf5_has_member(image->root, "vars"))
-        return TPK_FAIL(TPK_ERROR_UNSUPPORTED,
-                        "it is in Keras 3's .weights.h5 layout, which this version cannot read; in Keras, "
-                        "load the weights and call model.save(\"model.h5\")");
-    return TPK_FAIL(TPK_ERROR_FORMAT, "it is an HDF5 file, but not one of Keras's: it has no %s",
-                    LAYER_NAMES);
+    string_list strings = {0};
+    TPK_TRY(tpk_hdf5_read_strings(image, object, name, memory, &strings));
+    if (strings.count != 1)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "the attribute \"%s\" is not one string", name);
+    *text = strings.items[0];
+    return TPK_OK;
+}
+
+static tpk_status read_optimizer(hdf5_image *image, keras_file *file) {
+    file->optimizer.name = OPTIMIZER_WEIGHTS;
+    const tpk_status status = read_layer(image, image->root, &file->memory, &file->optimizer);
+    return status == TPK_OK ? TPK_OK : TPK_FAIL(status, "the optimizer: %s", tpk_last_error());
+}
+
+/* `group` lists the layers: it is the root in a file of weights, and model_weights in a whole model. */
+static tpk_status read_listed_layout(hdf5_image *image, hid_t group, keras_file *file) {
+    file->container = CONTAINER_H5;
+    if (!file->keras_version)
+        TPK_TRY(read_text(image, group, KERAS_VERSION, &file->memory, &file->keras_version));
+    TPK_TRY(read_text(image, image->root, MODEL_CONFIG, &file->memory, &file->model_config));
+    TPK_TRY(read_text(image, image->root, TRAINING_CONFIG, &file->memory, &file->training_config));
+    TPK_TRY(refuse_top_level_weights(image, group, &file->memory));
+    TPK_TRY(read_layers(image, group, file));
+    const bool has_optimizer = group != image->root && tpk_hdf5_has_member(image->root, OPTIMIZER_WEIGHTS);
+    return has_optimizer ? read_optimizer(image, file) : TPK_OK;
+}
+
+static tpk_status read_either_layout(hdf5_image *image, keras_file *file) {
+    hid_t group = image->root;
+    if (!has_names(group, LAYER_NAMES) && tpk_hdf5_has_member(group, MODEL_WEIGHTS))
+        TPK_TRY(tpk_hdf5_open_group(image, image->root, MODEL_WEIGHTS, &group));
+    if (has_names(group, LAYER_NAMES))
+        return read_listed_layout(image, group, file);
+    if (tpk_has_vars_layout(image->root))
+        return tpk_read_vars_layout(image, file);
+    return TPK_FAIL(TPK_ERROR_FORMAT, "it is an HDF5 file, but not one of Keras's: it has no %s and no %s",
+                    LAYER_NAMES, VARS);
 }
 
 static tpk_status read_contents(hdf5_image *image, void *result) {
-    weights_file *file = result;
-    hid_t group = -1;
-    TPK_TRY(check_version(image));
-    TPK_TRY(find_layers(image, &group));
-    TPK_TRY(refuse_top_level_weights(image, group, &file->memory));
-    TPK_TRY(read_layers(image, group, file));
+    parsed_file *parsed = result;
+    keras_file *file = &parsed->file;
+    parsed->is_ours = tpk_hdf5_has_attribute(image->root, FORMAT_VERSION_NAME);
+    if (parsed->is_ours)
+        TPK_TRY(check_version(image));
+    TPK_TRY(read_text(image, image->root, KERAS_VERSION, &file->memory, &file->keras_version));
+    TPK_TRY(read_either_layout(image, file));
     return tpk_hdf5_has_member(image->root, VOCABULARY) ? read_vocabulary(image, file) : TPK_OK;
 }
 
-tpk_status tpk_read_keras_h5(const char *path, weights_file *file) {
-    *file = (weights_file){0};
-    const tpk_status status = tpk_hdf5_load(path, read_contents, file);
-    if (status != TPK_OK) {
-        tpk_arena_clear(&file->memory);
-        *file = (weights_file){0};
-    }
-    return status;
+tpk_status tpk_parse_keras_h5(const uint8_t *bytes, size_t size, parsed_file *parsed) {
+    return tpk_hdf5_load(bytes, size, read_contents, parsed);
 }

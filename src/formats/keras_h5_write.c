@@ -1,14 +1,13 @@
-/* Writing weights in Keras 2's HDF5 layout. */
+/* Writing Keras's two HDF5 layouts. */
 #include <string.h>
 
 #include "base/array.h"
 #include "base/sizes.h"
 #include "formats/hdf5_image.h"
 #include "formats/keras_h5.h"
-#include "formats/weights_file.h"
 
 /* Keras takes a file without a version for one of Keras 1's, and rearranges its weights. */
-static const char KERAS_VERSION[] = "2.15.0";
+static const char DEFAULT_KERAS_VERSION[] = "2.15.0";
 
 /* Keras's limit for one part of a list, which leaves room in an attribute's 64 KiB for its header. */
 enum { MAX_PART_BYTES = 64512 };
@@ -42,8 +41,15 @@ static hid_t string_type(writer *out, size_t width) {
     return H5Tset_size(type, width) < 0 ? -1 : type;
 }
 
-static tpk_status write_text(writer *out, const char *name, const char *text) {
-    return write_attribute(out, out->image->root, name, string_type(out, strlen(text)), NULL, text);
+/* Of variable length, as h5py writes it: the text is then in the heap, free of an attribute's 64 KiB. Writes
+ * nothing for NULL. */
+static tpk_status write_text(writer *out, hid_t object, const char *name, const char *text) {
+    if (!text)
+        return TPK_OK;
+    const hid_t type = tpk_hdf5_keep(out->image, H5Tcopy(H5T_C_S1));
+    H5Tset_size(type, H5T_VARIABLE);
+    H5Tset_cset(type, H5T_CSET_UTF8);
+    return write_attribute(out, object, name, type, NULL, (const void *)&text);
 }
 
 /* A name becomes a path below its group, so it must not be empty, start at the root or stay in place. */
@@ -103,36 +109,71 @@ static tpk_status write_dataset(writer *out, hid_t group, const char *name, cons
     return TPK_OK;
 }
 
-static tpk_status create_layer_group(writer *out, const char *name, hid_t *group) {
-    if (strcmp(name, VOCABULARY) == 0 || strcmp(name, TOP_LEVEL_WEIGHTS) == 0)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the file keeps that name for another use");
-    /* The group of a layer "a" is already there if a layer "a/b" came first. */
+static tpk_status write_tensor(writer *out, hid_t group, const char *name, const stored_weight *weight) {
+    if (weight->integers) {
+        TPK_TRY(tpk_check_array(&(tpk_array){weight->integers, TPK_INT64, weight->shape}, name));
+        return write_dataset(out, group, name, &weight->shape, H5T_STD_I64LE, H5T_NATIVE_INT64,
+                             weight->integers);
+    }
+    TPK_TRY(tpk_check_array(&(tpk_array){weight->values, TPK_FLOAT32, weight->shape}, name));
+    return write_dataset(out, group, name, &weight->shape, H5T_IEEE_F32LE, H5T_NATIVE_FLOAT, weight->values);
+}
+
+/* The group "a" is already there if "a/b" came first. */
+static tpk_status open_or_create_group(writer *out, hid_t parent, const char *name, hid_t *group) {
     hdf5_image *image = out->image;
-    *group = tpk_hdf5_keep(image, H5Gopen2(image->root, name, H5P_DEFAULT));
+    *group = tpk_hdf5_keep(image, H5Gopen2(parent, name, H5P_DEFAULT));
     if (*group < 0) {
         image->complaint[0] = '\0';
-        *group = tpk_hdf5_keep(image, H5Gcreate2(image->root, name, out->links, out->groups, H5P_DEFAULT));
-    } else if (has_names(*group, WEIGHT_NAMES)) {
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "two layers have that name");
+        *group = tpk_hdf5_keep(image, H5Gcreate2(parent, name, out->links, out->groups, H5P_DEFAULT));
     }
     return *group < 0 ? cannot_store(out, name) : TPK_OK;
 }
 
-static tpk_status write_layer(writer *out, const stored_layer *layer) {
+static tpk_status write_listed_weights(writer *out, hid_t parent, const char *name,
+                                       const stored_layer *layer) {
     hid_t group = -1;
-    TPK_TRY(create_layer_group(out, layer->name, &group));
+    if (strcmp(name, VOCABULARY) == 0 || strcmp(name, TOP_LEVEL_WEIGHTS) == 0)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the file keeps that name for another use");
+    TPK_TRY(open_or_create_group(out, parent, name, &group));
+    if (has_names(group, WEIGHT_NAMES))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "two layers have that name");
     TPK_TRY(
         write_names(out, group, WEIGHT_NAMES, layer->weights, sizeof *layer->weights, layer->weight_count));
-    for (size_t i = 0; i < layer->weight_count; i++) {
-        const stored_weight *weight = &layer->weights[i];
-        TPK_TRY(tpk_check_array(&(tpk_array){weight->values, TPK_FLOAT32, weight->shape}, weight->name));
-        TPK_TRY(write_dataset(out, group, weight->name, &weight->shape, H5T_IEEE_F32LE, H5T_NATIVE_FLOAT,
-                              weight->values));
+    for (size_t i = 0; i < layer->weight_count; i++)
+        TPK_TRY(write_tensor(out, group, layer->weights[i].name, &layer->weights[i]));
+    return TPK_OK;
+}
+
+static tpk_status write_numbered_weights(writer *out, hid_t parent, const char *path,
+                                         const stored_layer *layer) {
+    hid_t owner = parent, group = -1;
+    if (path[0]) {
+        TPK_TRY(check_name(path));
+        TPK_TRY(open_or_create_group(out, parent, path, &owner));
+    }
+    if (tpk_hdf5_has_member(owner, VARS))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "two layers have that name");
+    TPK_TRY(open_or_create_group(out, owner, VARS, &group));
+    for (size_t i = 0; i < layer->weight_count; i++)
+        TPK_TRY(write_tensor(out, group, name_of_part("", i).text, &layer->weights[i]));
+    return TPK_OK;
+}
+
+typedef tpk_status (*weights_writer)(writer *out, hid_t parent, const char *name, const stored_layer *layer);
+
+static tpk_status write_layers(writer *out, hid_t parent, const keras_file *file, weights_writer write) {
+    const int mark = out->image->handle_count;
+    for (size_t i = 0; i < file->layer_count; i++) {
+        const tpk_status status = write(out, parent, file->layers[i].name, &file->layers[i]);
+        if (status != TPK_OK)
+            return TPK_FAIL(status, "layer \"%s\": %s", file->layers[i].name, tpk_last_error());
+        tpk_hdf5_close_since(out->image, mark);
     }
     return TPK_OK;
 }
 
-static tpk_status write_vocabulary(writer *out, const weights_file *file) {
+static tpk_status write_vocabulary(writer *out, const keras_file *file) {
     size_t size = 0;
     for (size_t i = 0; i < file->word_count; i++)
         size += strlen(file->words[i]) + 1;
@@ -146,24 +187,42 @@ static tpk_status write_vocabulary(writer *out, const weights_file *file) {
     return write_dataset(out, out->image->root, VOCABULARY, &shape, H5T_STD_U8LE, H5T_NATIVE_UINT8, text);
 }
 
-static tpk_status write_root_attributes(writer *out, const weights_file *file) {
-    static const uint8_t version[4] = {FORMAT_VERSION}; /* Little-endian. */
-    const hid_t root = out->image->root;
-    TPK_TRY(write_names(out, root, LAYER_NAMES, file->layers, sizeof *file->layers, file->layer_count));
-    TPK_TRY(write_text(out, "backend", "tensorflow"));
-    TPK_TRY(write_text(out, "keras_version", KERAS_VERSION));
-    return write_attribute(out, root, FORMAT_VERSION_NAME, H5T_STD_I32LE, NULL, version);
+static tpk_status write_origin(writer *out, hid_t group, const keras_file *file) {
+    TPK_TRY(write_text(out, group, "backend", "tensorflow"));
+    return write_text(out, group, KERAS_VERSION,
+                      file->keras_version ? file->keras_version : DEFAULT_KERAS_VERSION);
 }
 
-static tpk_status write_all(writer *out, const weights_file *file) {
-    TPK_TRY(write_root_attributes(out, file));
-    const int mark = out->image->handle_count;
-    for (size_t i = 0; i < file->layer_count; i++) {
-        const tpk_status status = write_layer(out, &file->layers[i]);
-        if (status != TPK_OK)
-            return TPK_FAIL(status, "layer \"%s\": %s", file->layers[i].name, tpk_last_error());
-        tpk_hdf5_close_since(out->image, mark);
+static tpk_status write_listed_layout(writer *out, const keras_file *file) {
+    const hid_t root = out->image->root;
+    hid_t group = root;
+    if (file->model_config) {
+        TPK_TRY(write_origin(out, root, file));
+        TPK_TRY(write_text(out, root, MODEL_CONFIG, file->model_config));
+        TPK_TRY(write_text(out, root, TRAINING_CONFIG, file->training_config));
+        if (file->optimizer.weight_count > 0)
+            TPK_TRY(write_listed_weights(out, root, OPTIMIZER_WEIGHTS, &file->optimizer));
+        TPK_TRY(open_or_create_group(out, root, MODEL_WEIGHTS, &group));
     }
+    TPK_TRY(write_origin(out, group, file));
+    TPK_TRY(write_names(out, group, LAYER_NAMES, file->layers, sizeof *file->layers, file->layer_count));
+    return write_layers(out, group, file, write_listed_weights);
+}
+
+static tpk_status write_vars_layout(writer *out, const keras_file *file) {
+    const hid_t root = out->image->root;
+    TPK_TRY(write_text(out, root, KERAS_VERSION, file->keras_version));
+    TPK_TRY(write_layers(out, root, file, write_numbered_weights));
+    if (file->optimizer.weight_count > 0)
+        TPK_TRY(write_numbered_weights(out, root, OPTIMIZER, &file->optimizer));
+    hid_t group = -1;
+    return open_or_create_group(out, root, VARS, &group); /* Keras 2 needs it, even empty. */
+}
+
+static tpk_status write_all(writer *out, const keras_file *file) {
+    static const uint8_t version[4] = {FORMAT_VERSION}; /* Little-endian. */
+    TPK_TRY(write_attribute(out, out->image->root, FORMAT_VERSION_NAME, H5T_STD_I32LE, NULL, version));
+    TPK_TRY(file->container == CONTAINER_H5 ? write_listed_layout(out, file) : write_vars_layout(out, file));
     return file->words ? write_vocabulary(out, file) : TPK_OK;
 }
 
@@ -184,6 +243,6 @@ static tpk_status write_contents(hdf5_image *image, const void *file) {
     return status;
 }
 
-tpk_status tpk_write_keras_h5(const char *path, const weights_file *file) {
-    return tpk_hdf5_save(path, write_contents, file);
+tpk_status tpk_build_keras_h5(const keras_file *file, byte_block *block) {
+    return tpk_hdf5_build(write_contents, file, &block->bytes, &block->size);
 }
