@@ -43,17 +43,17 @@ static void *copy_into(arena *memory, const void *items, size_t count, size_t si
     return count ? memcpy(copy, items, count * size) : copy;
 }
 
-weights_file sample_weights(uint64_t seed) {
-    stored_weight embedding[] = {{"Embedding/embeddings:0", TPK_SHAPE(1000, 16), NULL}};
-    stored_weight lstm[] = {{"LSTM/lstm_cell/kernel:0", TPK_SHAPE(16, 12), NULL},
-                            {"LSTM/lstm_cell/recurrent_kernel:0", TPK_SHAPE(3, 12), NULL},
-                            {"LSTM/lstm_cell/bias:0", TPK_SHAPE(12), NULL}};
-    stored_weight output[] = {{"Output/kernel:0", TPK_SHAPE(3, 1), NULL},
-                              {"Output/bias:0", TPK_SHAPE(1), NULL}};
+keras_file sample_weights(uint64_t seed) {
+    stored_weight embedding[] = {{"Embedding/embeddings:0", TPK_SHAPE(1000, 16), NULL, NULL}};
+    stored_weight lstm[] = {{"LSTM/lstm_cell/kernel:0", TPK_SHAPE(16, 12), NULL, NULL},
+                            {"LSTM/lstm_cell/recurrent_kernel:0", TPK_SHAPE(3, 12), NULL, NULL},
+                            {"LSTM/lstm_cell/bias:0", TPK_SHAPE(12), NULL, NULL}};
+    stored_weight output[] = {{"Output/kernel:0", TPK_SHAPE(3, 1), NULL, NULL},
+                              {"Output/bias:0", TPK_SHAPE(1), NULL, NULL}};
     const stored_layer layers[] = {
         {"Input", NULL, 0}, {"Embedding", embedding, 1}, {"LSTM", lstm, 3}, {"Output", output, 2}};
 
-    weights_file file = {.layer_count = TPK_COUNT(layers)};
+    keras_file file = {.layer_count = TPK_COUNT(layers)};
     file.layers = copy_into(&file.memory, layers, file.layer_count, sizeof *layers);
     for (stored_layer *layer = file.layers; layer < file.layers + file.layer_count; layer++) {
         layer->weights = copy_into(&file.memory, layer->weights, layer->weight_count, sizeof *layer->weights);
@@ -69,33 +69,80 @@ weights_file sample_weights(uint64_t seed) {
     return file;
 }
 
-static void assert_same_layer(const stored_layer *got, const stored_layer *expected) {
-    assert_string_equal(got->name, expected->name);
+keras_file small_model(container_kind container) {
+    static const float values[] = {1, -2, 0.5F, 4, 5, 6};
+    static const int64_t steps = (INT64_C(1) << 53) + 1; /* No float or double holds it. */
+    static stored_weight weights[] = {{"0", {2, {2, 2}}, values, NULL}, {"1", {1, {2}}, values + 4, NULL}};
+    static stored_weight slots[] = {{"0", {0}, NULL, &steps}, {"1", {1, {2}}, values + 1, NULL}};
+    static stored_layer listed[] = {{"input", NULL, 0}, {"dense", weights, 2}};
+    static stored_layer paths[] = {{"", NULL, 0}, {"layers/dense", weights, 2}};
+    static const char *words[] = {"the", "café"};
+    const bool is_h5 = container == CONTAINER_H5;
+    return (keras_file){.container = container,
+                        .keras_version = is_h5 ? "2.13.1" : "3.4.0",
+                        .model_config = container == CONTAINER_WEIGHTS_H5 ? NULL : "{\"name\": \"größe\"}",
+                        .training_config = is_h5 ? "{\"loss\": \"mse\"}" : NULL,
+                        .layers = is_h5 ? listed : paths,
+                        .layer_count = 2,
+                        .optimizer = {"optimizer", slots, 2},
+                        .words = words,
+                        .word_count = 2};
+}
+
+tpk_status read_path(const char *path, keras_file *file) {
+    return tpk_read_keras_file((file_source){.name = path, .path = path}, (read_limits){0}, file);
+}
+
+static void assert_same_weights(const stored_layer *got, const stored_layer *expected) {
     assert_int_equal(got->weight_count, expected->weight_count);
     for (size_t i = 0; i < expected->weight_count; i++) {
         const stored_weight *a = &got->weights[i], *b = &expected->weights[i];
         assert_string_equal(a->name, b->name);
         assert_string_equal(tpk_shape_text(&a->shape).text, tpk_shape_text(&b->shape).text);
-        assert_memory_equal(a->values, b->values, (size_t)tpk_shape_elements(&b->shape) * sizeof(float));
+        const size_t count = (size_t)tpk_shape_elements(&b->shape);
+        assert_true(b->integers ? a->integers && !a->values : a->values && !a->integers);
+        if (b->integers)
+            assert_memory_equal(a->integers, b->integers, count * sizeof(int64_t));
+        else
+            assert_memory_equal(a->values, b->values, count * sizeof(float));
     }
 }
 
-void assert_file_holds(const char *path, const weights_file *expected) {
-    weights_file got;
-    assert_ok(tpk_read_keras_h5(path, &got));
-    assert_int_equal(got.layer_count, expected->layer_count);
-    for (size_t i = 0; i < expected->layer_count; i++)
-        assert_same_layer(&got.layers[i], &expected->layers[i]);
-    assert_int_equal(got.words != NULL, expected->words != NULL);
-    assert_int_equal(got.word_count, expected->word_count);
-    for (size_t i = 0; got.words && expected->words && i < expected->word_count; i++)
-        assert_string_equal(got.words[i], expected->words[i]);
-    tpk_arena_clear(&got.memory);
+static void assert_same_text(const char *got, const char *expected) {
+    assert_string_equal(got ? got : "(none)", expected ? expected : "(none)");
+}
+
+void assert_same_file(const keras_file *got, const keras_file *expected) {
+    assert_int_equal(got->container, expected->container);
+    if (expected->keras_version)
+        assert_same_text(got->keras_version, expected->keras_version);
+    assert_same_text(got->model_config, expected->model_config);
+    assert_same_text(got->training_config, expected->training_config);
+    assert_int_equal(got->layer_count, expected->layer_count);
+    for (size_t i = 0; i < expected->layer_count; i++) {
+        assert_string_equal(got->layers[i].name, expected->layers[i].name);
+        assert_same_weights(&got->layers[i], &expected->layers[i]);
+    }
+    assert_same_weights(&got->optimizer, &expected->optimizer);
+    assert_int_equal(got->words != NULL, expected->words != NULL);
+    assert_int_equal(got->word_count, expected->word_count);
+    for (size_t i = 0; got->words && expected->words && i < expected->word_count; i++)
+        assert_string_equal(got->words[i], expected->words[i]);
+}
+
+void assert_file_holds(const char *path, const keras_file *expected) {
+    for (int isolate = 0; isolate < 2; isolate++) {
+        keras_file got;
+        assert_ok(tpk_read_keras_file((file_source){.name = path, .path = path},
+                                      (read_limits){.isolate = isolate}, &got));
+        assert_same_file(&got, expected);
+        tpk_arena_clear(&got.memory);
+    }
 }
 
 tpk_status try_reading(const char *path) {
-    weights_file file = {.layer_count = 1};
-    const tpk_status status = tpk_read_keras_h5(path, &file);
+    keras_file file = {.layer_count = 1};
+    const tpk_status status = read_path(path, &file);
     if (status != TPK_OK)
         assert_true(!file.layers && file.layer_count == 0 && !file.words && !file.memory.newest);
     assert_int_equal(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_FILE | H5F_OBJ_GROUP | H5F_OBJ_DATASET), 0);
@@ -103,7 +150,7 @@ tpk_status try_reading(const char *path) {
     return status;
 }
 
-path_text keras_file(const char *name) {
+path_text shared_file(const char *name) {
     const char *shared = getenv("TPUKERAS_SHARED_DIR");
     const path_text path = join_path(join_path(shared ? shared : ".", "keras-files").text, name);
     if (!shared || access(path.text, R_OK) != 0)

@@ -4,7 +4,7 @@
 
 #include <hdf5.h>
 
-#include "formats/weights_file.h"
+#include "formats/keras_file.h"
 #include "support/testing.h"
 
 /* A test whose state is the path of a file, not yet made, alone in a new folder. */
@@ -16,17 +16,26 @@ int tear_down_path(void **state);
 int files_beside(const char *path);
 
 /* Four layers like those of the IMDB model, with seeded values. Free it with tpk_arena_clear. */
-weights_file sample_weights(uint64_t seed);
+keras_file sample_weights(uint64_t seed);
 
-/* The file at `path` reads as exactly `expected`. */
-void assert_file_holds(const char *path, const weights_file *expected);
+/* Something of everything that the container holds, in a few kilobytes. It needs no freeing. */
+keras_file small_model(container_kind container);
+
+/* Reads in this process. */
+tpk_status read_path(const char *path, keras_file *file);
+
+/* An `expected` without a version of Keras matches any. */
+void assert_same_file(const keras_file *got, const keras_file *expected);
+
+/* The file at `path` reads as exactly `expected`, both in this process and in a child. */
+void assert_file_holds(const char *path, const keras_file *expected);
 
 /* Reading fails with `status`, leaves nothing behind, and the message has the path and the other strings. */
 #define assert_refused(path, status, ...) assert_fails(try_reading(path), status, path, __VA_ARGS__)
 tpk_status try_reading(const char *path);
 
 /* A file that Keras wrote. Skips the test if those are not at hand. */
-path_text keras_file(const char *name);
+path_text shared_file(const char *name);
 
 /* Starts a file with one layer "dense" that lists one weight "kernel", and returns the layer's group. The
  * caller makes the weight. */

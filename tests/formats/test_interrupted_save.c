@@ -28,14 +28,14 @@ int fsync(int fd) {
 }
 
 static tpk_status save(const char *path, uint64_t seed) {
-    weights_file sample = sample_weights(seed);
-    const tpk_status status = tpk_write_keras_h5(path, &sample);
+    keras_file sample = sample_weights(seed);
+    const tpk_status status = tpk_write_keras_file(path, &sample);
     tpk_arena_clear(&sample.memory);
     return status;
 }
 
 static void assert_saved(const char *path, uint64_t seed) {
-    weights_file sample = sample_weights(seed);
+    keras_file sample = sample_weights(seed);
     assert_file_holds(path, &sample);
     tpk_arena_clear(&sample.memory);
 }

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/sizes.h"
 #include "formats/samples.h"
+#include "formats/seal.h"
 
 /* As h5py reads them. */
 static const struct {
@@ -30,12 +31,16 @@ static const struct {
     {"k2.9.0_imdb_simplernn.h5", 3, 6, 8209, 330.4550969},
     {"k2.15.0_imdb_lstm.h5", 3, 6, 213301, 10454.49363},
     {"k3.10.0_lstm_three_outputs.h5", 7, 12, 124997, 7611.712617},
+    {"k2.14.0_mlp.keras", 6, 10, 755, 18717.72355711},
+    {"k3.8.0_bidirectional_lstm.keras", 9, 10, 38977, 2380.134302207},
+    {"k3.13.0_imdb_two_lstm.keras", 7, 9, 9353, 921.7202175972},
+    {"k3.13.0_mlp.weights.h5", 5, 4, 79510, 9206.763723990},
 };
 
 TEST(real_files_read_as_h5py_reads_them) {
     for (size_t row = 0; row < TPK_COUNT(real_files); row++) {
-        weights_file file;
-        assert_ok(tpk_read_keras_h5(keras_file(real_files[row].name).text, &file));
+        keras_file file;
+        assert_ok(read_path(shared_file(real_files[row].name).text, &file));
         size_t weights = 0;
         int64_t values = 0;
         double sum = 0;
@@ -48,13 +53,46 @@ TEST(real_files_read_as_h5py_reads_them) {
         assert_int_equal(values, real_files[row].values);
         assert_near(sum / real_files[row].absolute_sum, 1, 1e-9);
         assert_null(file.words);
+        assert_file_holds(shared_file(real_files[row].name).text, &file);
         tpk_arena_clear(&file.memory);
     }
 }
 
+TEST(real_files_give_their_configs_and_optimizers) {
+    static const struct {
+        const char *name, *version, *group;
+        size_t optimizer_weights;
+        container_kind container;
+    } files[] = {
+        {"k2.15.0_imdb_lstm.h5", "2.15.0", "lstm", 13, CONTAINER_H5},
+        {"k2.14.0_mlp.keras", "2.14.0", "_layer_checkpoint_dependencies/dense", 13, CONTAINER_KERAS},
+        {"k3.8.0_bidirectional_lstm.keras", "3.8.0", "layers/bidirectional", 22, CONTAINER_KERAS},
+    };
+    for (size_t i = 0; i < TPK_COUNT(files); i++) {
+        keras_file file;
+        assert_ok(read_path(shared_file(files[i].name).text, &file));
+        assert_int_equal(file.container, files[i].container);
+        assert_string_equal(file.keras_version, files[i].version);
+        assert_contains(file.model_config, "\"class_name\": \"Sequential\"");
+        assert_int_equal(file.training_config != NULL, file.container == CONTAINER_H5);
+        assert_string_equal(file.layers[1].name, files[i].group);
+        assert_int_equal(file.optimizer.weight_count, files[i].optimizer_weights);
+        assert_true(file.optimizer.weights[0].integers && file.optimizer.weights[0].integers[0] > 0);
+        tpk_arena_clear(&file.memory);
+    }
+}
+
+static void an_architecture_may_have_a_byte_order_mark(void **state) {
+    static const char text[] = "\357\273\277\n{\"class_name\": \"Sequential\"}";
+    for (size_t start = 0; start <= 3; start += 3) {
+        assert_ok(tpk_write_file(*state, text + start, strlen(text + start)));
+        assert_file_holds(*state, &(keras_file){.container = CONTAINER_JSON, .model_config = text + 3});
+    }
+}
+
 TEST(weights_keep_the_order_of_their_list) {
-    weights_file file;
-    assert_ok(tpk_read_keras_h5(keras_file("k2.15.0_imdb_lstm.h5").text, &file));
+    keras_file file;
+    assert_ok(read_path(shared_file("k2.15.0_imdb_lstm.h5").text, &file));
     const stored_layer *lstm = &file.layers[1];
     assert_string_equal(lstm->name, "lstm");
     assert_string_equal(lstm->weights[0].name, "lstm/lstm_cell/kernel:0");
@@ -75,13 +113,13 @@ static void relist(hid_t group, const char *const attributes[3], const char *con
 
 /* Case 24. */
 static void name_lists_of_every_form_read_alike(void **state) {
-    weights_file sample = sample_weights(1);
+    keras_file sample = sample_weights(1);
     const stored_weight *lstm = sample.layers[2].weights;
     const char *layers[] = {"Input", "Embedding", "LSTM", "Output"};
     const char *weights[] = {lstm[0].name, lstm[1].name, lstm[2].name};
     const size_t widths[] = {strlen(lstm[1].name), 100, H5T_VARIABLE};
     for (size_t form = 0; form < 2 * TPK_COUNT(widths); form++) {
-        assert_ok(tpk_write_keras_h5(*state, &sample));
+        assert_ok(tpk_write_keras_file(*state, &sample));
         const hid_t root = edit_file(*state);
         relist(root, (const char *[]){"layer_names", "layer_names0", "layer_names1"}, layers, 4,
                widths[form / 2], form % 2);
@@ -95,9 +133,8 @@ static void name_lists_of_every_form_read_alike(void **state) {
 }
 
 static void assert_kernel_is(const char *path, tpk_shape shape, const float *values) {
-    stored_weight kernel = {"kernel", shape, values};
-    assert_file_holds(path,
-                      &(weights_file){.layers = &(stored_layer){"dense", &kernel, 1}, .layer_count = 1});
+    stored_weight kernel = {"kernel", shape, values, NULL};
+    assert_file_holds(path, &(keras_file){.layers = &(stored_layer){"dense", &kernel, 1}, .layer_count = 1});
 }
 
 static void wide_floats_of_either_byte_order_are_converted(void **state) {
@@ -158,11 +195,12 @@ static void compressed_weights_may_be_far_larger_than_their_file(void **state) {
 }
 
 static void a_user_block_may_come_first(void **state) {
-    weights_file sample = sample_weights(1);
+    keras_file sample = sample_weights(1);
     void *bytes = NULL;
     size_t size = 0;
-    assert_ok(tpk_write_keras_h5(*state, &sample));
+    assert_ok(tpk_write_keras_file(*state, &sample));
     assert_ok(tpk_read_file(*state, &bytes, &size));
+    size -= SEAL_BYTES;
     char *longer = allocate((int64_t)size + 1024, 1);
     memcpy(longer + 1024, bytes, size);
     assert_ok(tpk_write_file(*state, longer, size + 1024));
@@ -176,6 +214,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(real_files_read_as_h5py_reads_them),
         cmocka_unit_test(weights_keep_the_order_of_their_list),
+        cmocka_unit_test(real_files_give_their_configs_and_optimizers),
+        FILE_TEST(an_architecture_may_have_a_byte_order_mark),
         FILE_TEST(name_lists_of_every_form_read_alike),
         FILE_TEST(wide_floats_of_either_byte_order_are_converted),
         FILE_TEST(every_float16_is_converted_exactly),

@@ -10,16 +10,19 @@
 #include "base/memory.h"
 #include "base/sizes.h"
 #include "formats/samples.h"
+#include "formats/seal.h"
 
 static const float VALUES[4] = {1, 2, 3, 4};
 
+/* Without its seal, so that damage reaches the parser as it would in a file of Keras's. */
 static size_t write_sample(const char *path) {
-    weights_file sample = sample_weights(1);
-    assert_ok(tpk_write_keras_h5(path, &sample));
+    keras_file sample = sample_weights(1);
+    assert_ok(tpk_write_keras_file(path, &sample));
     tpk_arena_clear(&sample.memory);
     struct stat info;
     assert_int_equal(stat(path, &info), 0);
-    return (size_t)info.st_size;
+    assert_int_equal(truncate(path, info.st_size - SEAL_BYTES), 0);
+    return (size_t)info.st_size - SEAL_BYTES;
 }
 
 /* Case 27. */
@@ -33,6 +36,9 @@ static void files_of_other_kinds_are_named(void **state) {
         {"<?xml version=\"1.0\"?><Error>", "an XML document"},
         {"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n", "a Git LFS pointer"},
         {"\037\213\010", "gzip"},
+        {"\377\376{", "UTF-16"},
+        {"\376\377", "UTF-16"},
+        {"PK\003\004 and no more", "truncated"},
         {"<ht", "not an HDF5 file"},
         {" ", "not an HDF5 file"},
     };
@@ -62,11 +68,42 @@ static void part_of_a_file_is_called_truncated(void **state) {
     assert_refused(path, TPK_ERROR_FORMAT, "truncated", "header");
 }
 
-TEST(the_formats_of_keras_3_are_named) {
-    const path_text zip = keras_file("k3.13.0_imdb_two_lstm.keras"),
-                    h5 = keras_file("k3.13.0_mlp.weights.h5");
-    assert_refused(zip.text, TPK_ERROR_UNSUPPORTED, "zip archive");
-    assert_refused(h5.text, TPK_ERROR_UNSUPPORTED, "Keras 3's .weights.h5");
+static hid_t start_vars_file(const char *path) {
+    const keras_file file = small_model(CONTAINER_WEIGHTS_H5);
+    assert_ok(tpk_write_keras_file(path, &file));
+    return edit_file(path);
+}
+
+static void a_walk_of_the_groups_always_ends(void **state) {
+    const char *path = *state;
+    hid_t root = start_vars_file(path);
+    H5Gcreate2(root, "loop", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    H5Lcreate_hard(root, "loop", root, "loop/back", H5P_DEFAULT, H5P_DEFAULT);
+    finish_file(root);
+    assert_refused(path, TPK_ERROR_FORMAT, "loop/back/back", "cycle");
+
+    root = start_vars_file(path);
+    hid_t group = root;
+    for (int depth = 0; depth < 40; depth++) { /* There are 2^40 paths to the last. */
+        const hid_t below = H5Gcreate2(group, "left", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+        H5Lcreate_hard(group, "left", group, "right", H5P_DEFAULT, H5P_DEFAULT);
+        group = below;
+    }
+    finish_file(root);
+    assert_refused(path, TPK_ERROR_FORMAT, "declares more than");
+}
+
+static void vars_have_no_gaps_and_no_links(void **state) {
+    const char *path = *state;
+    hid_t root = start_vars_file(path);
+    H5Ldelete(root, "layers/dense/vars/0", H5P_DEFAULT);
+    finish_file(root);
+    assert_refused(path, TPK_ERROR_FORMAT, "layers/dense", "no variable 0");
+
+    root = start_vars_file(path);
+    H5Lcreate_soft("/layers/dense", root, "layers/other", H5P_DEFAULT, H5P_DEFAULT);
+    finish_file(root);
+    assert_refused(path, TPK_ERROR_UNSUPPORTED, "\"other\" is a soft link");
 }
 
 static void other_hdf5_files_are_named(void **state) {
@@ -96,7 +133,7 @@ static void lists_must_name_what_is_there(void **state) {
     assert_refused(path, TPK_ERROR_FORMAT, "\"kernel\" is not a dataset");
 
     layer = start_file(path);
-    add_kernel(layer, H5T_NATIVE_INT, TPK_SHAPE(1), H5P_DEFAULT, &(int){1});
+    add_kernel(layer, H5T_NATIVE_B32, TPK_SHAPE(1), H5P_DEFAULT, &(int){1});
     finish_file(layer);
     assert_refused(path, TPK_ERROR_UNSUPPORTED, "\"kernel\" is not float16");
 }
@@ -263,9 +300,9 @@ static void libhdf5_prints_nothing_at_exit(void **state) {
     fflush(NULL);
     const pid_t child = fork();
     if (child == 0) {
-        weights_file file;
+        keras_file file;
         dup2(fileno(capture), STDERR_FILENO);
-        fprintf(stderr, "status %d\n", tpk_read_keras_h5(path, &file));
+        fprintf(stderr, "status %d\n", read_path(path, &file));
         exit(0);
     }
     assert_int_equal(waitpid(child, NULL, 0), child);
@@ -279,7 +316,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(files_of_other_kinds_are_named),
         FILE_TEST(part_of_a_file_is_called_truncated),
-        cmocka_unit_test(the_formats_of_keras_3_are_named),
+        FILE_TEST(a_walk_of_the_groups_always_ends),
+        FILE_TEST(vars_have_no_gaps_and_no_links),
         FILE_TEST(other_hdf5_files_are_named),
         FILE_TEST(a_later_format_version_is_named),
         FILE_TEST(lists_must_name_what_is_there),

@@ -13,27 +13,57 @@
 static const float VALUES[2] = {1, 2};
 
 static void weights_and_words_come_back(void **state) {
-    weights_file sample = sample_weights(1);
-    assert_ok(tpk_write_keras_h5(*state, &sample));
+    keras_file sample = sample_weights(1);
+    assert_ok(tpk_write_keras_file(*state, &sample));
     assert_file_holds(*state, &sample);
     const char *words[] = {"the", "", "café", "two\nlines"};
     sample.words = words;
     for (sample.word_count = 0; sample.word_count <= TPK_COUNT(words); sample.word_count++) {
-        assert_ok(tpk_write_keras_h5(*state, &sample));
+        assert_ok(tpk_write_keras_file(*state, &sample));
         assert_file_holds(*state, &sample);
     }
     assert_int_equal(files_beside(*state), 1);
     tpk_arena_clear(&sample.memory);
 }
 
+static void each_container_comes_back_whole(void **state) {
+    static char long_config[200000];
+    memset(long_config, ' ', sizeof long_config - 1);
+    for (container_kind container = CONTAINER_H5; container <= CONTAINER_KERAS; container++) {
+        keras_file file = small_model(container);
+        assert_ok(tpk_write_keras_file(*state, &file));
+        assert_file_holds(*state, &file);
+        file.model_config = file.model_config ? long_config : NULL;
+        assert_ok(tpk_write_keras_file(*state, &file));
+        assert_file_holds(*state, &file);
+    }
+    assert_fails(tpk_write_keras_file(*state, &(keras_file){.container = CONTAINER_JSON}), TPK_ERROR_ARGUMENT,
+                 "can be written");
+    assert_fails(tpk_write_keras_file(*state, &(keras_file){.container = CONTAINER_KERAS}),
+                 TPK_ERROR_ARGUMENT, "config");
+}
+
+static void variable_10_comes_after_variable_9(void **state) {
+    char names[12][4];
+    stored_weight weights[12];
+    for (int i = 0; i < 12; i++) {
+        snprintf(names[i], sizeof names[i], "%d", i);
+        weights[i] = (stored_weight){names[i], TPK_SHAPE(1), VALUES + i % 2, NULL};
+    }
+    const keras_file file = {
+        .container = CONTAINER_WEIGHTS_H5, .layers = &(stored_layer){"", weights, 12}, .layer_count = 1};
+    assert_ok(tpk_write_keras_file(*state, &file));
+    assert_file_holds(*state, &file);
+}
+
 static void unusual_names_and_shapes_come_back(void **state) {
-    stored_weight weights[] = {{"scalar", {0}, VALUES},
-                               {"empty", TPK_SHAPE(0, 3), NULL},
-                               {"größe:0", TPK_SHAPE(1, 1, 1, 1, 1, 1, 1, 2), VALUES}};
+    stored_weight weights[] = {{"scalar", {0}, VALUES, NULL},
+                               {"empty", TPK_SHAPE(0, 3), NULL, NULL},
+                               {"größe:0", TPK_SHAPE(1, 1, 1, 1, 1, 1, 1, 2), VALUES, NULL}};
     stored_layer layers[] = {{"conv1/bn", weights, 3}, {"conv1", weights, 1}, {"model_weights", NULL, 0}};
     for (size_t count = 0; count <= TPK_COUNT(layers); count++) {
-        const weights_file file = {.layers = layers, .layer_count = count};
-        assert_ok(tpk_write_keras_h5(*state, &file));
+        const keras_file file = {.layers = layers, .layer_count = count};
+        assert_ok(tpk_write_keras_file(*state, &file));
         assert_file_holds(*state, &file);
     }
 }
@@ -48,8 +78,8 @@ static hssize_t attribute_length(hid_t object, const char *name) {
 }
 
 static void the_layout_is_that_of_keras(void **state) {
-    weights_file sample = sample_weights(1);
-    assert_ok(tpk_write_keras_h5(*state, &sample));
+    keras_file sample = sample_weights(1);
+    assert_ok(tpk_write_keras_file(*state, &sample));
     const hid_t root = edit_file(*state);
     assert_int_equal(attribute_length(root, "layer_names"), 4);
     assert_int_equal(attribute_length(root, "keras_version"), 1);
@@ -77,8 +107,8 @@ static void long_lists_are_split_as_keras_splits_them(void **state) {
         layers[i] = (stored_layer){names[i], NULL, 0};
     }
     for (size_t i = 0; i < TPK_COUNT(lists); i++) {
-        const weights_file file = {.layers = layers, .layer_count = lists[i].count};
-        assert_ok(tpk_write_keras_h5(*state, &file));
+        const keras_file file = {.layers = layers, .layer_count = lists[i].count};
+        assert_ok(tpk_write_keras_file(*state, &file));
         assert_file_holds(*state, &file);
         const hid_t root = edit_file(*state);
         assert_int_equal(attribute_length(root, "layer_names"), lists[i].whole);
@@ -92,19 +122,22 @@ static void long_lists_are_split_as_keras_splits_them(void **state) {
 }
 
 static void the_same_weights_give_the_same_bytes(void **state) {
-    void *bytes[2];
-    size_t sizes[2];
-    for (unsigned i = 0; i < 2; i++) {
-        sleep(i); /* HDF5 would stamp objects with the second in which they were made. */
-        weights_file sample = sample_weights(1);
-        assert_ok(tpk_write_keras_h5(*state, &sample));
+    enum { CONTAINERS = CONTAINER_KERAS + 1 };
+    void *bytes[2 * CONTAINERS];
+    size_t sizes[2 * CONTAINERS];
+    for (int i = 0; i < 2 * CONTAINERS; i++) {
+        if (i == CONTAINERS)
+            sleep(2); /* HDF5 would stamp objects with the second, and zip with the even second. */
+        const keras_file file = small_model((container_kind)(i % CONTAINERS));
+        assert_ok(tpk_write_keras_file(*state, &file));
         assert_ok(tpk_read_file(*state, &bytes[i], &sizes[i]));
-        tpk_arena_clear(&sample.memory);
     }
-    assert_int_equal(sizes[0], sizes[1]);
-    assert_memory_equal(bytes[0], bytes[1], sizes[0]);
-    tpk_release(bytes[0]);
-    tpk_release(bytes[1]);
+    for (int i = 0; i < CONTAINERS; i++) {
+        assert_int_equal(sizes[i], sizes[i + CONTAINERS]);
+        assert_memory_equal(bytes[i], bytes[i + CONTAINERS], sizes[i]);
+        tpk_release(bytes[i]);
+        tpk_release(bytes[i + CONTAINERS]);
+    }
 }
 
 static void names_that_a_file_cannot_hold_are_refused(void **state) {
@@ -122,18 +155,18 @@ static void names_that_a_file_cannot_hold_are_refused(void **state) {
     const char *path = *state;
     for (size_t i = 0; i < TPK_COUNT(refused); i++) {
         stored_layer layers[] = {{"first", NULL, 0}, {refused[i].name, NULL, 0}};
-        assert_fails(tpk_write_keras_h5(path, &(weights_file){.layers = layers, .layer_count = 2}),
+        assert_fails(tpk_write_keras_file(path, &(keras_file){.layers = layers, .layer_count = 2}),
                      TPK_ERROR_ARGUMENT, path, refused[i].name, refused[i].message);
     }
     assert_int_equal(files_beside(path), 0);
 }
 
 static void *save_and_load(void *path) {
-    stored_weight kernel = {"kernel", TPK_SHAPE(2), VALUES};
-    const weights_file file = {.layers = &(stored_layer){"dense", &kernel, 1}, .layer_count = 1};
+    stored_weight kernel = {"kernel", TPK_SHAPE(2), VALUES, NULL};
+    const keras_file file = {.layers = &(stored_layer){"dense", &kernel, 1}, .layer_count = 1};
     for (int i = 0; i < 5; i++) {
-        weights_file got;
-        if (tpk_write_keras_h5(path, &file) != TPK_OK || tpk_read_keras_h5(path, &got) != TPK_OK)
+        keras_file got;
+        if (tpk_write_keras_file(path, &file) != TPK_OK || read_path(path, &got) != TPK_OK)
             return NULL;
         tpk_arena_clear(&got.memory);
     }
@@ -156,6 +189,7 @@ int main(void) {
         FILE_TEST(weights_and_words_come_back),          FILE_TEST(unusual_names_and_shapes_come_back),
         FILE_TEST(the_layout_is_that_of_keras),          FILE_TEST(long_lists_are_split_as_keras_splits_them),
         FILE_TEST(the_same_weights_give_the_same_bytes), FILE_TEST(names_that_a_file_cannot_hold_are_refused),
+        FILE_TEST(each_container_comes_back_whole),      FILE_TEST(variable_10_comes_after_variable_9),
         FILE_TEST(threads_may_save_and_load_one_path),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
