@@ -9,6 +9,7 @@
 #include "tpukeras/layers.h"
 #include "tpukeras/logs.h"
 #include "tpukeras/model.h"
+#include "tpukeras/npy.h"
 #include "tpukeras/optimizer.h"
 #include "tpukeras/saving.h"
 #include "tpukeras/status.h"

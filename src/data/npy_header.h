@@ -1,0 +1,35 @@
+/* The header of a .npy file: a magic string, a version, a length, and a Python dict that describes the array.
+ */
+#ifndef TPK_DATA_NPY_HEADER_H
+#define TPK_DATA_NPY_HEADER_H
+
+#include "base/array.h"
+
+#define NPY_MAGIC "\x93NUMPY"
+enum { NPY_MAGIC_BYTES = sizeof NPY_MAGIC - 1 };
+
+typedef struct {
+    char kind;       /* NumPy's letter: b, i, u or f. */
+    size_t size;     /* Of an element in the file. */
+    tpk_dtype dtype; /* The narrowest that holds its values. */
+} npy_type;
+
+typedef struct {
+    npy_type type;
+    bool big_endian, fortran_order;
+    tpk_shape shape;
+    size_t offset; /* Of the first element. */
+} npy_header;
+
+static inline bool host_is_big_endian(void) {
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
+}
+
+/* Parses the header of a whole file. On success the file holds every element that it declares. The caller
+ * puts the path in front of a message. */
+tpk_status tpk_read_npy_header(const char *bytes, size_t size, npy_header *header);
+
+/* The type in which a valid dtype is saved. */
+npy_type tpk_npy_type(tpk_dtype dtype);
+
+#endif

@@ -1,0 +1,139 @@
+/* Loading a .npy file: bringing its values to a tpk_dtype, this host's byte order and row-major order. */
+#include "tpukeras/npy.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/memory.h"
+#include "data/npy_header.h"
+
+struct tpk_npy {
+    tpk_array array;
+    void *block; /* Holds the values: the file's bytes, or a converted copy. */
+};
+
+static uint64_t read_bits(const unsigned char *element, const npy_header *header) {
+    const size_t size = header->type.size;
+    uint64_t bits = 0;
+    for (size_t i = 0; i < size; i++)
+        bits = bits << 8 | element[header->big_endian ? i : size - 1 - i];
+    return bits;
+}
+
+/* float16 has a sign, five bits of exponent with a bias of 15, and ten of fraction. */
+static uint32_t widen_float16(uint64_t half) {
+    const int exponent = (int)(half >> 10 & 31), fraction = (int)(half & 1023);
+    float magnitude = fraction ? NAN : INFINITY;
+    if (exponent < 31)
+        magnitude = exponent ? ldexpf((float)(1024 + fraction), exponent - 25) : ldexpf((float)fraction, -24);
+    uint32_t bits = 0;
+    memcpy(&bits, &magnitude, sizeof bits);
+    return bits | (uint32_t)(half >> 15) << 31;
+}
+
+/* The bits of the same value in the type's dtype. */
+static uint64_t widen(uint64_t bits, npy_type type) {
+    if (type.kind == 'b')
+        return bits != 0;
+    if (type.kind == 'i' && type.size <= 2) {
+        const uint64_t sign = type.size == 1 ? 0x80 : 0x8000;
+        return (bits ^ sign) - sign;
+    }
+    return type.kind == 'f' && type.size == 2 ? widen_float16(bits) : bits;
+}
+
+static void store(char *place, size_t size, uint64_t bits) {
+    const uint32_t narrow = (uint32_t)bits;
+    if (size == sizeof bits)
+        memcpy(place, &bits, sizeof bits);
+    else if (size == sizeof narrow)
+        memcpy(place, &narrow, sizeof narrow);
+    else
+        *place = (char)bits;
+}
+
+/* Where the file keeps the element that is number `index` in row-major order. */
+static int64_t stored_index(const npy_header *header, int64_t index) {
+    if (!header->fortran_order)
+        return index;
+    int64_t stored = 0;
+    for (int axis = header->shape.rank - 1; axis >= 0; axis--) {
+        const int64_t dimension = header->shape.dims[axis];
+        stored = stored * dimension + index % dimension;
+        index /= dimension;
+    }
+    return stored;
+}
+
+static tpk_status convert(char *out, const unsigned char *values, const npy_header *header) {
+    const int64_t count = tpk_shape_elements(&header->shape);
+    const size_t size = tpk_dtype_size(header->type.dtype);
+    for (int64_t i = 0; i < count; i++) {
+        const uint64_t bits = read_bits(values + (size_t)stored_index(header, i) * header->type.size, header);
+        if (header->type.kind == 'u' && bits > INT64_MAX)
+            return TPK_FAIL(TPK_ERROR_DATA, "element %" PRId64 " is %" PRIu64 ", which int64 cannot hold", i,
+                            bits);
+        store(out + (size_t)i * size, size, widen(bits, header->type));
+    }
+    return TPK_OK;
+}
+
+static bool is_usable_in_place(const npy_header *header) {
+    const npy_type native = tpk_npy_type(header->type.dtype);
+    return header->type.kind == native.kind && header->type.size == native.size && !header->fortran_order &&
+           (native.size == 1 || header->big_endian == host_is_big_endian()) &&
+           header->offset % native.size == 0;
+}
+
+/* Makes the view of a handle whose block is a file of `size` bytes. */
+static tpk_status decode(tpk_npy *npy, size_t size, const char *path) {
+    npy_header header;
+    TPK_TRY(tpk_read_npy_header(npy->block, size, &header));
+    const unsigned char *values = (const unsigned char *)npy->block + header.offset;
+    const size_t count = (size_t)tpk_shape_elements(&header.shape);
+    const size_t extra = size - header.offset - count * header.type.size;
+    if (extra > 0) /* Not an error, since numpy.save can append several arrays to one file. */
+        tpk_warn(false, "%s: the %zu bytes after its first array were ignored", path, extra);
+    npy->array = (tpk_array){values, header.type.dtype, header.shape};
+    if (is_usable_in_place(&header))
+        return TPK_OK;
+    char *converted = tpk_allocate_aligned(count, tpk_dtype_size(header.type.dtype));
+    if (!converted)
+        return TPK_OUT_OF_MEMORY();
+    const tpk_status status = convert(converted, values, &header);
+    tpk_release(npy->block);
+    npy->array.data = npy->block = converted;
+    return status;
+}
+
+tpk_status tpk_npy_load(const char *path, tpk_npy **npy) {
+    if (!path || !npy)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_npy_load needs a path and a place for the handle");
+    tpk_npy *made = tpk_allocate(1, sizeof *made);
+    if (!made)
+        return TPK_OUT_OF_MEMORY();
+    size_t size = 0;
+    tpk_status status = tpk_read_file(path, &made->block, &size);
+    if (status == TPK_OK) {
+        status = decode(made, size, path);
+        if (status != TPK_OK)
+            tpk_set_error("%s: %s", path, tpk_last_error());
+    }
+    if (status == TPK_OK)
+        *npy = made;
+    else
+        tpk_npy_free(made);
+    return status;
+}
+
+void tpk_npy_free(tpk_npy *npy) {
+    if (npy)
+        tpk_release(npy->block);
+    tpk_release(npy);
+}
+
+const tpk_array *tpk_npy_array(const tpk_npy *npy) {
+    return npy ? &npy->array : NULL;
+}
