@@ -54,3 +54,5 @@ list(JOIN link_flags " " link_flags)
 file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(tpukeras.pc.in tpukeras.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tpukeras.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+add_subdirectory(cli)

@@ -1,0 +1,19 @@
+/* What a command is. Each has a file of its own, and a row in main.c. */
+#ifndef TPK_CLI_COMMAND_H
+#define TPK_CLI_COMMAND_H
+
+#include "session.h"
+
+typedef struct {
+    const char *name;
+    const char *purpose; /* One line, for the list of commands. */
+    const char *details; /* Whole lines, for the command's own help. */
+    syntax rules;
+    outcome (*run)(session *self);
+} command;
+
+/* Both print on stdout. `commands` ends with NULL. */
+void print_program_help(const command *const *commands);
+void print_command_help(const command *chosen);
+
+#endif

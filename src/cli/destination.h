@@ -1,0 +1,31 @@
+/* The files that commands write: checking them before any long work, and replacing several together. */
+#ifndef TPK_CLI_DESTINATION_H
+#define TPK_CLI_DESTINATION_H
+
+#include <limits.h>
+
+#include "session.h"
+
+typedef struct {
+    char path[PATH_MAX];       /* Absolute and without links, so that two names for one file are equal. */
+    char draft[PATH_MAX + 64]; /* A hidden file beside it; empty while there is none. */
+} destination;
+
+bool ends_with(const char *text, const char *ending);
+
+/* Fails unless a file could be written at `path`. Writes nothing. */
+outcome find_destination(const char *path, destination *place);
+
+/* Makes an empty draft, whose name has the ending and whose permissions are those of the file it replaces. */
+outcome begin_draft(destination *place, const char *ending);
+outcome commit_draft(destination *place);
+void discard_draft(destination *place);
+
+/* Checks that `path` is writable, and names a format of models that agrees with --keras. */
+outcome check_model_destination(const session *self, const char *path);
+
+/* Saves a draft and discards it, to learn whether the format can hold the model. */
+outcome rehearse_save(const session *self, const char *path);
+outcome save_model(const session *self, const char *path);
+
+#endif

@@ -1,0 +1,61 @@
+/* tpukeras fit. */
+#include "command.h"
+#include "destination.h"
+
+static outcome check_flags(const arguments *given) {
+    if (given->of[FLAG_VALIDATION_SPLIT].real == 1)
+        return MISUSE("--validation-split 1 would leave no rows to train on");
+    /* When the library amends an optimizer, it takes a momentum of zero as not given. */
+    if (has_flag(given, FLAG_MOMENTUM) && given->of[FLAG_MOMENTUM].real == 0 &&
+        !has_flag(given, FLAG_OPTIMIZER))
+        return MISUSE("--momentum 0 needs --optimizer, which starts a new optimizer without momentum");
+    return SUCCEEDED;
+}
+
+static outcome freeze_layers(const session *self) {
+    const flag_values *names = &self->given.of[FLAG_FREEZE];
+    for (size_t i = 0; i < names->count; i++) {
+        tpk_layer *layer = tpk_model_find_layer(self->model, names->items[i]);
+        if (!layer)
+            return FAIL("--freeze %s: %s", names->items[i], tpk_last_error());
+        TRY(check(tpk_layer_set_trainable(layer, false)));
+    }
+    return SUCCEEDED;
+}
+
+static outcome run(session *self) {
+    const arguments *given = &self->given;
+    const char *path = flag_text(given, FLAG_OUT);
+    TRY(check_flags(given));
+    TRY(check_model_destination(self, path));
+    TRY(open_model(self, RESTORE_SETTINGS | APPLY_FLAGS));
+    TRY(freeze_layers(self));
+    tpk_data data;
+    TRY(load_data(self, &data));
+    TRY(rehearse_save(self, path));
+    const tpk_fit_options options = {
+        .struct_size = sizeof options,
+        .batch_size = batch_size(self),
+        .epochs = (int64_t)given->of[FLAG_EPOCHS].whole,
+        .validation_split = given->of[FLAG_VALIDATION_SPLIT].real,
+        .shuffle = TPK_SET(!has_flag(given, FLAG_NO_SHUFFLE)),
+        .verbose = 1,
+    };
+    TRY(check_with_loss(self, tpk_model_fit(self->model, &data, &options, NULL)));
+    return save_model(self, path);
+}
+
+const command fit_command = {
+    .name = "fit",
+    .purpose = "Train a model and save the result",
+    .details = "It goes on with the saved loss, metrics and optimizer, except as flags say.\n"
+               "--out ends with .h5, .hdf5, .keras or .weights.h5.\n",
+    .rules = {.operands = {"MODEL"},
+              .required = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_OUT),
+              .optional = BIT(FLAG_KERAS) | BIT(FLAG_LOSS) | BIT(FLAG_METRICS) | BIT(FLAG_OPTIMIZER) |
+                          BIT(FLAG_LEARNING_RATE) | BIT(FLAG_MOMENTUM) | BIT(FLAG_EPOCHS) |
+                          BIT(FLAG_NO_SHUFFLE) | BIT(FLAG_SEED) | BIT(FLAG_VALIDATION_SPLIT) |
+                          BIT(FLAG_FREEZE),
+              .repeatable = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_METRICS) | BIT(FLAG_FREEZE)},
+    .run = run,
+};

@@ -1,0 +1,63 @@
+/* The tpukeras program: choosing a command and running it. */
+#include <stdio.h>
+#include <string.h>
+
+#include "command.h"
+
+extern const command summary_command, predict_command, evaluate_command, fit_command, convert_command;
+
+static const command *const commands[] = {
+    &summary_command, &predict_command, &evaluate_command, &fit_command, &convert_command, NULL,
+};
+
+static const command *find_command(const char *name) {
+    const command *const *row = commands;
+    while (*row && strcmp((*row)->name, name) != 0)
+        row++;
+    return *row;
+}
+
+/* Anywhere before "--", so that it can be added to a line that was refused. */
+static bool asks_for_help(char *const *words) {
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)
+            return true;
+    return false;
+}
+
+static outcome run_command(const command *chosen, char **words) {
+    if (asks_for_help(words)) {
+        print_command_help(chosen);
+        return SUCCEEDED;
+    }
+    session self = {0};
+    outcome result = parse_arguments(&chosen->rules, words, &self.given);
+    if (result == SUCCEEDED)
+        result = chosen->run(&self);
+    end_session(&self);
+    return result;
+}
+
+static outcome run_without_command(char *const *words) {
+    if (!words[0])
+        return MISUSE("a command is missing");
+    if (strcmp(words[0], "--version") == 0)
+        printf("tpukeras %s\n", tpk_version());
+    else if (words[0][0] == '-' && asks_for_help(words))
+        print_program_help(commands);
+    else
+        return MISUSE("unknown command \"%s\"", words[0]);
+    return SUCCEEDED;
+}
+
+int main(int argc, char **argv) {
+    char **words = argv + (argc > 0);
+    tpk_set_warning_sink(print_warning, NULL);
+    const command *chosen = words[0] ? find_command(words[0]) : NULL;
+    outcome result = chosen ? run_command(chosen, words + 1) : run_without_command(words);
+    if (result == MISUSED)
+        fprintf(stderr, "Try `tpukeras %s%s--help`.\n", chosen ? chosen->name : "", chosen ? " " : "");
+    if (result == SUCCEEDED && (fflush(stdout) != 0 || ferror(stdout)))
+        result = FAIL("cannot write to standard output");
+    return (int)result;
+}

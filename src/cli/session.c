@@ -1,0 +1,125 @@
+/* Loading the model and the arrays that a command's arguments name. */
+#include "session.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Of the files that load as a model, only JSON starts with a brace, perhaps after a byte order mark. */
+static bool is_architecture(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    int letter = getc(file);
+    while (letter > 0 && strchr(" \t\r\n\xef\xbb\xbf", letter))
+        letter = getc(file);
+    fclose(file);
+    return letter == '{';
+}
+
+static outcome apply_flags(const session *self) {
+    const arguments *given = &self->given;
+    const tpk_optimizer_options optimizer = {
+        .struct_size = sizeof optimizer,
+        .name = flag_text(given, FLAG_OPTIMIZER),
+        .learning_rate = {given->of[FLAG_LEARNING_RATE].real, has_flag(given, FLAG_LEARNING_RATE)},
+        .momentum = given->of[FLAG_MOMENTUM].real,
+    };
+    const bool changed = optimizer.name || optimizer.learning_rate.is_set || has_flag(given, FLAG_MOMENTUM);
+    const char *precision = flag_text(given, FLAG_PRECISION);
+    tpk_strategy *strategy = NULL;
+    if (has_flag(given, FLAG_CORES))
+        TRY(check(
+            tpk_strategy_new(TPK_OPTS(strategy, .cores = (int64_t)given->of[FLAG_CORES].whole), &strategy)));
+    const tpk_compile_options options = {
+        .struct_size = sizeof options,
+        .amend = true,
+        .optimizer = changed ? &optimizer : NULL,
+        .loss = flag_text(given, FLAG_LOSS),
+        .metrics = {given->of[FLAG_METRICS].items, given->of[FLAG_METRICS].count},
+        .strategy = strategy,
+        .precision = precision && strcmp(precision, "bf16") == 0 ? TPK_PRECISION_BF16 : TPK_PRECISION_F32,
+        .threads = (int32_t)given->of[FLAG_THREADS].whole,
+    };
+    const outcome result = check(tpk_model_compile(self->model, &options));
+    tpk_strategy_free(strategy);
+    return result;
+}
+
+outcome open_model(session *self, unsigned steps) {
+    const arguments *given = &self->given;
+    const char *path = given->operands[0], *weights = flag_text(given, FLAG_WEIGHTS);
+    const tpk_isolation isolation = {.enabled = !has_flag(given, FLAG_NO_ISOLATE)};
+    TRY(check(tpk_model_load(path,
+                             TPK_OPTS(load, .compile = TPK_SET((steps & RESTORE_SETTINGS) != 0),
+                                      .seed = given->of[FLAG_SEED].whole, .isolation = isolation),
+                             &self->model)));
+    /* Before the weights, whose file may hold the state of the optimizer that the flags name. */
+    if (steps & APPLY_FLAGS)
+        TRY(apply_flags(self));
+    if (weights)
+        return check(tpk_model_load_weights(self->model, weights,
+                                            TPK_OPTS(load_weights, .by_name = has_flag(given, FLAG_BY_NAME),
+                                                     .skip_mismatch = has_flag(given, FLAG_SKIP_MISMATCH),
+                                                     .isolation = isolation)));
+    if ((steps & EXPECT_WEIGHTS) && is_architecture(path))
+        report("warning", "%s holds only an architecture, so its weights are random; give --weights", path);
+    return SUCCEEDED;
+}
+
+outcome check_one_each(const session *self, flag_id id, tpk_nodes nodes, const char *role) {
+    const size_t count = self->given.of[id].count;
+    if (count == nodes.count)
+        return SUCCEEDED;
+    report("error", "%s is given %zu time%s, but the model has %zu %s%s:", flags[id].name, count,
+           count == 1 ? "" : "s", nodes.count, role, nodes.count == 1 ? "" : "s");
+    for (size_t i = 0; i < nodes.count; i++)
+        fprintf(stderr, "  %s\n", tpk_layer_name(tpk_node_layer(nodes.items[i])));
+    return MISUSED;
+}
+
+static outcome load_arrays(const flag_values *paths, array_list *list) {
+    if (paths->count == 0)
+        return SUCCEEDED;
+    list->files = calloc(paths->count, sizeof(tpk_npy *));
+    list->views = calloc(paths->count, sizeof *list->views);
+    if (!list->files || !list->views)
+        return FAIL("out of memory");
+    for (; list->count < paths->count; list->count++) {
+        TRY(check(tpk_npy_load(paths->items[list->count], &list->files[list->count])));
+        list->views[list->count] = *tpk_npy_array(list->files[list->count]);
+    }
+    return SUCCEEDED;
+}
+
+outcome load_data(session *self, tpk_data *data) {
+    TRY(check_one_each(self, FLAG_X, tpk_model_inputs(self->model), "input"));
+    if (has_flag(&self->given, FLAG_Y))
+        TRY(check_one_each(self, FLAG_Y, tpk_model_outputs(self->model), "output"));
+    TRY(load_arrays(&self->given.of[FLAG_X], &self->x));
+    TRY(load_arrays(&self->given.of[FLAG_Y], &self->y));
+    *data =
+        *TPK_DATA(.x = self->x.views, .x_count = self->x.count, .y = self->y.views, .y_count = self->y.count);
+    return SUCCEEDED;
+}
+
+outcome check_with_loss(const session *self, tpk_status status) {
+    const outcome result = check(status);
+    if (status == TPK_ERROR_STATE && !has_flag(&self->given, FLAG_LOSS))
+        report("note", "a model that was saved without compile settings needs --loss");
+    return result;
+}
+
+static void free_arrays(array_list *list) {
+    for (size_t i = 0; i < list->count; i++)
+        tpk_npy_free(list->files[i]);
+    free(list->files);
+    free(list->views);
+}
+
+void end_session(session *self) {
+    free_arrays(&self->x);
+    free_arrays(&self->y);
+    tpk_model_free(self->model);
+    free_arguments(&self->given);
+}
