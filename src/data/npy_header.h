@@ -10,7 +10,7 @@ enum { NPY_MAGIC_BYTES = sizeof NPY_MAGIC - 1 };
 
 typedef struct {
     char kind;       /* NumPy's letter: b, i, u or f. */
-    size_t size;     /* Of an element in the file. */
+    uint8_t size;    /* Of an element in the file. */
     tpk_dtype dtype; /* The narrowest that holds its values. */
 } npy_type;
 

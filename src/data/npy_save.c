@@ -15,7 +15,7 @@ static size_t format_header(char *header, const tpk_array *array) {
     const npy_type type = tpk_npy_type(array->dtype);
     const char *order = host_is_big_endian() ? ">" : "<";
     const int end = DICT_START + snprintf(header + DICT_START, HEADER_ROOM - DICT_START,
-                                          "{'descr': '%s%c%zu', 'fortran_order': False, 'shape': %s, }",
+                                          "{'descr': '%s%c%d', 'fortran_order': False, 'shape': %s, }",
                                           type.size == 1 ? "|" : order, type.kind, type.size,
                                           tpk_shape_text(&array->shape).text);
     const size_t size = (size_t)round_up(end + 1, VALUE_ALIGNMENT), length = size - DICT_START;

@@ -41,12 +41,13 @@ static tpk_status load(const char *descr, const char *shape, const void *values,
     return load_dict(1, dict, values, size, npy);
 }
 
-static void expect_and_free(tpk_npy *npy, tpk_dtype dtype, const char *shape, const double *values) {
+static void expect_and_free(tpk_npy *npy, tpk_dtype dtype, const char *shape, const double *values,
+                            int64_t count) {
     const tpk_array *array = tpk_npy_array(npy);
     assert_int_equal(array->dtype, dtype);
     assert_string_equal(tpk_shape_text(&array->shape).text, shape);
     assert_int_equal((uintptr_t)array->data % tpk_dtype_size(dtype), 0);
-    for (int64_t i = 0; i < tpk_shape_elements(&array->shape); i++)
+    for (int64_t i = 0; i < count; i++)
         assert_near(tpk_element(array->data, dtype, i), values[i], 0);
     tpk_npy_free(npy);
 }
@@ -74,7 +75,7 @@ TEST(every_type_keeps_its_values) {
     for (size_t i = 0; i < TPK_COUNT(rows); i++) {
         tpk_npy *npy = NULL;
         assert_ok(load(rows[i].descr, "(2,)", rows[i].bytes, rows[i].size, &npy));
-        expect_and_free(npy, rows[i].dtype, "(2,)", rows[i].values);
+        expect_and_free(npy, rows[i].dtype, "(2,)", rows[i].values, 2);
     }
 }
 
@@ -91,7 +92,8 @@ TEST(every_version_reads_fortran_order_and_python_2_syntax) {
         tpk_npy *npy = NULL;
         assert_ok(load_dict(version, "{\"shape\":(2L,3L,2L),'fortran_order':True,'descr':'|u1'}",
                             (const uint8_t[]){0, 6, 2, 8, 4, 10, 1, 7, 3, 9, 5, 11}, 12, &npy));
-        expect_and_free(npy, TPK_UINT8, "(2, 3, 2)", (const double[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11});
+        expect_and_free(npy, TPK_UINT8, "(2, 3, 2)", (const double[]){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11},
+                        12);
     }
 }
 
@@ -99,10 +101,10 @@ TEST(scalars_and_empty_arrays_load_and_extra_bytes_draw_a_warning) {
     tpk_npy *npy = NULL;
     const char *warnings = capture_warnings();
     assert_ok(load("'<i2'", "(0, 3)", BYTES(""), &npy));
-    expect_and_free(npy, TPK_INT32, "(0, 3)", (const double[]){0});
+    expect_and_free(npy, TPK_INT32, "(0, 3)", NULL, 0);
     assert_string_equal(warnings, "");
     assert_ok(load("'|i1'", "()", BYTES("\5\6\7"), &npy));
-    expect_and_free(npy, TPK_INT32, "()", (const double[]){5});
+    expect_and_free(npy, TPK_INT32, "()", (const double[]){5}, 1);
     assert_contains(warnings, "a.npy", "2 bytes");
 }
 
