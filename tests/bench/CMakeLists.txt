@@ -1,0 +1,5 @@
+# The benchmark is a user's program: it sees the public headers alone, and loads the shared library.
+file(GLOB sources CONFIGURE_DEPENDS bench/program/*.c)
+add_executable(tpukeras-bench ${sources})
+target_link_libraries(tpukeras-bench PRIVATE tpukeras m)
+set_target_properties(tpukeras-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
