@@ -3,3 +3,6 @@ file(GLOB sources CONFIGURE_DEPENDS bench/program/*.c)
 add_executable(tpukeras-bench ${sources})
 target_link_libraries(tpukeras-bench PRIVATE tpukeras m)
 set_target_properties(tpukeras-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+target_compile_definitions(bench_program PRIVATE BENCH_PROGRAM="$<TARGET_FILE:tpukeras-bench>")
+add_dependencies(bench_program tpukeras-bench)
