@@ -1,0 +1,110 @@
+"""Turns timings into tables of ratios, each beside its target.
+
+`results` maps a workload to its jobs' names, and those to their figures. A job that failed is absent.
+"""
+
+SPEEDUP_TARGETS = {
+    "imdb-train": 10,
+    "imdb-train-full": 5,
+    "imdb-predict": 8,
+    "imdb-predict-1": 5,
+    "imdb-train-units-50": 2,
+    "imdb-train-units-100": 2,
+    "imdb-train-embedding-300": 2,
+    "imdb-train-vocabulary-200000": 2,
+    "imdb-train-end-padding": 2,
+}
+FIRST_RESULT_LIMITS_S = {"imdb-train": 0.5}
+PEAK_LIMITS_MIB = {"imdb-train": 200}
+BF16_SLOWDOWN_LIMIT = 1.25
+TWO_THREAD_TARGET = 1.8
+SINGLE_ROW_WORKLOADS = {"imdb-predict-1"}  # They stay on the caller's thread by design.
+TENFOLD_LIMIT = 11
+
+F32, BF16 = "tpukeras-f32", "tpukeras-bf16"
+
+
+def judge(text, value, at_least=None, at_most=None):
+    if at_least is not None:
+        return f"{text} ({'meets' if value >= at_least else 'MISSES'} >= {at_least})"
+    if at_most is not None:
+        return f"{text} ({'meets' if value <= at_most else 'MISSES'} <= {at_most})"
+    return text
+
+
+def show(jobs, name, figure="median_ms", **target):
+    if name not in jobs:
+        return "-"
+    value = jobs[name][figure]
+    return judge(f"{value:.0f}" if value >= 100 else f"{value:.3g}", value, **target)
+
+
+def ratio(jobs, above, below, figure="median_ms", **target):
+    if above not in jobs or below not in jobs:
+        return "-"
+    value = jobs[above][figure] / jobs[below][figure]
+    return judge(f"{value:.2f}x", value, **target)
+
+
+def print_table(title, rows):
+    """Prints Markdown. Each row maps the headings to its cells."""
+    if not rows:
+        return
+    widths = {heading: max(len(heading), *(len(row[heading]) for row in rows)) for heading in rows[0]}
+    print(f"\n{title}\n")
+    for row in ({h: h for h in widths}, {h: "-" * width for h, width in widths.items()}, *rows):
+        print("| " + " | ".join(row[heading].ljust(width) for heading, width in widths.items()) + " |")
+
+
+def speedup_rows(results, peers):
+    for workload, jobs in results.items():
+        if timed := [peer for peer in peers if peer in jobs]:
+            fastest = min((jobs[peer]["median_ms"], peer) for peer in timed)[1]
+            yield {
+                "workload": workload,
+                "fastest peer": fastest,
+                "its ms": show(jobs, fastest),
+                "its MiB": show(jobs, fastest, "peak_mib"),
+                "f32 speed-up": ratio(jobs, fastest, F32, at_least=SPEEDUP_TARGETS.get(workload)),
+                "bf16 speed-up": ratio(jobs, fastest, BF16, at_least=SPEEDUP_TARGETS.get(workload)),
+            }
+
+
+def own_rows(results):
+    for workload, jobs in results.items():
+        yield {
+            "workload": workload,
+            "f32 ms": show(jobs, F32),
+            "bf16 ms": show(jobs, BF16),
+            "bf16 / f32": ratio(jobs, BF16, F32, at_most=BF16_SLOWDOWN_LIMIT),
+            "f32 first result s": show(
+                jobs, F32, "first_result_s", at_most=FIRST_RESULT_LIMITS_S.get(workload)
+            ),
+            "f32 MiB": show(jobs, F32, "peak_mib", at_most=PEAK_LIMITS_MIB.get(workload)),
+            "bf16 MiB": show(jobs, BF16, "peak_mib", at_most=PEAK_LIMITS_MIB.get(workload)),
+        }
+
+
+def rewrite_rows(results, rewrites):
+    for workload, jobs in results.items():
+        yield {"workload": workload} | {name: ratio(jobs, f"no {name}", F32) for name in rewrites}
+
+
+def thread_rows(results):
+    for workload, jobs in results.items():
+        target = None if workload in SINGLE_ROW_WORKLOADS else TWO_THREAD_TARGET
+        yield {
+            "workload": workload,
+            "1 thread ms": show(jobs, "1 thread"),
+            "2 threads ms": show(jobs, "2 threads"),
+            "speed-up": ratio(jobs, "1 thread", "2 threads", at_least=target),
+        }
+
+
+def tenfold_rows(results):
+    for workload, jobs in results.items():
+        yield {"workload": workload} | {
+            f"{size}: {cost}": ratio(jobs, f"10x {size}", F32, figure, at_most=TENFOLD_LIMIT)
+            for size in ("rows", "length")
+            for cost, figure in (("time", "median_ms"), ("memory", "peak_mib"))
+        }
