@@ -29,6 +29,12 @@ extern const ir_op_def tpk_op_pack, tpk_op_packed_dot;
 /* With this flag, beside those of a dot, each replica packs a copy of its own. */
 enum { PACK_PER_REPLICA = 8 };
 
+/* That flag or 0, for a matrix that meets `rows`. What the replicas share is computed once, so it must not
+ * come to depend on a replica's copy. */
+static inline unsigned packing_flag(const host_target *host, const ir_value *rows) {
+    return rows->scope == SCOPE_REPLICA && !applies(host, REWRITE_SHARED_PACKING) ? PACK_PER_REPLICA : 0;
+}
+
 /* The scope of an op that takes that flag. */
 ir_scope tpk_packing_scope(const ir_op *op);
 

@@ -41,8 +41,7 @@ ir_value *tpk_ir_packed_dot(ir_value *a, ir_value *b, unsigned flags, const host
     const int64_t depth = b->type.dims[contracted], columns = b->type.dims[1 - contracted];
     const int64_t panel = host->kernels->panel_columns;
     const ir_attributes packing = {.type = {.rank = 3, .dims = {ceil_div(columns, panel), depth, panel}},
-                                   .flags = flags |
-                                            (applies(host, REWRITE_SHARED_PACKING) ? 0 : PACK_PER_REPLICA)};
+                                   .flags = flags | packing_flag(host, a)};
     ir_value *operands[] = {a, tpk_ir_apply(&tpk_op_pack, &packing, &b, 1)};
     return tpk_ir_apply(&tpk_op_packed_dot, &(ir_attributes){.size = columns, .flags = flags & PRODUCT_BF16},
                         operands, 2);

@@ -42,7 +42,7 @@ static ir_attributes lstm_attributes(const host_target *host, const ir_op *op) {
 static ir_value *pack_recurrent_kernel(const ir_rewriter *rewriter, const ir_op *op) {
     const host_target *host = rewriter->context;
     ir_attributes attributes = lstm_attributes(host, op);
-    attributes.flags |= applies(host, REWRITE_SHARED_PACKING) ? 0 : PACK_PER_REPLICA;
+    attributes.flags |= packing_flag(host, op->operands[LSTM_XW]);
     ir_value *kernel = tpk_ir_mapped(rewriter, op->operands[LSTM_U]);
     return tpk_ir_apply(&tpk_op_lstm_pack, &attributes, &kernel, 1);
 }
