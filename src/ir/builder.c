@@ -1,4 +1,5 @@
 /* The builder. It infers types and scopes, and merges equal ops as they are made. */
+#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -58,8 +59,13 @@ ir_graph *tpk_ir_graph_new(ir_module *module) {
     return graph;
 }
 
+/* Not ==, which takes -0 for 0 and no NaN for itself. */
+static bool same_number(double a, double b) {
+    return (a == b || (isnan(a) && isnan(b))) && !signbit(a) == !signbit(b);
+}
+
 static bool same_attributes(const ir_attributes *a, const ir_attributes *b) {
-    return tpk_type_equal(&a->type, &b->type) && a->name == b->name && a->number == b->number &&
+    return tpk_type_equal(&a->type, &b->type) && a->name == b->name && same_number(a->number, b->number) &&
            a->axis == b->axis && a->count == b->count && a->start == b->start && a->size == b->size &&
            a->sequences == b->sequences && a->flags == b->flags && a->body == b->body;
 }
