@@ -39,7 +39,7 @@ static double logistic(double a, double b UNUSED, double c UNUSED) {
 }
 
 static double whole_part(double a, double b UNUSED, double c UNUSED) {
-    return trunc(a);
+    return isnan(a) ? 0 : trunc(fmin(fmax(a, INT32_MIN), INT32_MAX));
 }
 
 static double add(double a, double b, double c UNUSED) {
