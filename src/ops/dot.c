@@ -1,4 +1,6 @@
 /* The matrix product. Its reference evaluation is the MXU's contract. */
+#include <float.h>
+
 #include "base/floats.h"
 #include "ops/ops.h"
 
@@ -31,15 +33,19 @@ static double exact_product(line a, line b, int64_t depth) {
     return sum;
 }
 
+static float flushed(float x) {
+    return fabsf(x) < FLT_MIN ? copysignf(0, x) : x;
+}
+
 static double tiled_product(line a, line b, int64_t depth, bool bf16) {
     float sum = 0;
     for (int64_t tile = 0; tile < depth; tile += MXU_TILE) {
         float tile_sum = 0;
         for (int64_t k = tile; k < min64(depth, tile + MXU_TILE); k++) {
             const float x = (float)a.first[k * a.stride], y = (float)b.first[k * b.stride];
-            tile_sum += bf16 ? round_to_bf16(x) * round_to_bf16(y) : x * y;
+            tile_sum = flushed(tile_sum + (bf16 ? round_to_bf16(x) * round_to_bf16(y) : x * y));
         }
-        sum += tile_sum;
+        sum = flushed(sum + tile_sum);
     }
     return (double)sum;
 }

@@ -103,13 +103,26 @@ static tpk_status run_op(interpreter *run, const ir_op *op) {
     return TPK_OK;
 }
 
+static tpk_status bind_argument(interpreter *run, const ir_value *parameter, const double *argument) {
+    run->values[parameter->id] = argument;
+    if (run->float64 || parameter->type.element != IR_F32)
+        return TPK_OK;
+    const int64_t count = copies_of(run, parameter) * element_count(&parameter->type);
+    double *rounded = tpk_arena_allocate(&run->memory, (size_t)count, sizeof *rounded);
+    if (!rounded)
+        return TPK_OUT_OF_MEMORY();
+    round_to_float32(memcpy(rounded, argument, (size_t)count * sizeof *rounded), count);
+    run->values[parameter->id] = rounded;
+    return TPK_OK;
+}
+
 static tpk_status run_graph(interpreter *run, const ir_graph *graph, const double *const *arguments,
                             double *const *results) {
     run->values = tpk_arena_allocate(&run->memory, (size_t)graph->value_count, sizeof *run->values);
     if (!run->values)
         return TPK_OUT_OF_MEMORY();
     for (int i = 0; i < graph->parameter_count; i++)
-        run->values[graph->parameters[i]->id] = arguments[i];
+        TPK_TRY(bind_argument(run, graph->parameters[i], arguments[i]));
     for (int i = 0; i < graph->op_count; i++)
         if (graph->ops[i]->def != &tpk_op_parameter)
             TPK_TRY(run_op(run, graph->ops[i]));
