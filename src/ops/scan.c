@@ -176,11 +176,12 @@ const ir_op_def tpk_op_scan = {.name = "scan",
 
 const ir_op *tpk_ir_scan(const ir_graph *body, ir_value *const *operands, int carries, int sequences,
                          unsigned flags) {
-    const ir_attributes attributes = {.body = body,
-                                      .count = carries,
-                                      .sequences = sequences,
-                                      .size = operands[carries]->type.dims[1],
-                                      .flags = flags};
+    const ir_attributes attributes = {
+        .body = body,
+        .count = carries,
+        .sequences = sequences,
+        .size = carries < body->parameter_count ? operands[carries]->type.dims[1] : 0,
+        .flags = flags};
     return tpk_ir_emit(graph_of(operands[0]), &tpk_op_scan, &attributes, operands, body->parameter_count,
                        body->output_count);
 }
