@@ -9,6 +9,12 @@ typedef struct {
 
 static bool decompose_op(ir_rewriter *rewriter, const ir_op *op) {
     const decomposing *how = rewriter->context;
+    if (op->attributes.body) {
+        ir_attributes attributes = op->attributes;
+        attributes.body = tpk_decompose(attributes.body, how->keep);
+        tpk_ir_copy(rewriter, op, &attributes);
+        return true;
+    }
     if (!op->def->decompose || how->keep(op))
         return false;
     ir_value **arguments = tpk_ir_mapped_operands(rewriter, op);
