@@ -27,13 +27,6 @@ typedef struct {
     int block_count;
 } planner;
 
-/* A reshape is another name for its operand's memory. */
-static const ir_value *owner_of(const ir_value *value) {
-    while (made_by(value, &tpk_op_reshape))
-        value = value->op->operands[0];
-    return value;
-}
-
 static void find_lifetimes(planner *self) {
     const ir_graph *graph = self->plan->graph;
     for (int i = 0; i < graph->op_count; i++) {

@@ -3,6 +3,14 @@
 #define TPK_CPU_BUFFER_PLAN_H
 
 #include "cpu/schedule.h"
+#include "ops/ops.h"
+
+/* A reshape is another name for its operand's memory. */
+static inline const ir_value *owner_of(const ir_value *value) {
+    while (made_by(value, &tpk_op_reshape))
+        value = value->op->operands[0];
+    return value;
+}
 
 static inline bool is_per_replica(const ir_op *op) {
     return op->results[0].scope == SCOPE_REPLICA;

@@ -2,6 +2,7 @@
 #include "cpu/host.h"
 
 #include "base/options.h"
+#include "cpu/buffer_plan.h"
 #include "ir/rewrite.h"
 #include "ops/ops.h"
 #include "passes/passes.h"
@@ -56,7 +57,31 @@ static const ir_graph *lower_graph(const ir_graph *graph, host_target host) {
     return verified(tpk_fuse(graph, applies(&host, REWRITE_FUSION) ? MAX_FUSED_OPS : 1));
 }
 
+static bool is_overwritten_by_another(const ir_graph *graph, int output) {
+    const ir_value *owner = owner_of(graph->outputs[output].value);
+    for (int i = 0; i < graph->output_count; i++) {
+        const int updates = graph->outputs[i].updates;
+        if (i != output && updates != UPDATES_NOTHING && graph->parameters[updates] == owner)
+            return true;
+    }
+    return false;
+}
+
+/* An output that is a parameter is copied out at the end of a run, by when an update may have overwritten it.
+ * Such an output gets an op, a select being a copy of any element, so that the buffer plan can order the two.
+ */
+static const ir_graph *copy_old_values(const ir_graph *graph) {
+    graph = tpk_ir_rewrite(graph, NULL, NULL);
+    for (int i = 0; i < graph->output_count; i++)
+        if (is_overwritten_by_another(graph, i)) {
+            ir_value *old = graph->outputs[i].value;
+            ir_value *always = tpk_ir_constant(graph_of(old), with_element(old->type, IR_BOOL), 1);
+            graph->outputs[i].value = tpk_ir_select(always, old, old);
+        }
+    return graph;
+}
+
 const ir_graph *tpk_host_program(const ir_graph *per_core, const host_target *host) {
-    const ir_graph *projected = verified(tpk_project_distinct_ids(per_core, host));
+    const ir_graph *projected = verified(tpk_project_distinct_ids(copy_old_values(per_core), host));
     return verified(tpk_group_rows(lower_graph(projected, *host), host));
 }
