@@ -52,7 +52,7 @@ static void run_fused(const task *t) {
     const fused_plan *plan = t->step->plan;
     const ir_type type = live_type(t, &fused->results[0].type);
     const range elements = piece_of(element_count(&type), TASK_ELEMENTS, t->index);
-    carver scratch = {t->scratch, 0};
+    carver scratch = {.base = t->scratch};
     float *slots = carve(&scratch, (int64_t)plan->slots * BLOCK, sizeof(float));
     const float **values = carve(&scratch, body->op_count, sizeof(float *));
     const int64_t longest = min64(BLOCK, elements.count);

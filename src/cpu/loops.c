@@ -60,7 +60,7 @@ static void run_row_group(const task *t) {
     const row_loop_plan *plan = t->step->plan;
     const size_t first_row = (size_t)(t->index * op->attributes.size);
     inner_run run =
-        carve_run(&(carver){t->scratch, 0}, t->index + 1 == t->step->tasks ? plan->last : plan->full);
+        carve_run(&(carver){.base = t->scratch}, t->index + 1 == t->step->tasks ? plan->last : plan->full);
     run.frame.counters = t->frame->counters;
     for (int i = 0; i < op->operand_count; i++) {
         const ir_type *type = operand_type(op, i);
@@ -86,7 +86,7 @@ void tpk_lower_row_loop(lowering *lower) {
     if (!plan || !full || !last)
         return;
     *plan = (row_loop_plan){full, last};
-    carver for_full = {NULL, 0}, for_last = {NULL, 0};
+    carver for_full = {.only_counts = true}, for_last = {.only_counts = true};
     carve_run(&for_full, full);
     carve_run(&for_last, last);
     tpk_add_step(
@@ -112,7 +112,7 @@ static inner_run carve_scan(carver *scratch, const ir_op *op, const schedule *bo
         const ir_value *value =
             i < copied ? body->graph->parameters[i] : body->graph->outputs[i - copied].value;
         void *piece = carve(scratch, 1, byte_count(&value->type));
-        if (*inputs && run.results)
+        if (!scratch->only_counts)
             *(i < copied ? &(*inputs)[i] : &run.results[i - copied]) = piece;
     }
     return run;
@@ -148,7 +148,7 @@ static void run_scan(const task *t) {
     const ir_op *op = t->step->op;
     const int64_t steps = op->attributes.size;
     void **inputs = NULL;
-    inner_run run = carve_scan(&(carver){t->scratch, 0}, op, t->step->plan, &inputs);
+    inner_run run = carve_scan(&(carver){.base = t->scratch}, op, t->step->plan, &inputs);
     run.frame.counters = t->frame->counters;
     for (int i = 0; i < op->operand_count; i++) {
         run.arguments[i] = task_operand(t, i);
@@ -166,7 +166,7 @@ void tpk_lower_scan(lowering *lower) {
     const schedule *body = schedule_body(lower, lower->op->attributes.body);
     if (!body)
         return;
-    carver scratch = {NULL, 0};
+    carver scratch = {.only_counts = true};
     void **inputs = NULL;
     carve_scan(&scratch, lower->op, body, &inputs);
     tpk_add_step(lower,

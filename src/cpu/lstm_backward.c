@@ -143,7 +143,7 @@ static void run_steps(const task *t, backward_pass *pass) {
 
 static void run_backward(const task *t) {
     const ir_op *op = t->step->op;
-    backward_pass pass = carve_pass(&(carver){t->scratch, 0}, op);
+    backward_pass pass = carve_pass(&(carver){.base = t->scratch}, op);
     pass.kernels = task_kernels(t);
     pass.starts = task_operand(t, BACKWARD_TAPE);
     pass.index = task_operand(t, BACKWARD_INDEX);
@@ -160,7 +160,7 @@ static void run_backward(const task *t) {
 }
 
 void tpk_lower_lstm_backward(lowering *lower) {
-    carver scratch = {NULL, 0};
+    carver scratch = {.only_counts = true};
     const backward_pass pass = carve_pass(&scratch, lower->op);
     tpk_add_step(lower,
                  (step){.run = run_backward,

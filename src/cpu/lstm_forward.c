@@ -199,7 +199,7 @@ static void run_steps(const task *t, forward_pass *pass, float *saved) {
 
 static void run_forward(const task *t) {
     const ir_op *op = t->step->op;
-    forward_pass pass = carve_pass(&(carver){t->scratch, 0}, op);
+    forward_pass pass = carve_pass(&(carver){.base = t->scratch}, op);
     const tape_layout layout = lay_out_tape(pass.rows, pass.steps, pass.width);
     float *tape = task_result(t, LSTM_TAPE);
     pass.inputs = task_operand(t, FORWARD_INPUTS);
@@ -217,7 +217,7 @@ static void run_forward(const task *t) {
 }
 
 void tpk_lower_lstm_forward(lowering *lower) {
-    carver scratch = {NULL, 0};
+    carver scratch = {.only_counts = true};
     const forward_pass pass = carve_pass(&scratch, lower->op);
     tpk_add_step(lower,
                  (step){.run = run_forward,

@@ -61,15 +61,16 @@ static inline size_t aligned_bytes(size_t bytes) {
     return (bytes + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
 }
 
-/* Takes the next piece of a task's scratch. With a NULL `base` it only counts, so that one function can both
+/* Takes the next piece of a task's scratch. With `only_counts` it gives NULL, so that one function can both
  * size the scratch and lay it out. */
 typedef struct {
     char *base;
     size_t used;
+    bool only_counts;
 } carver;
 
 static inline void *carve(carver *scratch, int64_t count, size_t size) {
-    void *piece = scratch->base ? scratch->base + scratch->used : NULL;
+    void *piece = scratch->only_counts ? NULL : scratch->base + scratch->used;
     scratch->used += aligned_bytes((size_t)count * size);
     return piece;
 }
