@@ -65,7 +65,7 @@ ir_value *tpk_ir_mapped(const ir_rewriter *rewriter, const ir_value *value) {
     ir_module *module = rewriter->source->module;
     if (!value)
         return NULL;
-    if (module->status == TPK_OK && rewriter->map[value->id])
+    if (module->status == TPK_OK && rewriter->map && rewriter->map[value->id])
         return rewriter->map[value->id];
     tpk_ir_fail(module, TPK_ERROR_INTERNAL, "a pass lost a result of %s", value->op->def->name);
     return &module->no_value;

@@ -7,8 +7,9 @@ static ir_type state_type(const ir_type *xw) {
 }
 
 static void fill_in_states(ir_value *const *operands, ir_value *full[LSTM_OPERANDS]) {
-    const ir_value *xw = operands[LSTM_XW];
-    for (int i = 0; i < LSTM_OPERANDS; i++)
+    const ir_value *xw = full[LSTM_XW] = operands[LSTM_XW];
+    full[LSTM_U] = operands[LSTM_U];
+    for (int i = LSTM_H0; i <= LSTM_C0; i++)
         full[i] = operands[i] ? operands[i] : tpk_ir_constant(graph_of(xw), state_type(&xw->type), 0);
 }
 
