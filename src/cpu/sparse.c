@@ -80,7 +80,7 @@ static const char *infer_merge(const ir_op *op, ir_type *results) {
 }
 
 static ir_scope merge_scope(const ir_op *op) {
-    return has_flag(op, MERGE_REPLICAS) ? SCOPE_STEP : SCOPE_REPLICA;
+    return has_flag(op, MERGE_REPLICAS) ? SCOPE_STEP : op->operands[0]->scope;
 }
 
 const ir_op_def tpk_op_merge = {
