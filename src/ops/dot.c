@@ -1,4 +1,6 @@
 /* The matrix product. Its reference evaluation is the MXU's contract. */
+#include <float.h>
+
 #include "base/floats.h"
 #include "ops/ops.h"
 
@@ -6,6 +8,8 @@ static const char *infer_dot(const ir_op *op, ir_type *results) {
     const ir_type *a = operand_type(op, 0), *b = operand_type(op, 1);
     if (a->element != IR_F32 || b->element != IR_F32 || a->rank < 2 || b->rank < 2)
         return "it takes floats of rank 2 or more";
+    if (has_flag(op, DOT_OVER_ROWS) && has_flag(op, DOT_TRANSPOSED))
+        return "a product over rows cannot be transposed";
     if (has_flag(op, DOT_OVER_ROWS)) {
         const ir_type rows = with_dim(*a, a->rank - 1, last_dim(b));
         results[0] = matrix_type(last_dim(a), last_dim(b));
@@ -31,15 +35,19 @@ static double exact_product(line a, line b, int64_t depth) {
     return sum;
 }
 
+static float flushed(float x) {
+    return fabsf(x) < FLT_MIN ? copysignf(0, x) : x;
+}
+
 static double tiled_product(line a, line b, int64_t depth, bool bf16) {
     float sum = 0;
     for (int64_t tile = 0; tile < depth; tile += MXU_TILE) {
         float tile_sum = 0;
         for (int64_t k = tile; k < min64(depth, tile + MXU_TILE); k++) {
             const float x = (float)a.first[k * a.stride], y = (float)b.first[k * b.stride];
-            tile_sum += bf16 ? round_to_bf16(x) * round_to_bf16(y) : x * y;
+            tile_sum = flushed(tile_sum + (bf16 ? round_to_bf16(x) * round_to_bf16(y) : x * y));
         }
-        sum += tile_sum;
+        sum = flushed(sum + tile_sum);
     }
     return (double)sum;
 }
