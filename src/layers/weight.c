@@ -2,6 +2,7 @@
 #include "layers/weight.h"
 
 #include "base/array.h"
+#include "base/floats.h"
 #include "base/memory.h"
 
 tpk_status tpk_weight_allocate(weight *self) {
@@ -16,7 +17,10 @@ tpk_status tpk_weight_initialize(weight *self) {
     if (self->has_values)
         return TPK_OK;
     TPK_TRY(tpk_weight_allocate(self));
-    TPK_TRY(self->initializer->fill(self->values, &self->shape, self->key));
+    const uint64_t mode = enter_float_mode(); /* A seed gives the same weights however the caller rounds. */
+    const tpk_status status = self->initializer->fill(self->values, &self->shape, self->key);
+    restore_float_mode(mode);
+    TPK_TRY(status);
     for (int64_t i = 0; i < self->ones; i++)
         self->values[self->first_one + i] = 1;
     self->has_values = true;

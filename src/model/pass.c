@@ -1,9 +1,10 @@
 /* Passes, and the calls that are a single pass: evaluate, predict, and those on one batch. */
 #include "model/pass.h"
 
+#include "base/floats.h"
 #include "model/batching.h"
 
-tpk_status tpk_run_pass(tpk_model *model, const pass *work, int64_t *steps_done) {
+static tpk_status run_batches(tpk_model *model, const pass *work, int64_t *steps_done) {
     const compilation *compiled = model->compiled;
     for (int i = 0; i < compiled->statistic_count; i++)
         compiled->totals[i] = 0;
@@ -19,6 +20,14 @@ tpk_status tpk_run_pass(tpk_model *model, const pass *work, int64_t *steps_done)
             tpk_progress_step(work->bar, work->logs);
     }
     return TPK_OK;
+}
+
+/* The caller's mode would otherwise round a program's constants and the learning rate. */
+tpk_status tpk_run_pass(tpk_model *model, const pass *work, int64_t *steps_done) {
+    const uint64_t mode = enter_float_mode();
+    const tpk_status status = run_batches(model, work, steps_done);
+    restore_float_mode(mode);
+    return status;
 }
 
 /* What the public calls below differ in. */
