@@ -2,6 +2,8 @@
  * pool. So any number of emulated cores maps onto any number of threads. */
 #include "runtime/workspace.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 
 typedef struct {
@@ -92,6 +94,23 @@ static void run_task(void *context, int64_t number, int thread) {
                             self->scratch + (size_t)thread * self->frame->schedule->scratch_bytes});
 }
 
+static int64_t copies_of(const schedule *plan, const step *next) {
+    return next->per_replica ? plan->host.replicas : 1;
+}
+
+/* A kept step runs once, so it is no reason to start threads that the later runs would leave idle. It claims
+ * to cost no more than the dearest job that those runs can share. */
+static double claimed_cost(const schedule *plan, const step *next) {
+    const double cost = next->cost * (double)copies_of(plan, next);
+    if (!next->kept)
+        return cost;
+    double dearest = 0;
+    for (const step *other = plan->steps; other < plan->steps + plan->step_count; other++)
+        if (!other->kept && other->tasks * copies_of(plan, other) > 1)
+            dearest = fmax(dearest, claimed_cost(plan, other));
+    return fmin(cost, dearest);
+}
+
 tpk_status tpk_workspace_run(workspace *space, const schedule *plan, const void *const *arguments,
                              void *const *results, uint64_t weights_version) {
     kept_values *kept = NULL;
@@ -103,10 +122,9 @@ tpk_status tpk_workspace_run(workspace *space, const schedule *plan, const void 
         plan, arguments, results, space->arena.bytes, kept->memory.bytes, (int64_t *)space->counters.bytes};
     for (int i = 0; i < plan->step_count; i++) {
         const step *next = &plan->steps[i];
-        const int64_t copies = next->per_replica ? plan->host.replicas : 1;
         if (!next->kept || kept->weights_version != weights_version)
             tpk_pool_run(space->pool, run_task, &(job){next, &run, space->scratch.bytes},
-                         next->tasks * copies, next->cost * (double)copies);
+                         next->tasks * copies_of(plan, next), claimed_cost(plan, next));
     }
     kept->weights_version = weights_version;
     tpk_finish_run(&run);
