@@ -19,8 +19,9 @@ tpk_status tpk_model_print_program(tpk_model *model, const tpk_print_program_opt
     TPK_TRY(tpk_resolve_batch_size(model, given.batch_size, false, &batch_size));
     TPK_TRY(tpk_find_step(model, given.step, tpk_rows_per_core(model, batch_size, batch_size), &found));
     tpk_ir_print(given.host ? found->program.schedule->graph : found->program.per_core, stream);
-    return fflush(stream) == 0 ? TPK_OK
-                               : TPK_FAIL(TPK_ERROR_IO, "cannot print the program: %s", strerror(errno));
+    return fflush(stream) == 0 && !ferror(stream)
+               ? TPK_OK
+               : TPK_FAIL(TPK_ERROR_IO, "cannot print the program: %s", strerror(errno));
 }
 
 int64_t tpk_model_program_count(const tpk_model *model) {

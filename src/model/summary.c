@@ -95,6 +95,7 @@ tpk_status tpk_model_summary(const tpk_model *model, FILE *stream) {
     print_total("Total", tpk_model_count_params(model), stream);
     print_total("Trainable", tpk_model_count_params(model), stream);
     print_total("Non-trainable", 0, stream);
-    return fflush(stream) == 0 ? TPK_OK
-                               : TPK_FAIL(TPK_ERROR_IO, "cannot print the summary: %s", strerror(errno));
+    return fflush(stream) == 0 && !ferror(stream)
+               ? TPK_OK
+               : TPK_FAIL(TPK_ERROR_IO, "cannot print the summary: %s", strerror(errno));
 }
