@@ -22,7 +22,9 @@ void tpk_compilation_free(compilation *compiled) {
 }
 
 static tpk_status check_names(tpk_names names, const char *option) {
-    if ((names.count > 0 && !names.items) || names.count > MAX_METRICS)
+    if (names.count > 0 && !names.items)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has a count of %zu, but no items", option, names.count);
+    if (names.count > MAX_METRICS)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s must list at most %d names", option, MAX_METRICS);
     return TPK_OK;
 }

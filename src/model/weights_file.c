@@ -137,6 +137,8 @@ tpk_status tpk_model_load_weights(tpk_model *model, const char *path,
 tpk_status tpk_vocabulary_load(const char *path, tpk_vocabulary **vocabulary) {
     weights_file file;
     TPK_TRY(check_path(path));
+    if (!vocabulary)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_vocabulary_load needs a place for the vocabulary");
     TPK_TRY(tpk_read_keras_h5(path, &file));
     const tpk_status status = file.words ? tpk_vocabulary_new(file.words, file.word_count, vocabulary)
                                          : TPK_FAIL(TPK_ERROR_NOT_FOUND, "%s holds no vocabulary", path);
