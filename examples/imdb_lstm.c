@@ -1,7 +1,10 @@
 /* Trains an LSTM on the IMDB reviews on emulated TPU cores, then serves its weights on the CPU. */
 #include <errno.h>
 #include <getopt.h>
+#include <limits.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "imdb_model.h"
 
@@ -46,13 +49,15 @@ static flags parse_flags(int argc, char **argv) {
             given.cores = parse_number("cores", 1, TPK_MAX_CORES);
         } else if (flag == 't') {
             given.threads = parse_number("threads", 1, TPK_MAX_THREADS);
-        } else if (flag == 'w') {
+        } else if (flag == 'w' && optarg[0] != '\0') {
             given.weights = optarg;
         } else if (flag == 'p' && (strcmp(optarg, "f32") == 0 || strcmp(optarg, "bf16") == 0)) {
             given.precision = optarg[0] == 'f' ? TPK_PRECISION_F32 : TPK_PRECISION_BF16;
         } else {
             if (flag == 'p')
                 fprintf(stderr, "error: --precision takes f32 or bf16, not \"%s\"\n", optarg);
+            if (flag == 'w')
+                fprintf(stderr, "error: --weights takes the name of a file\n");
             fputs(usage, flag == 'h' ? stdout : stderr);
             exit(flag == 'h' ? 0 : 2);
         }
@@ -62,6 +67,22 @@ static flags parse_flags(int argc, char **argv) {
         exit(2);
     }
     return given;
+}
+
+/* A mistyped path should not cost a whole training. A file is tried beside it, so that old weights stay. */
+static void require_writable(const char *path) {
+    char trial[PATH_MAX + 8];
+    snprintf(trial, sizeof trial, "%s.XXXXXX", path);
+    struct stat old;
+    const bool replaceable = stat(path, &old) != 0 || S_ISREG(old.st_mode);
+    const int descriptor = replaceable ? mkstemp(trial) : -1;
+    if (descriptor < 0) {
+        fprintf(stderr, "error: cannot write %s: %s\n", path,
+                replaceable ? strerror(errno) : "it is not a regular file");
+        exit(1);
+    }
+    close(descriptor);
+    unlink(trial);
 }
 
 static void compile(tpk_model *model, const tpk_strategy *strategy, tpk_precision precision,
@@ -137,6 +158,7 @@ static void print_warning(const char *message, void *user_data) {
 
 int main(int argc, char **argv) {
     const flags given = parse_flags(argc, argv);
+    require_writable(given.weights);
     const char *kernels = NULL;
     tpk_set_warning_sink(print_warning, NULL);
     check(tpk_kernel_set(&kernels));
