@@ -1,4 +1,5 @@
 /* Scores each line of standard input with the weights that imdb_lstm saved. */
+#include <errno.h>
 #include <string.h>
 
 #include "imdb_model.h"
@@ -7,9 +8,48 @@ static const char usage[] =
     "usage: imdb_predict WEIGHTS.h5 < reviews.txt\n"
     "Prints each line of UTF-8 text after its score, from 0 (negative) to 1 (positive).\n";
 
+static int refuse_line(long number, const char *reason) {
+    fprintf(stderr, "error: line %ld: %s\n", number, reason);
+    return 1;
+}
+
+static int score_line(tpk_model *model, const tpk_vocabulary *vocabulary, const char *line, long number) {
+    static const char byte_order_mark[] = "\357\273\277";
+    if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0)
+        line += strlen(byte_order_mark);
+    float score = 0;
+    if (line[strspn(line, " \t")] == '\0')
+        puts(""); /* Nothing to score, but the lines of the output stay beside those of the input. */
+    else if (score_text(model, vocabulary, line, &score) == TPK_OK)
+        printf("%.4f\t%s\n", (double)score, line);
+    else
+        return refuse_line(number, tpk_last_error());
+    return fflush(stdout) == 0 && !ferror(stdout) ? 0 : refuse_line(number, strerror(errno));
+}
+
+/* A line may end in LF, CR LF or CR alone. Returns the exit status. */
+static int score_input(tpk_model *model, const tpk_vocabulary *vocabulary) {
+    char *text = NULL;
+    size_t capacity = 0;
+    long number = 1;
+    int status = 0;
+    for (long length = 0; status == 0 && (length = getline(&text, &capacity, stdin)) >= 0;) {
+        if (strlen(text) < (size_t)length)
+            status = refuse_line(number, "a NUL byte, as in UTF-16; save the text as UTF-8");
+        while (length > 0 && (text[length - 1] == '\n' || text[length - 1] == '\r'))
+            text[--length] = '\0';
+        for (char *rest = text; status == 0 && rest;)
+            status = score_line(model, vocabulary, strsep(&rest, "\r"), number++);
+    }
+    if (status == 0 && !feof(stdin))
+        status = refuse_line(number, strerror(errno));
+    free(text);
+    return status;
+}
+
 int main(int argc, char **argv) {
     const bool help = argc == 2 && strcmp(argv[1], "--help") == 0;
-    if (argc != 2 || help) {
+    if (argc != 2 || argv[1][0] == '-') {
         fputs(usage, help ? stdout : stderr);
         return help ? 0 : 2;
     }
@@ -26,26 +66,7 @@ int main(int argc, char **argv) {
     check(found == TPK_ERROR_NOT_FOUND ? tpk_imdb_load(NULL, &imdb) : found);
     const tpk_vocabulary *vocabulary = stored ? stored : tpk_imdb_vocabulary(imdb);
 
-    char *line = NULL;
-    size_t capacity = 0;
-    int status = 0;
-    for (long number = 1, length = 0; status == 0 && (length = getline(&line, &capacity, stdin)) >= 0;
-         number++) {
-        const bool has_nul = strlen(line) < (size_t)length;
-        while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r'))
-            line[--length] = '\0';
-        float score = 0;
-        status = has_nul || score_text(model, vocabulary, line, &score) != TPK_OK;
-        if (status != 0)
-            fprintf(stderr, "error: line %ld: %s\n", number,
-                    has_nul ? "a NUL byte, as in UTF-16; save the text as UTF-8" : tpk_last_error());
-        else if (line[strspn(line, " \t")] == '\0')
-            puts(""); /* Nothing to score, but the lines of the output stay beside those of the input. */
-        else
-            printf("%.4f\t%s\n", (double)score, line);
-        fflush(stdout);
-    }
-    free(line);
+    const int status = score_input(model, vocabulary);
     tpk_imdb_free(imdb);
     tpk_vocabulary_free(stored);
     tpk_model_free(model);
