@@ -90,8 +90,12 @@ static ir_value *trace_statistic(const tpk_model *model, const statistic *wanted
     for (int i = 1; all && i < model->output_count; i++)
         rows =
             tpk_ir_add(rows, tpk_measure_rows(wanted->measure, predicted[i], parameters[where->targets + i]));
-    return tpk_ir_reduce_sum(
-        tpk_ir_multiply(rows, parameters[wanted->is_loss ? where->sample_weights : where->real_rows]), 0, 1);
+    if (wanted->is_loss)
+        rows = tpk_ir_multiply(rows, parameters[where->sample_weights]);
+    /* A weight of 0 would not do for padding, whose measure may be infinite. */
+    ir_value *zero = tpk_ir_constant_like(rows, 0);
+    ir_value *is_real = tpk_ir_binary(MAP_GREATER, parameters[where->real_rows], zero);
+    return tpk_ir_reduce_sum(tpk_ir_select(is_real, rows, zero), 0, 1);
 }
 
 static void trace_updates(const tpk_model *model, ir_value *loss_sum, const signature *where) {
