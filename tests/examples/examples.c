@@ -1,0 +1,26 @@
+/* What the tests of the examples share. */
+#include "examples/examples.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *make_folder_without_reviews(void) {
+    char *folder = make_folder();
+    setenv("TPUKERAS_OFFLINE", "1", 1);
+    setenv("TPUKERAS_CACHE_DIR", folder, 1);
+    unsetenv("TPUKERAS_DATA_DIR");
+    return folder;
+}
+
+double final_accuracy(const child_result *run) {
+    static const char label[] = "\ntest accuracy: ";
+    const char *line = strstr(run->output, label);
+    if (run->status != 0 || !line)
+        fail_test("exit status %d: %s%s", run->status, run->errors, run->output);
+    const double accuracy = strtod(line + strlen(label), NULL);
+    char expected[64];
+    snprintf(expected, sizeof expected, "%s%.4f\n", label, accuracy);
+    assert_string_equal(line, expected);
+    return accuracy;
+}
