@@ -221,6 +221,8 @@ tpk_status tpk_vocabulary_load(const char *path, tpk_vocabulary **vocabulary) {
     file_source source;
     keras_file file;
     TPK_TRY(path_source(path, &source));
+    if (!vocabulary)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_vocabulary_load needs a place for the vocabulary");
     TPK_TRY(read_source(source, (tpk_isolation){.enabled = false}, &file));
     const tpk_status status = file.words ? tpk_vocabulary_new(file.words, file.word_count, vocabulary)
                                          : TPK_FAIL(TPK_ERROR_NOT_FOUND, "%s holds no vocabulary", path);
