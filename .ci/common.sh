@@ -11,7 +11,8 @@ library_needs=(
     libopenblas-dev:library:openblas libhdf5-dev:library:hdf5 zlib1g-dev:library:zlib
     libarchive-dev:library:libarchive libcurl4-openssl-dev:library:libcurl ca-certificates
     libutf8proc-dev:library:libutf8proc nettle-dev:library:nettle
-    libzip-dev:library:libzip libjson-c-dev:library:json-c
+    libzip-dev:library:libzip libjson-c-dev:library:json-c libprotobuf-c-dev:library:libprotobuf-c
+    protobuf-c-compiler:command:protoc-c
 )
 # shellcheck disable=SC2034 # The scripts that source this file use it.
 test_needs=("${library_needs[@]}" libcmocka-dev:library:cmocka libsimde-dev)

@@ -62,7 +62,7 @@ typedef struct tpk_compile_options {
     tpk_names disabled_rewrites;
     /* Changes a model that is already compiled, or was loaded so. Where the loss, the metrics or the
      * optimizer are not given, it keeps its own. An optimizer without a name changes only the options that it
-     * gives, and keeps the state. */
+     * gives, and keeps the state. For a model that is not compiled, this makes no difference. */
     bool amend;
 } tpk_compile_options;
 

@@ -20,10 +20,10 @@ typedef struct tpk_optimizer_options {
     size_t struct_size;
     const char *name;                  /* "rmsprop" (the default) or "sgd", in any case. */
     tpk_optional_double learning_rate; /* 0.001 for RMSProp, 0.01 for SGD. */
-    double momentum;
-    tpk_rmsprop_variant variant; /* RMSProp only. */
-    tpk_optional_double rho;     /* RMSProp only: 0.9. */
-    tpk_optional_double epsilon; /* RMSProp only: see the variants. */
+    tpk_optional_double momentum;      /* 0 */
+    tpk_rmsprop_variant variant;       /* RMSProp only. */
+    tpk_optional_double rho;           /* RMSProp only: 0.9. */
+    tpk_optional_double epsilon;       /* RMSProp only: see the variants. */
 } tpk_optimizer_options;
 
 #endif

@@ -11,6 +11,10 @@ TPK_API size_t tpk_model_weight_count(const tpk_model *model);
 /* Such as "LSTM/recurrent_kernel", owned by the model; NULL if out of range. */
 TPK_API const char *tpk_model_weight_name(const tpk_model *model, size_t index);
 
+/* False while any weight has been neither loaded nor used, as after loading a JSON architecture. Such a
+ * weight takes its initial values when it is first needed. */
+TPK_API bool tpk_model_has_weights(const tpk_model *model);
+
 /* Views a weight as float32. The view lasts as long as the model, and shows later changes. */
 TPK_API tpk_status tpk_model_get_weight(tpk_model *model, size_t index, tpk_array *view);
 

@@ -5,10 +5,6 @@
 static outcome check_flags(const arguments *given) {
     if (given->of[FLAG_VALIDATION_SPLIT].real == 1)
         return MISUSE("--validation-split 1 would leave no rows to train on");
-    /* When the library amends an optimizer, it takes a momentum of zero as not given. */
-    if (has_flag(given, FLAG_MOMENTUM) && given->of[FLAG_MOMENTUM].real == 0 &&
-        !has_flag(given, FLAG_OPTIMIZER))
-        return MISUSE("--momentum 0 needs --optimizer, which starts a new optimizer without momentum");
     return SUCCEEDED;
 }
 

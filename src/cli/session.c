@@ -5,27 +5,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of the files that load as a model, only JSON starts with a brace, perhaps after a byte order mark. */
-static bool is_architecture(const char *path) {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return false;
-    int letter = getc(file);
-    while (letter > 0 && strchr(" \t\r\n\xef\xbb\xbf", letter))
-        letter = getc(file);
-    fclose(file);
-    return letter == '{';
-}
-
 static outcome apply_flags(const session *self) {
     const arguments *given = &self->given;
     const tpk_optimizer_options optimizer = {
         .struct_size = sizeof optimizer,
         .name = flag_text(given, FLAG_OPTIMIZER),
         .learning_rate = {given->of[FLAG_LEARNING_RATE].real, has_flag(given, FLAG_LEARNING_RATE)},
-        .momentum = given->of[FLAG_MOMENTUM].real,
+        .momentum = {given->of[FLAG_MOMENTUM].real, has_flag(given, FLAG_MOMENTUM)},
     };
-    const bool changed = optimizer.name || optimizer.learning_rate.is_set || has_flag(given, FLAG_MOMENTUM);
+    const bool changed = optimizer.name || optimizer.learning_rate.is_set || optimizer.momentum.is_set;
     const char *precision = flag_text(given, FLAG_PRECISION);
     tpk_strategy *strategy = NULL;
     if (has_flag(given, FLAG_CORES))
@@ -62,7 +50,7 @@ outcome open_model(session *self, unsigned steps) {
                                             TPK_OPTS(load_weights, .by_name = has_flag(given, FLAG_BY_NAME),
                                                      .skip_mismatch = has_flag(given, FLAG_SKIP_MISMATCH),
                                                      .isolation = isolation)));
-    if ((steps & EXPECT_WEIGHTS) && is_architecture(path))
+    if ((steps & EXPECT_WEIGHTS) && !tpk_model_has_weights(self->model))
         report("warning", "%s holds only an architecture, so its weights are random; give --weights", path);
     return SUCCEEDED;
 }

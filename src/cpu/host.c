@@ -83,5 +83,11 @@ static const ir_graph *copy_old_values(const ir_graph *graph) {
 
 const ir_graph *tpk_host_program(const ir_graph *per_core, const host_target *host) {
     const ir_graph *projected = verified(tpk_project_distinct_ids(copy_old_values(per_core), host));
-    return verified(tpk_group_rows(lower_graph(projected, *host), host));
+    const ir_graph *program = verified(tpk_group_rows(lower_graph(projected, *host), host));
+    /* The caller sizes a result by its scope in the per-core program. */
+    for (int i = 0; i < program->output_count; i++)
+        if ((program->outputs[i].value->scope == SCOPE_REPLICA) !=
+            (per_core->outputs[i].value->scope == SCOPE_REPLICA))
+            tpk_ir_fail(program->module, TPK_ERROR_INTERNAL, "a host pass changed the scope of output %d", i);
+    return program;
 }

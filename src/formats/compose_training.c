@@ -23,7 +23,7 @@ static config *compose_optimizer(composer *self, const tpk_optimizer_options *op
     config *settings = tpk_config_new(builder, CONFIG_OBJECT);
     tpk_config_set(builder, settings, "name", tpk_config_string(builder, class_name));
     tpk_config_set(builder, settings, "learning_rate", tpk_config_real(builder, learning_rate(options)));
-    tpk_config_set(builder, settings, "momentum", tpk_config_real(builder, options->momentum));
+    tpk_config_set(builder, settings, "momentum", tpk_config_real(builder, options->momentum.value));
     if (is_rmsprop(options)) {
         const double epsilon =
             double_or(options->epsilon, options->variant == TPK_RMSPROP_TF_TRAIN ? 1e-10 : 1e-7);
@@ -32,7 +32,7 @@ static config *compose_optimizer(composer *self, const tpk_optimizer_options *op
     }
     if (self->target.keras == 2 && !is_legacy(options))
         tpk_config_set(builder, settings, "is_legacy_optimizer", tpk_config_bool(builder, false));
-    if (self->target.keras == 3 && is_legacy(options) && options->momentum == 0)
+    if (self->target.keras == 3 && is_legacy(options) && options->momentum.value == 0)
         tpk_note(&self->refused,
                  "the optimizer is the legacy RMSprop, which adds epsilon outside the square root; "
                  "Keras 3's adds it inside");
@@ -132,7 +132,7 @@ tpk_status tpk_compose_state(composer *self, const model_spec *model, const trai
                          options->variant == TPK_RMSPROP_TF_TRAIN ? 1 : 0));
     }
     /* Keras 2's SGD has momentums even if it uses none. */
-    const bool momentums = options->momentum > 0 || (!is_rmsprop(options) && self->target.keras == 2);
+    const bool momentums = options->momentum.value > 0 || (!is_rmsprop(options) && self->target.keras == 2);
     for (size_t i = 0; momentums && i < weights.count; i++)
         TPK_TRY(add_slot(self, state, "momentum", weights.items[i].weight->shape,
                          weights.items[i].weight->momentum, 0));

@@ -79,7 +79,7 @@ tpk_status tpk_match_optimizer(keras_file *file, model_spec *model, training_spe
     const stored_weight *slots = stored->weights + scalars;
     const int64_t iterations = scalars ? read_iterations(&stored->weights[0]) : 0;
     const size_t velocities = strcasecmp(training->optimizer.name, "rmsprop") == 0 ? weights.count : 0;
-    const size_t momentums = training->optimizer.momentum > 0 ? weights.count : 0;
+    const size_t momentums = training->optimizer.momentum.value > 0 ? weights.count : 0;
     const size_t count = stored->weight_count - scalars, expected = velocities + momentums;
     if (count == 0 && iterations == 0)
         return TPK_OK;

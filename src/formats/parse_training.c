@@ -242,7 +242,7 @@ static const char *read_optimizer(training_reader *reader, const config *stored)
     if (!read_number(settings, "learning_rate", &options.learning_rate.value) ||
         !read_number(settings, "lr", &options.learning_rate.value))
         return "its learning rate follows a schedule, which is not supported";
-    if (!read_number(settings, "momentum", &options.momentum) ||
+    if (!read_number(settings, "momentum", &options.momentum.value) ||
         (rmsprop && (!read_number(settings, "rho", &options.rho.value) ||
                      !read_number(settings, "epsilon", &options.epsilon.value))))
         return "its optimizer's momentum, rho or epsilon is not a number";

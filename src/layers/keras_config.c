@@ -92,9 +92,9 @@ static bool read_batch_shape(const config *value, tpk_input_options *input) {
         return false;
     input->batch_size = value->first->integer;
     for (const config *dim = value->first->next; dim; dim = dim->next) {
-        if (dim->kind != CONFIG_INTEGER || input->shape.rank == TPK_MAX_RANK)
+        if ((dim->kind != CONFIG_INTEGER && dim->kind != CONFIG_NULL) || input->shape.rank == TPK_MAX_RANK)
             return false;
-        input->shape.dims[input->shape.rank++] = dim->integer;
+        input->shape.dims[input->shape.rank++] = dim->kind == CONFIG_NULL ? TPK_ANY : dim->integer;
     }
     return true;
 }
@@ -174,11 +174,7 @@ void tpk_config_to_options(const layer_class *class, const config *given, void *
         const bool float32 =
             strcmp(value->key, "dtype") == 0 && value->string && strcmp(value->string, "float32") == 0;
         /* Even a false value of an unknown key may turn something off that we would do. */
-        if (field ? read_field(field, value, options, lacking) : value->kind == CONFIG_NULL || float32)
-            continue;
-        if (field && field->kind == FIELD_BATCH_SHAPE)
-            tpk_note(unsupported, "%s: a shape in which more than the batch can vary", label);
-        else
+        if (!(field ? read_field(field, value, options, lacking) : value->kind == CONFIG_NULL || float32))
             tpk_note(unsupported, "%s: %s", label, describe(value).text);
     }
 }

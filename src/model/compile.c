@@ -208,9 +208,8 @@ tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind) {
         return TPK_FAIL(TPK_ERROR_STATE, "the model needs another loss than its file's: %s",
                         compiled->loss_problem);
     if (!compiled || !compiled->loss)
-        return TPK_FAIL(
-            TPK_ERROR_STATE,
-            "the model has no loss: call tpk_model_compile with one before training or evaluating");
+        return TPK_FAIL(TPK_ERROR_STATE,
+                        "the model has no loss: compile it with one before training or evaluating");
     TPK_TRY(check_options(model, kind));
     if (kind == TPK_STEP_TRAIN && compiled->optimizer_problem)
         return TPK_FAIL(TPK_ERROR_STATE, "the model needs another optimizer than its file's: %s",

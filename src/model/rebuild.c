@@ -15,20 +15,34 @@ typedef union {
     char bytes[512];
 } any_options;
 
-void tpk_check_spec(const model_spec *spec, notes *unsupported) {
+static bool lacks_shape(const layer_class *class, const any_options *options) {
+    return class == &tpk_input_class &&
+           (options->input.shape.rank == 0 || tpk_shape_elements(&options->input.shape) < 0);
+}
+
+static void check_layers(const model_spec *spec, bool nested, notes *unsupported) {
     for (int i = 0; i < spec->layer_count; i++) {
         const layer_spec *layer = &spec->layers[i];
         const layer_class *class = tpk_find_layer_class(layer->class_name);
+        any_options options = {.bytes = {0}};
         char label[2 * MAX_NAME_BYTES];
         snprintf(label, sizeof label, "layer \"%s\" (%s)", layer->name, layer->class_name);
         if (layer->nested)
-            tpk_check_spec(layer->nested, unsupported);
+            check_layers(layer->nested, true, unsupported);
         else if (class)
-            tpk_config_to_options(class, layer->options, &(any_options){.bytes = {0}},
-                                  &(lacking_options){.loss = {0}}, label, unsupported);
+            tpk_config_to_options(class, layer->options, &options, &(lacking_options){.loss = {0}}, label,
+                                  unsupported);
         else
             tpk_note(unsupported, "the layer class %s", layer->class_name);
+        if (!nested && lacks_shape(class, &options))
+            tpk_note(unsupported,
+                     "%s: rows of shape %s; they need a fixed shape, with at least one dimension", label,
+                     tpk_shape_text(&options.input.shape).text);
     }
+}
+
+void tpk_check_spec(const model_spec *spec, notes *unsupported) {
+    check_layers(spec, false, unsupported);
 }
 
 typedef struct {
@@ -62,7 +76,7 @@ static tpk_status resolve(const builder *self, const tensor_ref *references, int
     return TPK_OK;
 }
 
-/* A nested model's input without a shape of its own takes that of its first call. */
+/* A nested model's input without a fixed shape of its own takes that of its first call. */
 static void inherit_shape(const builder *self, int layer, tpk_input_options *input) {
     for (int i = 0; i < self->spec->input_count && (size_t)i < self->outer_inputs.count; i++)
         if (self->spec->inputs[i].layer == layer) {
@@ -113,7 +127,7 @@ static tpk_status make_plain_layer(const builder *self, int index, tpk_nodes inp
     options.common.struct_size = class->options_size;
     options.common.name = name.text;
     tpk_config_to_options(class, spec->options, &options, &lacking, "", &(notes){0});
-    if (class == &tpk_input_class && options.input.shape.rank == 0)
+    if (lacks_shape(class, &options))
         inherit_shape(self, index, &options.input);
     tpk_node *output = self->calls[index][0] = tpk_add_layer(self->graph, class, &options, inputs);
     if (!output)

@@ -11,6 +11,13 @@ const char *tpk_model_weight_name(const tpk_model *model, size_t index) {
     return model && index < (size_t)model->weight_count ? model->weights[index].name : NULL;
 }
 
+bool tpk_model_has_weights(const tpk_model *model) {
+    for (int i = 0; model && i < model->weight_count; i++)
+        if (model->weights[i].weight->version == 0)
+            return false;
+    return model != NULL;
+}
+
 static tpk_status check_index(const tpk_model *model, size_t index) {
     if (index < (size_t)model->weight_count)
         return TPK_OK;

@@ -24,9 +24,10 @@ static void fill_in(tpk_optional_double *option, double fallback) {
 static ir_value *sgd_update(const optimizer *self, ir_value *weight, ir_value *gradient, ir_value *rate,
                             ir_value **slots) {
     ir_value *step = tpk_ir_multiply(rate, gradient);
-    if (self->options.momentum == 0)
+    if (self->options.momentum.value == 0)
         return tpk_ir_subtract(weight, step);
-    slots[SLOT_MOMENTUM] = tpk_ir_subtract(tpk_ir_scale(slots[SLOT_MOMENTUM], self->options.momentum), step);
+    slots[SLOT_MOMENTUM] =
+        tpk_ir_subtract(tpk_ir_scale(slots[SLOT_MOMENTUM], self->options.momentum.value), step);
     return tpk_ir_add(weight, slots[SLOT_MOMENTUM]);
 }
 
@@ -47,13 +48,14 @@ static ir_value *rmsprop_update(const optimizer *self, ir_value *weight, ir_valu
     ir_value *velocity =
         tpk_ir_add(decayed, tpk_ir_scale(tpk_ir_multiply(gradient, gradient), 1 - options->rho.value));
     ir_value *epsilon = tpk_ir_constant_like(gradient, options->epsilon.value);
-    ir_value *root = options->variant == TPK_RMSPROP_KERAS_LEGACY && options->momentum == 0
+    ir_value *root = options->variant == TPK_RMSPROP_KERAS_LEGACY && options->momentum.value == 0
                          ? tpk_ir_add(tpk_ir_unary(MAP_SQRT, velocity), epsilon)
                          : tpk_ir_unary(MAP_SQRT, tpk_ir_add(velocity, epsilon));
     ir_value *step = tpk_ir_divide(tpk_ir_multiply(rate, gradient), root);
     slots[SLOT_VELOCITY] = velocity;
-    if (options->momentum > 0)
-        step = slots[SLOT_MOMENTUM] = tpk_ir_add(tpk_ir_scale(slots[SLOT_MOMENTUM], options->momentum), step);
+    if (options->momentum.value > 0)
+        step = slots[SLOT_MOMENTUM] =
+            tpk_ir_add(tpk_ir_scale(slots[SLOT_MOMENTUM], options->momentum.value), step);
     return tpk_ir_subtract(weight, step);
 }
 
@@ -93,8 +95,8 @@ tpk_status tpk_read_optimizer(const tpk_optimizer_options *options, optimizer *m
     own->struct_size = sizeof *own;
     own->name = kind->name;
     TPK_TRY(kind->configure(made));
-    TPK_TRY(check_range(own->momentum, 1, "momentum"));
-    if (own->momentum > 0)
+    TPK_TRY(check_range(own->momentum.value, 1, "momentum"));
+    if (own->momentum.value > 0)
         made->slots[SLOT_MOMENTUM].name = "momentum";
     return tpk_check_learning_rate(own->learning_rate.value);
 }
@@ -103,7 +105,7 @@ tpk_optimizer_options tpk_amend_optimizer(const optimizer *self, const tpk_optim
     tpk_optimizer_options amended = self->options;
     if (double_is_given(changes->learning_rate))
         amended.learning_rate = changes->learning_rate;
-    if (changes->momentum != 0)
+    if (double_is_given(changes->momentum))
         amended.momentum = changes->momentum;
     if (changes->variant != TPK_RMSPROP_KERAS)
         amended.variant = changes->variant;

@@ -41,7 +41,7 @@ TEST(flags_replace_only_the_settings_that_they_give) {
     const tpk_optimizer_options *rmsprop = TPK_OPTS(optimizer, .learning_rate = TPK_SET(0.125));
     run(0, FIT "--learning-rate 0.125");
     expect_weights_and_free("new.h5", trained(compiled("binary_crossentropy", rmsprop), NULL), 0);
-    const tpk_optimizer_options *sgd = TPK_OPTS(optimizer, .name = "sgd", .momentum = 0.5);
+    const tpk_optimizer_options *sgd = TPK_OPTS(optimizer, .name = "sgd", .momentum = TPK_SET(0.5));
     run(0, FIT "--optimizer sgd --momentum 0.5 --loss mse");
     expect_weights_and_free("new.h5", trained(compiled("mse", sgd), NULL), 0);
     run(0, "fit bare.h5" DATA "--out new.h5 --loss mse");

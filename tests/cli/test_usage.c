@@ -62,7 +62,7 @@ TEST(wrong_usage_exits_with_2) {
         {FIT "--learning-rate nan", "at least 0"},
         {FIT "--learning-rate=0.1x", "\"0.1x\""},
         {FIT "--momentum 1.5", "from 0 to 1"},
-        {FIT "--momentum 0", "needs --optimizer"},
+
         {FIT "--validation-split 1", "no rows"},
         {FIT "--metrics mse,", "empty name"},
         {FIT "--precision f16", "f32|bf16"},

@@ -2,7 +2,7 @@
 #include "formats/spec_samples.h"
 
 static const training_spec rmsprop = {
-    .loss = "mse", .optimizer = {.name = "rmsprop", .momentum = 0.5}, .iterations = 7};
+    .loss = "mse", .optimizer = {.name = "rmsprop", .momentum = TPK_SET(0.5)}, .iterations = 7};
 
 static model_spec *sample(keras_file *file) {
     model_spec *model = parse_sample(file, "2.15.0", nested_sample);

@@ -63,7 +63,7 @@ static void kill_self(int signal_number) {
     raise(SIGKILL);
 }
 
-static void a_kill_in_the_middle_of_writing(void **state) {
+static void case_28_a_kill_in_the_middle_of_writing(void **state) {
     assert_ok(save(*state, OLD_SEED));
     const pid_t child = fork();
     if (child == 0)
@@ -74,14 +74,14 @@ static void a_kill_in_the_middle_of_writing(void **state) {
     assert_old_file_stays_until_a_save_works(*state, 2); /* Nothing could remove the temporary file. */
 }
 
-static void a_disk_that_fills_during_a_write(void **state) {
+static void case_28_a_disk_that_fills_during_a_write(void **state) {
     const char *path = *state;
     assert_ok(save(path, OLD_SEED));
     assert_fails(save_within_limit(path, SIG_IGN), TPK_ERROR_IO, "cannot write", "weights.h5");
     assert_old_file_stays_until_a_save_works(path, 1);
 }
 
-static void a_disk_that_is_found_full_at_the_sync(void **state) {
+static void case_28_a_disk_that_is_found_full_at_the_sync(void **state) {
     assert_ok(save(*state, OLD_SEED));
     fsync_error = ENOSPC;
     const tpk_status status = save(*state, NEW_SEED);
@@ -90,7 +90,7 @@ static void a_disk_that_is_found_full_at_the_sync(void **state) {
     assert_old_file_stays_until_a_save_works(*state, 1);
 }
 
-static void a_failed_rename(void **state) {
+static void case_28_a_failed_rename(void **state) {
     assert_ok(save(*state, OLD_SEED));
     rename_error = EBUSY;
     const tpk_status status = save(*state, NEW_SEED);
@@ -101,10 +101,10 @@ static void a_failed_rename(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FILE_TEST(a_kill_in_the_middle_of_writing),
-        FILE_TEST(a_disk_that_fills_during_a_write),
-        FILE_TEST(a_disk_that_is_found_full_at_the_sync),
-        FILE_TEST(a_failed_rename),
+        FILE_TEST(case_28_a_kill_in_the_middle_of_writing),
+        FILE_TEST(case_28_a_disk_that_fills_during_a_write),
+        FILE_TEST(case_28_a_disk_that_is_found_full_at_the_sync),
+        FILE_TEST(case_28_a_failed_rename),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

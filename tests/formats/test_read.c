@@ -111,8 +111,7 @@ static void relist(hid_t group, const char *const attributes[3], const char *con
         set_names(group, attributes[2], width, names + 2, count - 2);
 }
 
-/* Case 24. */
-static void name_lists_of_every_form_read_alike(void **state) {
+static void case_24_name_lists_of_every_form_read_alike(void **state) {
     keras_file sample = sample_weights(1);
     const stored_weight *lstm = sample.layers[2].weights;
     const char *layers[] = {"Input", "Embedding", "LSTM", "Output"};
@@ -216,7 +215,7 @@ int main(void) {
         cmocka_unit_test(weights_keep_the_order_of_their_list),
         cmocka_unit_test(real_files_give_their_configs_and_optimizers),
         FILE_TEST(an_architecture_may_have_a_byte_order_mark),
-        FILE_TEST(name_lists_of_every_form_read_alike),
+        FILE_TEST(case_24_name_lists_of_every_form_read_alike),
         FILE_TEST(wide_floats_of_either_byte_order_are_converted),
         FILE_TEST(every_float16_is_converted_exactly),
         FILE_TEST(compressed_weights_may_be_far_larger_than_their_file),

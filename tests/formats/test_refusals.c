@@ -25,8 +25,7 @@ static size_t write_sample(const char *path) {
     return (size_t)info.st_size - SEAL_BYTES;
 }
 
-/* Case 27. */
-static void files_of_other_kinds_are_named(void **state) {
+static void case_27_files_of_other_kinds_are_named(void **state) {
     static const struct {
         const char *contents, *message;
     } kinds[] = {
@@ -53,8 +52,7 @@ static void files_of_other_kinds_are_named(void **state) {
     }
 }
 
-/* Case 27. */
-static void part_of_a_file_is_called_truncated(void **state) {
+static void case_27_part_of_a_file_is_called_truncated(void **state) {
     const char *path = *state;
     const size_t size = write_sample(path);
     const size_t lengths[] = {size - 1, size / 2, 60};
@@ -314,8 +312,8 @@ static void libhdf5_prints_nothing_at_exit(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FILE_TEST(files_of_other_kinds_are_named),
-        FILE_TEST(part_of_a_file_is_called_truncated),
+        FILE_TEST(case_27_files_of_other_kinds_are_named),
+        FILE_TEST(case_27_part_of_a_file_is_called_truncated),
         FILE_TEST(a_walk_of_the_groups_always_ends),
         FILE_TEST(vars_have_no_gaps_and_no_links),
         FILE_TEST(other_hdf5_files_are_named),

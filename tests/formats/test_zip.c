@@ -61,8 +61,7 @@ static void each_members_crc_is_checked(void **state) {
     }
 }
 
-/* Case 26. */
-static void members_cannot_expand_without_bound(void **state) {
+static void case_26_members_cannot_expand_without_bound(void **state) {
     enum { SIZE_BEFORE_NAME = -22 }; /* In the central directory. */
     static const char zeros[100000];
     const char *path = *state;
@@ -89,7 +88,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(deflated_members_are_read),
         FILE_TEST(each_members_crc_is_checked),
-        FILE_TEST(members_cannot_expand_without_bound),
+        FILE_TEST(case_26_members_cannot_expand_without_bound),
         FILE_TEST(members_must_be_there_and_be_what_they_are_called),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -37,8 +37,10 @@ static void assert_nan_stops_fit(int64_t batch, int64_t cores) {
     labelled_rows reviews = make_reviews(SMALL_SIZES, 64), good = make_reviews(SMALL_SIZES, 32);
     const tpk_fit_options *in_order = TPK_OPTS(fit, .batch_size = 16, .shuffle = TPK_SET(false));
     tpk_model *model = sentiment_model(SMALL_SIZES, batch, 0), *twin = sentiment_model(SMALL_SIZES, batch, 0);
-    COMPILE(model, cores, .optimizer = TPK_OPTS(optimizer, .momentum = 0.5), .loss = "binary_crossentropy");
-    COMPILE(twin, cores, .optimizer = TPK_OPTS(optimizer, .momentum = 0.5), .loss = "binary_crossentropy");
+    COMPILE(model, cores, .optimizer = TPK_OPTS(optimizer, .momentum = TPK_SET(0.5)),
+            .loss = "binary_crossentropy");
+    COMPILE(twin, cores, .optimizer = TPK_OPTS(optimizer, .momentum = TPK_SET(0.5)),
+            .loss = "binary_crossentropy");
     tpk_history *history = NULL;
     reviews.labels[45] = NAN;
     assert_fails(tpk_model_fit(model, DATA_OF(reviews), in_order, &history), TPK_ERROR_NUMERIC,

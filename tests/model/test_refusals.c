@@ -132,7 +132,7 @@ TEST(fit_needs_a_loss_and_sound_options) {
                     {TPK_OPTS(fit, .validation_split = (double)NAN), "validation_split is nan"},
                     {TPK_OPTS(fit, .validation_split = 0.9), "none of the 4 rows for training"}};
     tpk_model *model = scalar_model(TPK_ANY, NULL, 2);
-    assert_fails(tpk_model_fit(model, data, NULL, NULL), TPK_ERROR_STATE, "tpk_model_compile");
+    assert_fails(tpk_model_fit(model, data, NULL, NULL), TPK_ERROR_STATE, "no loss: compile it");
     assert_ok(tpk_model_compile(model, NULL));
     assert_fails(tpk_model_evaluate(model, data, NULL, NULL), TPK_ERROR_STATE, "no loss");
     COMPILE(model, 0, .loss = "mse");

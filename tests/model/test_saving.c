@@ -31,8 +31,8 @@ static tpk_model *trained_model(const tpk_optimizer_options *optimizer, const la
 
 TEST(training_goes_on_from_a_file_with_the_same_bits) {
     const tpk_optimizer_options *optimizers[] = {
-        TPK_OPTS(optimizer, .name = "sgd", .momentum = 0.9),
-        TPK_OPTS(optimizer, .momentum = 0.5, .rho = TPK_SET(0.8)),
+        TPK_OPTS(optimizer, .name = "sgd", .momentum = TPK_SET(0.9)),
+        TPK_OPTS(optimizer, .momentum = TPK_SET(0.5), .rho = TPK_SET(0.8)),
         TPK_OPTS(optimizer, .variant = TPK_RMSPROP_TF_TRAIN, .learning_rate = TPK_SET(0.01))};
     char *folder = make_folder();
     labelled_rows reviews = make_reviews(SMALL_SIZES, ROWS);

@@ -105,11 +105,11 @@ TEST(case_25_a_mismatch_in_the_last_layer_changes_no_weight) {
     tpk_model *source = two_layers(TPK_ANY, TPK_OPTS(dense, .units = 1));
     scramble_weights(source);
     assert_ok(tpk_model_save_weights(source, path.text, NULL));
-    assert_mismatch(path.text, TPK_OPTS(dense, .name = "head", .units = 2), "\"head\" has the shape (4, 2)",
-                    "has (4, 1)");
+    assert_mismatch(path.text, TPK_OPTS(dense, .name = "head", .units = 2),
+                    "\"head\": its kernel has shape (4, 2)", "has (4, 1)");
     assert_mismatch(path.text, TPK_OPTS(dense, .units = 1, .use_bias = TPK_SET(false)), "has 1 weight",
                     "has 2");
-    assert_mismatch(path.text, NULL, "the model has 1", "has 2 layers");
+    assert_mismatch(path.text, NULL, "the model has 1", "the file has 2");
     tpk_model *renamed = two_layers(TPK_ANY, TPK_OPTS(dense, .name = "head", .units = 1));
     assert_ok(tpk_model_load_weights(renamed, path.text, NULL));
     assert_true(same_weights(renamed, source));

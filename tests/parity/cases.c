@@ -5,19 +5,19 @@
 static const optimizer_row tf_train_rmsprop = {"tf_train_rmsprop", "tf.compat.v1.train.RMSPropOptimizer",
     {.name = "rmsprop", .variant = TPK_RMSPROP_TF_TRAIN, .learning_rate = TPK_SET(0.01)}};
 static const optimizer_row tf_train_momentum = {"tf_train_momentum", "tf.compat.v1.train.RMSPropOptimizer",
-    {.name = "rmsprop", .variant = TPK_RMSPROP_TF_TRAIN, .learning_rate = TPK_SET(0.01), .momentum = 0.8}};
+    {.name = "rmsprop", .variant = TPK_RMSPROP_TF_TRAIN, .learning_rate = TPK_SET(0.01), .momentum = TPK_SET(0.8)}};
 static const optimizer_row rmsprop = {"rmsprop", "keras.optimizers.RMSprop",
     {.name = "rmsprop"}};
 static const optimizer_row rmsprop_momentum = {"rmsprop_momentum", "keras.optimizers.RMSprop",
-    {.name = "rmsprop", .momentum = 0.8, .rho = TPK_SET(0.7), .epsilon = TPK_SET(1e-4)}};
+    {.name = "rmsprop", .momentum = TPK_SET(0.8), .rho = TPK_SET(0.7), .epsilon = TPK_SET(1e-4)}};
 static const optimizer_row legacy_rmsprop = {"legacy_rmsprop", "keras.optimizers.legacy.RMSprop",
     {.name = "rmsprop", .variant = TPK_RMSPROP_KERAS_LEGACY}};
 static const optimizer_row legacy_momentum = {"legacy_momentum", "keras.optimizers.legacy.RMSprop",
-    {.name = "rmsprop", .variant = TPK_RMSPROP_KERAS_LEGACY, .momentum = 0.8}};
+    {.name = "rmsprop", .variant = TPK_RMSPROP_KERAS_LEGACY, .momentum = TPK_SET(0.8)}};
 static const optimizer_row sgd = {"sgd", "keras.optimizers.SGD",
     {.name = "sgd"}};
 static const optimizer_row sgd_momentum = {"sgd_momentum", "keras.optimizers.SGD",
-    {.name = "sgd", .learning_rate = TPK_SET(0.05), .momentum = 0.9}};
+    {.name = "sgd", .learning_rate = TPK_SET(0.05), .momentum = TPK_SET(0.9)}};
 
 #define IMDB_LAYERS {                                          \
     {"Input", "Input", .shape = {1, {500}}, .ids = 10000},     \

@@ -53,7 +53,7 @@ static void write_layer(FILE *file, const layer_row *row) {
 static void write_optimizer(FILE *file, const optimizer_row *row) {
     fprintf(file, "{\"name\": \"%s\", \"class\": \"%s\"", row->name, row->keras);
     write_number(file, "learning_rate", row->options.learning_rate.value);
-    write_number(file, "momentum", row->options.momentum);
+    write_number(file, "momentum", row->options.momentum.value);
     write_number(file, "rho", row->options.rho.value);
     write_number(file, "epsilon", row->options.epsilon.value);
     fputs("}", file);

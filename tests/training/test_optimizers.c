@@ -40,7 +40,8 @@ static void update(const recipe *rule, weight_state *state, double gradient) {
     const double divisor = rule->root == NO_ROOT          ? 1
                            : rule->root == EPSILON_INSIDE ? sqrt(state->v + rule->epsilon)
                                                           : sqrt(state->v) + rule->epsilon;
-    state->m = (rule->options ? rule->options->momentum : 0) * state->m + rule->rate * gradient / divisor;
+    state->m =
+        (rule->options ? rule->options->momentum.value : 0) * state->m + rule->rate * gradient / divisor;
     state->w -= state->m;
     state->magnitude += fabs(state->m);
 }
@@ -84,14 +85,17 @@ static void check_recipes(void) {
     const tpk_rmsprop_variant tf_train = TPK_RMSPROP_TF_TRAIN, legacy = TPK_RMSPROP_KERAS_LEGACY;
     const recipe recipes[] = {
         {TPK_OPTS(optimizer, .name = "SGD"), .rate = 0.01},
-        {TPK_OPTS(optimizer, .name = "sgd", .learning_rate = TPK_SET(0.02), .momentum = 0.9), .rate = 0.02},
+        {TPK_OPTS(optimizer, .name = "sgd", .learning_rate = TPK_SET(0.02), .momentum = TPK_SET(0.9)),
+         .rate = 0.02},
         {NULL, 0.001, 0.9, 1e-7, 0, EPSILON_INSIDE},
-        {TPK_OPTS(optimizer, .momentum = 0.8), 0.001, 0.9, 1e-7, 0, EPSILON_INSIDE},
+        {TPK_OPTS(optimizer, .momentum = TPK_SET(0.8)), 0.001, 0.9, 1e-7, 0, EPSILON_INSIDE},
         {TPK_OPTS(optimizer, .variant = tf_train), 0.001, 0.9, 1e-10, 1, EPSILON_INSIDE},
-        {TPK_OPTS(optimizer, .variant = tf_train, .momentum = 0.8), 0.001, 0.9, 1e-10, 1, EPSILON_INSIDE},
+        {TPK_OPTS(optimizer, .variant = tf_train, .momentum = TPK_SET(0.8)), 0.001, 0.9, 1e-10, 1,
+         EPSILON_INSIDE},
         {TPK_OPTS(optimizer, .variant = tf_train, .rho = TPK_SET(0)), 0.001, 0, 1e-10, 1, EPSILON_INSIDE},
         {TPK_OPTS(optimizer, .variant = legacy), 0.001, 0.9, 1e-7, 0, EPSILON_OUTSIDE},
-        {TPK_OPTS(optimizer, .variant = legacy, .momentum = 0.8), 0.001, 0.9, 1e-7, 0, EPSILON_INSIDE},
+        {TPK_OPTS(optimizer, .variant = legacy, .momentum = TPK_SET(0.8)), 0.001, 0.9, 1e-7, 0,
+         EPSILON_INSIDE},
         {TPK_OPTS(optimizer, .learning_rate = TPK_SET(0.01), .rho = TPK_SET(0.5), .epsilon = TPK_SET(0.25)),
          0.01, 0.5, 0.25, 0, EPSILON_INSIDE},
     };
@@ -124,7 +128,7 @@ TEST(options_out_of_range_are_refused) {
         {TPK_OPTS(optimizer, .name = "adam"), "\"adam\"; the choices are rmsprop, sgd"},
         {TPK_OPTS(optimizer, .learning_rate = TPK_SET(-1)), "learning_rate is -1"},
         {TPK_OPTS(optimizer, .learning_rate = TPK_SET((double)NAN)), "learning_rate is nan"},
-        {TPK_OPTS(optimizer, .momentum = 1.5), "momentum is 1.5"},
+        {TPK_OPTS(optimizer, .momentum = TPK_SET(1.5)), "momentum is 1.5"},
         {TPK_OPTS(optimizer, .rho = TPK_SET(2)), "rho is 2"},
         {TPK_OPTS(optimizer, .epsilon = TPK_SET(0)), "epsilon is 0"},
         {TPK_OPTS(optimizer, .variant = (tpk_rmsprop_variant)3), "variant is 3"},
@@ -135,7 +139,7 @@ TEST(options_out_of_range_are_refused) {
         assert_fails(
             tpk_model_compile(model, TPK_OPTS(compile, .optimizer = refusals[i].options, .loss = "mse")),
             TPK_ERROR_ARGUMENT, refusals[i].message);
-    assert_fails(tpk_model_set_learning_rate(model, 0.1), TPK_ERROR_STATE, "tpk_model_compile");
+    assert_fails(tpk_model_set_learning_rate(model, 0.1), TPK_ERROR_STATE, "no loss: compile it");
     COMPILE(model, 0, .loss = "mse");
     assert_fails(tpk_model_set_learning_rate(model, HUGE_VAL), TPK_ERROR_ARGUMENT, "learning_rate is inf");
     tpk_model_free(model);
