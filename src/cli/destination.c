@@ -73,6 +73,15 @@ outcome begin_draft(destination *place, const char *ending) {
     return SUCCEEDED;
 }
 
+outcome check_draft(const destination *place, tpk_status status) {
+    if (status == TPK_OK)
+        return SUCCEEDED;
+    const char *message = tpk_last_error(), *draft = strstr(message, place->draft);
+    if (!draft)
+        return FAIL("%s: %s", place->path, message);
+    return FAIL("%.*s%s%s", (int)(draft - message), message, place->path, draft + strlen(place->draft));
+}
+
 outcome commit_draft(destination *place) {
     if (rename(place->draft, place->path) != 0)
         return cannot_write(place->path);
@@ -119,8 +128,7 @@ outcome rehearse_save(const session *self, const char *path) {
     TRY(find_destination(path, &place));
     TRY(begin_draft(&place, model_formats[find_format(path)].ending));
     tpk_set_warning_sink(NULL, NULL); /* The real save gives them. */
-    const outcome result =
-        save(self, place.draft) == TPK_OK ? SUCCEEDED : FAIL("cannot write %s: %s", path, tpk_last_error());
+    const outcome result = check_draft(&place, save(self, place.draft));
     tpk_set_warning_sink(print_warning, NULL);
     discard_draft(&place);
     return result;

@@ -18,6 +18,10 @@ outcome find_destination(const char *path, destination *place);
 
 /* Makes an empty draft, whose name has the ending and whose permissions are those of the file it replaces. */
 outcome begin_draft(destination *place, const char *ending);
+
+/* As check, for a call that wrote the draft. The message names the file that the user asked for. */
+outcome check_draft(const destination *place, tpk_status status);
+
 outcome commit_draft(destination *place);
 void discard_draft(destination *place);
 

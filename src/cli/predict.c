@@ -45,8 +45,7 @@ static outcome write_all(predictions *out) {
     for (size_t i = 0; i < out->count; i++) {
         const tpk_array values = {out->buffers[i].data, TPK_FLOAT32, out->shapes[i]};
         TRY(begin_draft(&out->places[i], ".npy"));
-        if (tpk_npy_save(out->places[i].draft, &values) != TPK_OK)
-            return FAIL("%s: %s", out->places[i].path, tpk_last_error());
+        TRY(check_draft(&out->places[i], tpk_npy_save(out->places[i].draft, &values)));
     }
     for (size_t i = 0; i < out->count; i++)
         TRY(commit_draft(&out->places[i]));
