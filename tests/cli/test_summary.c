@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "cli/fixtures.h"
 
 /* The value at a JSON pointer is `expected`, which is JSON too. */
@@ -71,12 +72,22 @@ TEST(names_are_escaped) {
     assert_contains(run(0, "summary names.h5 --dot")->out, "[label=\"a\\\"b\\\\&amp;\xc3\xa9\\nDense");
 }
 
+TEST(control_characters_and_bytes_that_are_not_utf8_leave_the_output_valid) {
+    static const char architecture[] =
+        "{\"class_name\": \"Sequential\", \"config\": {\"layers\": [{\"class_name\": \"Dense\","
+        " \"config\": {\"name\": \"a\\t\xc3\", \"units\": 1, \"batch_input_shape\": [null, 4]}}]}}";
+    assert_ok(tpk_write_file("odd.json", architecture, strlen(architecture)));
+    assert_contains(run(0, "summary odd.json --json")->out, "\"a\\u0009\xef\xbf\xbd\"");
+    assert_contains(run(0, "summary odd.json --dot")->out, "\"a\xef\xbf\xbd\xef\xbf\xbd\\nDense");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_table_is_the_librarys),
         cmocka_unit_test(json_lists_the_inputs_and_outputs_in_order),
         cmocka_unit_test(nested_and_frozen_layers_are_shown),
         cmocka_unit_test(names_are_escaped),
+        cmocka_unit_test(control_characters_and_bytes_that_are_not_utf8_leave_the_output_valid),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

@@ -98,6 +98,21 @@ TEST(convert_splits_off_the_weights_and_joins_them_to_an_architecture) {
     expect_weights_and_free("joined.keras", load_model("model.h5", 0), 0);
 }
 
+/* Keras 2 and Keras 3 give hard_sigmoid different slopes. */
+TEST(a_model_that_could_not_be_saved_is_not_trained) {
+    static const char architecture[] =
+        "{\"class_name\": \"Sequential\", \"keras_version\": \"2.15.0\", \"config\": {\"layers\": ["
+        "{\"class_name\": \"Dense\", \"config\": {\"name\": \"gate\", \"units\": 1,"
+        " \"activation\": \"hard_sigmoid\", \"batch_input_shape\": [null, 4]}}]}}";
+    assert_ok(tpk_write_file("hard.json", architecture, strlen(architecture)));
+    const printed *result = run(1, "fit hard.json" DATA "--loss mse --out hard.keras");
+    assert_contains(result->errors, "hard.keras", "hard_sigmoid");
+    assert_null(strstr(result->errors, ".tpukeras"));
+    assert_string_equal(result->out, "");
+    assert_int_equal(count_files("hard.keras") + count_files(".tpukeras*"), 0);
+    run(0, "fit hard.json" DATA "--loss mse --out hard.h5");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fit_trains_as_the_library_does),
@@ -108,6 +123,7 @@ int main(void) {
         cmocka_unit_test(fit_takes_several_inputs_and_outputs),
         cmocka_unit_test(an_h5_is_in_keras_2s_dialect_unless_told),
         cmocka_unit_test(convert_splits_off_the_weights_and_joins_them_to_an_architecture),
+        cmocka_unit_test(a_model_that_could_not_be_saved_is_not_trained),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }
