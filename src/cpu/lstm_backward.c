@@ -33,6 +33,7 @@ typedef struct {
     const int32_t *index;
     int32_t *row_of;
     float **row_gradients;
+    bool *fresh;
 
     float *chunk; /* Filled from its end, as the tape is read. */
     int64_t chunk_rows, chunk_free;
@@ -50,6 +51,7 @@ static backward_pass carve_pass(carver *scratch, const ir_op *op) {
     pass.dh = carve(scratch, pass.rows * pass.width, sizeof(float));
     pass.dc = carve(scratch, pass.rows * pass.width, sizeof(float));
     pass.row_gradients = carve(scratch, pass.rows, sizeof(float *));
+    pass.fresh = carve(scratch, pass.rows, sizeof(bool));
     pass.chunk = carve(scratch, pass.chunk_rows * 4 * pass.width, sizeof(float));
     pass.kernel_sum = carve(scratch, 4 * pass.width * pass.width, sizeof(float));
     pass.row_of = carve(scratch, op->operands[BACKWARD_INDEX] ? a->type.dims[0] : 0, sizeof(int32_t));
@@ -84,18 +86,13 @@ static void add_step_gradients(const backward_pass *pass, const float *d_sequenc
                    d_sequence + (pass->starts[i].row * pass->steps + time) * pass->units, pass->units);
 }
 
-static float *input_gradient(const backward_pass *pass, int64_t place) {
-    return pass->d_inputs + (pass->index ? pass->row_of[pass->index[place]] : place) * 4 * pass->units;
-}
-
 static void point_at_gradients(const backward_pass *pass, int64_t time) {
     for (int64_t i = 0; i < pass->running; i++) {
-        const int64_t place = pass->starts[i].row * pass->steps + time;
-        pass->row_gradients[i] = input_gradient(pass, place);
-        if (!pass->index)
-            pass->kernels->fill(pass->row_gradients[i], 0, 4 * pass->units);
-        if (time > 0)
-            prefetch_floats(input_gradient(pass, place - 1), 4 * pass->units);
+        int64_t row = pass->starts[i].row * pass->steps + time;
+        pass->fresh[i] = true;
+        if (pass->index)
+            row = claim_row(pass->row_of, pass->index[row], &pass->fresh[i]);
+        pass->row_gradients[i] = pass->d_inputs + row * 4 * pass->units;
     }
 }
 
@@ -118,7 +115,8 @@ static void run_steps(const task *t, backward_pass *pass) {
                                .packed = task_operand(t, BACKWARD_PACKED),
                                .dh = pass->dh,
                                .dc = pass->dc,
-                               .d_inputs = pass->d_inputs ? pass->row_gradients : NULL};
+                               .d_inputs = pass->d_inputs ? pass->row_gradients : NULL,
+                               .fresh = pass->fresh};
     for (int64_t time = pass->steps - 1; time >= 0; time--) {
         leave_rows(pass, time);
         if (d_sequence)

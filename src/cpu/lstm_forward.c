@@ -140,13 +140,9 @@ static void join_rows(const task *t, forward_pass *pass, int64_t time) {
 }
 
 static void point_at_inputs(const forward_pass *pass, int64_t time) {
-    const int64_t gates = 4 * pass->units;
-    const bool more = time + 1 < pass->steps;
     for (int64_t i = 0; i < pass->running; i++) {
         const int64_t place = pass->starts[i].row * pass->steps + time;
-        pass->row_inputs[i] = pass->inputs + (pass->index ? pass->index[place] : place) * gates;
-        if (more)
-            prefetch_floats(pass->inputs + (pass->index ? pass->index[place + 1] : place + 1) * gates, gates);
+        pass->row_inputs[i] = pass->inputs + (pass->index ? pass->index[place] : place) * 4 * pass->units;
     }
 }
 

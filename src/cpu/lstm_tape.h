@@ -32,9 +32,4 @@ static inline double lstm_cost(int64_t width) {
     return 0.25 * (double)width * (double)width + 5 * (double)width;
 }
 
-static inline void prefetch_floats(const float *first, int64_t count) {
-    for (int64_t i = 0; i < count; i += LINE_FLOATS)
-        __builtin_prefetch(first + i, 0, 2);
-}
-
 #endif

@@ -10,7 +10,7 @@
 #include "ir/outline.h"
 
 /* Larger groups share more of a prefix and leave fewer sums to merge; smaller ones keep more threads busy. */
-enum { MIN_GROUP_ROWS = 8, MAX_GROUP_ROWS = 32, WANTED_GROUPS = 32 };
+enum { MIN_GROUP_ROWS = 8, MAX_GROUP_ROWS = 32, WANTED_GROUPS = 64 };
 
 typedef enum { BEFORE_LOOP, IN_LOOP, AFTER_LOOP } phase;
 

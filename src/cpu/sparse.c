@@ -39,9 +39,9 @@ float *tpk_sparse_begin(const task *t, void *sum, const ir_type *table, const in
     for (int64_t i = 0; i < block_count; i++) {
         blocks[i].first_row = used;
         for (uint64_t bits = blocks[i].present; bits; bits &= bits - 1)
-            row_of[i * BLOCK_IDS + __builtin_ctzll(bits)] = used++;
+            row_of[i * BLOCK_IDS + __builtin_ctzll(bits)] = INT32_MIN + used++;
     }
-    return memset((char *)sum + header_bytes(table), 0, (size_t)(used * row_width(table)) * sizeof(float));
+    return (float *)((char *)sum + header_bytes(table));
 }
 
 static const char *infer_sparse_sum(const ir_op *op, ir_type *results) {
@@ -63,8 +63,14 @@ static void run_sparse_sum(const task *t) {
     const int32_t *ids = task_operand(t, 1);
     int32_t *row_of = (int32_t *)t->scratch;
     float *rows = tpk_sparse_begin(t, task_result(t, 0), table, ids, count, row_of);
-    for (int64_t i = 0; i < count; i++)
-        add_floats(task_kernels(t), rows + row_of[ids[i]] * width, updates + i * width, width);
+    for (int64_t i = 0; i < count; i++) {
+        bool fresh = false;
+        float *row = rows + claim_row(row_of, ids[i], &fresh) * width;
+        if (fresh)
+            memcpy(row, updates + i * width, (size_t)width * sizeof *row);
+        else
+            add_floats(task_kernels(t), row, updates + i * width, width);
+    }
 }
 
 void tpk_lower_sparse_sum(lowering *lower) {

@@ -7,9 +7,17 @@
 
 #include "cpu/step.h"
 
-/* Lays out a sum, all zero, for the `count` ids given, and returns its rows. Sets row_of[id] to the place of
- * each of those ids; it has an entry for each row of `table`. */
+/* Lays out a sum for the `count` ids given, and returns its rows. They are not cleared: that would be one
+ * more pass over memory that is seldom in cache. `row_of`, with an entry for each row of `table`, is for
+ * claim_row. */
 float *tpk_sparse_begin(const task *t, void *sum, const ir_type *table, const int32_t *ids, int64_t count,
                         int32_t *row_of);
+
+/* The row of an id. `fresh` tells whether this is the first claim, whose caller must set the row, not add to
+ * it. */
+static inline int32_t claim_row(int32_t *row_of, int32_t id, bool *fresh) {
+    *fresh = row_of[id] < 0;
+    return row_of[id] &= INT32_MAX;
+}
 
 #endif

@@ -83,7 +83,8 @@ typedef struct {
     /* For each row, 4 * units floats to which the gradient of its input is added, unrounded. Rows add in
      * order, and several may name the same floats. NULL if not wanted. */
     float *const *d_inputs;
-    float *d_gates; /* (rows, 4 * width): the same gradient, rounded if bf16, in the kernels' own order. */
+    const bool *fresh; /* For each row, whether those floats are to be taken for zeros. NULL if none is. */
+    float *d_gates;    /* (rows, 4 * width): the same gradient, rounded if bf16, in the kernels' own order. */
 } lstm_backward_call;
 
 typedef struct {

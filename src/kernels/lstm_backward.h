@@ -27,8 +27,10 @@ INLINE vector differentiate_cell(vector d_gates[GATES], const float *saved, vect
     return d_before;
 }
 
-/* One vector of units of one row, of which `lanes` are real. */
-INLINE void differentiate_units(const lstm_backward_call *call, int64_t at, float *d_input, int64_t lanes) {
+/* One vector of units of one row, of which `lanes` are real. `kept` masks what d_input held, since a branch
+ * on whether it is fresh could not be predicted. */
+INLINE void differentiate_units(const lstm_backward_call *call, int64_t at, float *d_input, uint32_t kept,
+                                int64_t lanes) {
     vector d_gates[GATES];
     store(call->dc + at, differentiate_cell(d_gates, call->saved + LSTM_SAVED_WIDTHS * at, load(call->c + at),
                                             load(call->dh + at), load(call->dc + at)));
@@ -41,7 +43,7 @@ INLINE void differentiate_units(const lstm_backward_call *call, int64_t at, floa
     UNROLLED
     for (int64_t gate = 0; gate < GATES; gate++) {
         float *to = d_input + gate * call->units;
-        store_up_to(to, load_up_to(to, lanes) + d_gates[gate], lanes);
+        store_up_to(to, (vector)((vector_bits)load_up_to(to, lanes) & kept) + d_gates[gate], lanes);
     }
 }
 
@@ -50,10 +52,11 @@ static void differentiate_rows(const lstm_backward_call *given, int64_t first, i
     for (int64_t row = first; row < first + rows; row++)
         for (int64_t unit = 0; unit < width; unit += LANES) {
             float *d_input = call.d_inputs ? call.d_inputs[row] + unit : NULL;
+            const uint32_t kept = (uint32_t)(call.fresh && call.fresh[row]) - 1;
             if (unit + LANES <= call.units)
-                differentiate_units(&call, row * width + unit, d_input, LANES);
+                differentiate_units(&call, row * width + unit, d_input, kept, LANES);
             else
-                differentiate_units(&call, row * width + unit, d_input, call.units - unit);
+                differentiate_units(&call, row * width + unit, d_input, kept, call.units - unit);
         }
 }
 
