@@ -6,7 +6,7 @@
 #include "model/compile.h"
 #include "runtime/infeed.h"
 
-/* Names an array in a message, as in: x for "Input". Built only when something is wrong. */
+/* Names an array in a message, as in: x for "Input".  */
 typedef struct {
     char text[MAX_NAME_BYTES + 16];
 } array_name;
@@ -45,8 +45,8 @@ static tpk_status check_integers(const tpk_model *model, const tpk_array *array,
     const int32_t low = embedding || input->dtype == TPK_UINT8 ? 0 : INT32_MIN;
     const int32_t high =
         embedding ? (int32_t)min64(type_high, tpk_embedding_vocabulary(embedding) - 1) : type_high;
-    const int64_t bad =
-        tpk_find_bad_integer(tpk_workspace_pool(model->compiled->workspace), array, low, high);
+    const int64_t bad = tpk_find_outside(tpk_workspace_pool(model->compiled->workspace), array,
+                                         (value_range){low, high, true});
     if (bad < 0)
         return TPK_OK;
     const int64_t width = checked_product(array->shape.dims + 1, array->shape.rank - 1);
@@ -59,16 +59,16 @@ static tpk_status check_integers(const tpk_model *model, const tpk_array *array,
 
 static void warn_of_improper_targets(const tpk_model *model, const tpk_array *y, const tpk_node *output,
                                      bool verbose) {
-    const int64_t count = model->compiled->loss->takes_probabilities ? tpk_shape_elements(&y->shape) : 0;
-    for (int64_t i = 0; i < count; i++) {
-        const double value = tpk_element(y->data, y->dtype, i);
-        if (value < 0 || value > 1) {
-            tpk_warn(verbose, "%s has the value %g at row %lld, but %s expects targets from 0 to 1",
-                     name_of("y", output).text, value, (long long)(i / (count / y->shape.dims[0])),
-                     model->compiled->loss->name);
-            return;
-        }
-    }
+    const compilation *compiled = model->compiled;
+    if (!compiled->loss->takes_probabilities)
+        return;
+    const int64_t bad =
+        tpk_find_outside(tpk_workspace_pool(compiled->workspace), y, (value_range){0, 1, false});
+    if (bad >= 0)
+        tpk_warn(verbose, "%s has the value %g at row %lld, but %s expects targets from 0 to 1",
+                 name_of("y", output).text, tpk_element(y->data, y->dtype, bad),
+                 (long long)(bad / checked_product(y->shape.dims + 1, y->shape.rank - 1)),
+                 compiled->loss->name);
 }
 
 static tpk_status check_count(const tpk_array *arrays, size_t given, int expected, const char *role,

@@ -1,6 +1,7 @@
 /* The infeed. Its work grows with the batch, so it is shared among the threads like a step's. */
 #include "runtime/infeed.h"
 
+#include <math.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -11,9 +12,9 @@ enum { PIECE_ELEMENTS = 16384 };
 typedef struct {
     const tpk_array *array;
     int64_t elements;
-    int32_t low, high;
+    value_range allowed;
     _Atomic int64_t first_bad;
-} integer_check;
+} range_check;
 
 /* The usual case, written without a branch so that it is vectorised. */
 static bool all_in_range(const int32_t *values, int64_t count, int32_t low, int32_t high) {
@@ -25,15 +26,16 @@ static bool all_in_range(const int32_t *values, int64_t count, int32_t low, int3
 
 static void check_piece(void *context, int64_t piece, int thread) {
     (void)thread;
-    integer_check *check = context;
+    range_check *check = context;
     const tpk_array *array = check->array;
+    const value_range allowed = check->allowed;
     const int64_t first = piece * PIECE_ELEMENTS, end = min64(first + PIECE_ELEMENTS, check->elements);
     if (array->dtype == TPK_INT32 &&
-        all_in_range((const int32_t *)array->data + first, end - first, check->low, check->high))
+        all_in_range((const int32_t *)array->data + first, end - first, allowed.low, allowed.high))
         return;
     for (int64_t i = first; i < end; i++) {
         const double value = tpk_element(array->data, array->dtype, i);
-        if (value >= check->low && value <= check->high && value == (double)(int32_t)value)
+        if (!(value < allowed.low || value > allowed.high) && (!allowed.whole || value == trunc(value)))
             continue;
         for (int64_t known = check->first_bad; i < known;)
             if (atomic_compare_exchange_weak(&check->first_bad, &known, i))
@@ -42,9 +44,9 @@ static void check_piece(void *context, int64_t piece, int thread) {
     }
 }
 
-int64_t tpk_find_bad_integer(thread_pool *pool, const tpk_array *array, int32_t low, int32_t high) {
+int64_t tpk_find_outside(thread_pool *pool, const tpk_array *array, value_range allowed) {
     const int64_t elements = tpk_shape_elements(&array->shape);
-    integer_check check = {array, elements, low, high, elements};
+    range_check check = {array, elements, allowed, elements};
     tpk_pool_run(pool, check_piece, &check, ceil_div(elements, PIECE_ELEMENTS), (double)elements);
     return check.first_bad < elements ? check.first_bad : -1;
 }

@@ -5,8 +5,14 @@
 #include "base/pool.h"
 #include "ir/type.h"
 
-/* The index of the first element that is not a whole number from `low` to `high`; -1 if there is none. */
-int64_t tpk_find_bad_integer(thread_pool *pool, const tpk_array *array, int32_t low, int32_t high);
+/* The values from `low` to `high`: only the whole ones, or else all of them and NaN too. */
+typedef struct {
+    int32_t low, high;
+    bool whole;
+} value_range;
+
+/* The index of the first element that is not in the range; -1 if there is none. */
+int64_t tpk_find_outside(thread_pool *pool, const tpk_array *array, value_range allowed);
 
 /* The rows order[first] to order[first + count - 1]; with no order, those numbers themselves. */
 typedef struct {
