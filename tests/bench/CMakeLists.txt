@@ -6,3 +6,8 @@ set_target_properties(tpukeras-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJE
 
 target_compile_definitions(bench_program PRIVATE BENCH_PROGRAM="$<TARGET_FILE:tpukeras-bench>")
 add_dependencies(bench_program tpukeras-bench)
+
+add_executable(tpukeras-kernel-bench bench/kernels/main.c)
+target_include_directories(tpukeras-kernel-bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(tpukeras-kernel-bench PRIVATE tpukeras_static m)
+set_target_properties(tpukeras-kernel-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

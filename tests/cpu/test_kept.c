@@ -1,6 +1,7 @@
 /* The values that are kept from run to run until the weights change. */
 #include "cpu/host_ops.h"
 #include "support/host_trial.h"
+#include "support/kernel_sets.h"
 
 enum { VOCABULARY = 11, STEPS = 6, EMBEDDING = 0, KERNEL, RECURRENT_KERNEL, WEIGHTS };
 
@@ -20,7 +21,7 @@ static trial predictor(int64_t rows, unsigned precision) {
 }
 
 static host_trial compile_keeping(const trial *t, int set) {
-    const host_trial compiled = compile_trial(t, (host_target){tpk_runnable_kernels(set), 1, ALL_REWRITES});
+    const host_trial compiled = compile_trial(t, (host_target){tested_kernels(set), 1, ALL_REWRITES});
     assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_lstm_prefix, 0), 1);
     return compiled;
 }
@@ -70,7 +71,7 @@ static void batch_shapes_share_kept_values(void **state) {
 
 static void other_precisions_and_kernels_keep_their_own(void **state) {
     for (int round = 0; round < 2; round++)
-        for (int i = 0; tpk_runnable_kernels(i / 2); i++) {
+        for (int i = 0; tested_kernels(i / 2); i++) {
             trial t = predictor(7, i % 2 ? PRODUCT_BF16 : 0);
             host_trial compiled = compile_keeping(&t, i / 2);
             assert_same_bits("shared workspace", run_in(*state, &compiled, 1), run_on_threads(&compiled, 1));
@@ -85,7 +86,7 @@ static void a_kept_output_is_given_each_time_and_a_step_s_value_is_not_kept(void
     t.data[1] = &rate;
     give(weight);
     give(tpk_ir_multiply(weight, tpk_ir_parameter(t.graph, "rate", SCALAR, SCOPE_STEP)));
-    host_trial compiled = compile_trial(&t, (host_target){tpk_runnable_kernels(0), 1, ALL_REWRITES});
+    host_trial compiled = compile_trial(&t, (host_target){tested_kernels(0), 1, ALL_REWRITES});
     for (int i = 1; i <= 2; i++) {
         rate = i;
         const outcome got = run_in(*state, &compiled, 1);

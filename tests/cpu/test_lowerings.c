@@ -4,6 +4,7 @@
 
 #include "cpu/host_ops.h"
 #include "support/host_trial.h"
+#include "support/kernel_sets.h"
 #include "support/op_cases.h"
 
 /* A float32 sum of n terms of either sign is off by about 6e-8 sqrt(n) of its size, and no run of terms here
@@ -13,9 +14,9 @@ static const double TOLERANCE = 1e-5;
 /* On one replica and on three, with all the rewrites and with none. Ends the trial. */
 static void check_on_hosts(const char *name, trial *t, double tolerance) {
     const outcome expected = interpret(t, IN_FLOAT64);
-    for (int set = 0; tpk_runnable_kernels(set); set++)
+    for (int set = 0; tested_kernels(set); set++)
         for (int i = 0; i < 4; i++) {
-            const host_target host = {tpk_runnable_kernels(set), i % 2 ? 3 : 1, i / 2 ? ALL_REWRITES : 0};
+            const host_target host = {tested_kernels(set), i % 2 ? 3 : 1, i / 2 ? ALL_REWRITES : 0};
             char label[128];
             snprintf(label, sizeof label, "%s on %s, %d replicas, rewrites %u", name, host.kernels->name,
                      (int)host.replicas, host.rewrites);
@@ -137,8 +138,7 @@ TEST(distinct_ids_over_several_tasks_and_parts) {
         x = tpk_ir_tanh(tpk_ir_add(x, tpk_ir_broadcast(random_input(&t, FIXED(5)), 0, x->type)));
         give(x);
         give_gradients(weighted_total(&t, x), 4);
-        const host_trial compiled =
-            compile_trial(&t, (host_target){tpk_runnable_kernels(0), 3, ALL_REWRITES});
+        const host_trial compiled = compile_trial(&t, (host_target){tested_kernels(0), 3, ALL_REWRITES});
         assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_gather_or_zero, 0), 1);
         check_on_hosts("distinct", &t, TOLERANCE);
     }
@@ -169,8 +169,8 @@ TEST(all_finite_sees_one_bad_element_in_any_task) {
     trial t = trial_begin(8);
     ir_value *x = random_input(&t, FIXED(40003));
     give(tpk_ir_all_finite(x));
-    for (int set = 0; tpk_runnable_kernels(set); set++) {
-        host_trial compiled = compile_trial(&t, (host_target){tpk_runnable_kernels(set), 2, 0});
+    for (int set = 0; tested_kernels(set); set++) {
+        host_trial compiled = compile_trial(&t, (host_target){tested_kernels(set), 2, 0});
         for (size_t i = 0; i < TPK_COUNT(places); i++) {
             data_of(&t, x)[places[i]] = i % 2 ? (double)NAN : -(double)INFINITY;
             assert_elements(run_on_threads(&compiled, 1), 0, 0, 0);

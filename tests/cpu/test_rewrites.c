@@ -8,6 +8,7 @@
 #include "networks.h"
 #include "passes/passes.h"
 #include "support/host_trial.h"
+#include "support/kernel_sets.h"
 
 static uint64_t setting(const char *name, uint64_t usual) {
     const char *text = getenv(name);
@@ -18,9 +19,9 @@ static uint64_t first_seed, seed_count;
 
 static const kernel_set *kernels_for(uint64_t seed) {
     int sets = 1;
-    while (tpk_runnable_kernels(sets))
+    while (tested_kernels(sets))
         sets++;
-    return tpk_runnable_kernels((int)(seed % (uint64_t)sets));
+    return tested_kernels((int)(seed % (uint64_t)sets));
 }
 
 /* Each of these counts what its rewrite leaves in a schedule. */

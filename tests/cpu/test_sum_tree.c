@@ -5,6 +5,7 @@
 #include "cpu/host_ops.h"
 #include "cpu/sum_tree.h"
 #include "support/host_trial.h"
+#include "support/kernel_sets.h"
 
 enum { IDS = 70, WIDTH = 17, ELEMENTS = IDS * WIDTH, MAX_REPLICAS = 33 };
 
@@ -97,9 +98,8 @@ TEST(any_split_gives_the_bits_of_the_all_reduce_and_the_merge) {
     for (size_t i = 0; i < TPK_COUNT(counts); i++) {
         const int64_t n = counts[i];
         trial t = sums_of_shares(n);
-        for (int set = 0; tpk_runnable_kernels(set); set++) {
-            host_trial compiled =
-                compile_trial(&t, (host_target){tpk_runnable_kernels(set), n, ALL_REWRITES});
+        for (int set = 0; tested_kernels(set); set++) {
+            host_trial compiled = compile_trial(&t, (host_target){tested_kernels(set), n, ALL_REWRITES});
             assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_all_reduce, 0), 1);
             assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_merge, MERGE_REPLICAS), 1);
             const outcome got = run_on_threads(&compiled, 2);

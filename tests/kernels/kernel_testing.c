@@ -106,11 +106,9 @@ TEST(emulated_avx512) {
 
 int run_on_every_set(const struct CMUnitTest *tests, size_t count) {
     int failures = 0;
-    for (int i = 0; tpk_runnable_kernels(i); i++)
-        failures += run_on(tpk_runnable_kernels(i), tests, count);
-#if defined(HAVE_SIMDE)
-    failures += run_on(&emulated_avx512_kernels, tests, count);
-#elif defined(__x86_64__)
+    for (int i = 0; tested_kernels(i); i++)
+        failures += run_on(tested_kernels(i), tests, count);
+#if defined(__x86_64__) && !defined(HAVE_SIMDE)
     const struct CMUnitTest missing[] = {cmocka_unit_test(emulated_avx512)};
     failures += cmocka_run_group_tests(missing, NULL, NULL);
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/floats.h"
 #include "base/sizes.h"
-#include "kernels/kernels.h"
+#include "support/kernel_sets.h"
 #include "support/testing.h"
 
 /* The unit roundoff of a float. */
@@ -12,9 +12,6 @@
 
 /* The set under test. */
 extern const kernel_set *kernels;
-
-/* The AVX-512 source on SIMDe's portable intrinsics, if the build found them. */
-extern const kernel_set emulated_avx512_kernels;
 
 /* Runs the tests on each runnable set and on the emulated one. Returns an exit status. */
 int run_on_every_set(const struct CMUnitTest *tests, size_t count);

@@ -235,7 +235,9 @@ TEST(rows_that_share_an_input_add_their_gradients_in_order) {
     const int64_t columns = GATES * apart.units;
     step shared = apart;
     allocate_results(&shared);
-    float *got = zero_floats(2 * columns), *expected = zero_floats(2 * columns);
+    /* The first row to name some floats is fresh, and so must not see the NaNs that they hold. */
+    float *got = guarded_floats(2 * columns), *expected = zero_floats(2 * columns);
+    const bool fresh[MAX_ROWS] = {true, true};
     for (int64_t row = 0; row < apart.rows; row++) {
         const int64_t start = row % 3 == 0 ? 0 : columns;
         shared.d_inputs[row] = got + start;
@@ -243,7 +245,8 @@ TEST(rows_that_share_an_input_add_their_gradients_in_order) {
             expected[start + j] += apart.d_inputs[row][j];
     }
     shared.saved = apart.saved;
-    const lstm_backward_call backward = backward_call(&shared, 0, shared.rows);
+    lstm_backward_call backward = backward_call(&shared, 0, shared.rows);
+    backward.fresh = fresh;
     kernels->lstm_backward(&backward);
     assert_same_bits(got, expected, 2 * columns);
 }

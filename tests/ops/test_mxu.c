@@ -3,14 +3,15 @@
 
 #include "base/floats.h"
 #include "support/host_trial.h"
+#include "support/kernel_sets.h"
 
 /* Checks every output in the interpreter and on every set of kernels. Ends the trial. */
 static void check_everywhere(trial *t, const double *expected, int64_t count, double tolerance) {
     for (int i = 0; i < t->graph->output_count; i++) {
         assert_output(interpret(t, IN_FLOAT32), i, expected, count, tolerance);
-        for (int set = 0; tpk_runnable_kernels(set); set++)
-            assert_output(run_on_host(t, (host_target){tpk_runnable_kernels(set), 1, ALL_REWRITES}), i,
-                          expected, count, tolerance);
+        for (int set = 0; tested_kernels(set); set++)
+            assert_output(run_on_host(t, (host_target){tested_kernels(set), 1, ALL_REWRITES}), i, expected,
+                          count, tolerance);
     }
     trial_end(t);
 }

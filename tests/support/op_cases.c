@@ -162,6 +162,10 @@ static ir_value *cross_entropy(trial *t, int largest_logit) {
     return tpk_ir_sigmoid_cross_entropy(logits, ranged_input(t, logits->type, 0, 1));
 }
 
+static ir_value *softmax(trial *t, int largest_logit) {
+    return tpk_ir_softmax(ranged_input(t, BATCH(ROWS, 2, 5), largest_logit - 4, largest_logit));
+}
+
 static const op_case cases[] = {
     {"negate", unary, MAP_NEGATE},
     {"abs", unary, MAP_ABS},
@@ -221,6 +225,8 @@ static const op_case cases[] = {
     {"lstm without a batch", lstm, ALL + NO_BATCH},
     {"softplus lstm", lstm, LSTM_H + SOFTPLUS},
     {"softplus lstm from states", lstm, ALL + SOFTPLUS + WITH_H0 + WITH_C0},
+    {"softmax", softmax, 2},
+    {"softmax of large logits", softmax, 100},
     {"cross-entropy", cross_entropy, 3},
     {"cross-entropy of large logits", cross_entropy, 200},
 };

@@ -1,10 +1,11 @@
 /* The AVX-512 kernels on SIMDe's portable intrinsics, so that their lanes, masks and tiles are tested on any
  * x86-64 CPU. */
-#include "kernels/kernel_testing.h"
+#include "support/kernel_sets.h"
 
 #if defined(HAVE_SIMDE)
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #define SIMDE_X86_AVX512F_NO_NATIVE
+#include <math.h>
 #include <simde/x86/avx512.h>
 
 /* SIMDe 0.7.2 lacks the masked accesses, and does not fuse a multiply-add without the CPU's help. */

@@ -1,0 +1,140 @@
+/* tpukeras-kernel-bench: the inner loops' share of one core's FMA peak, with their operands in cache. */
+#include <stdio.h>
+#include <string.h>
+
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
+#include "base/clock.h"
+#include "base/floats.h"
+#include "base/memory.h"
+#include "base/random.h"
+#include "base/sizes.h"
+#include "kernels/kernels.h"
+
+/* As in a full group of rows, whose gates' gradients are multiplied every few steps. */
+enum { ROWS = 16, STEPS = 6, MAX_UNITS = 256, PRODUCT_SIDE = 128, SUMS = 12, PEAK_ROUNDS = 20000 };
+
+static const kernel_set *kernels;
+static int64_t units, width;
+static float *packed, *inputs, *h, *c, *next_h, *next_c, *saved, *dh, *dc, *d_gates, *sum, *scratch;
+
+/* Each of these does some work, and returns its floating-point operations. */
+typedef double (*workload)(void);
+
+#if defined(__x86_64__)
+/* The empty asm statements keep the sums apart and alive. */
+__attribute__((target("avx2,fma"))) static double avx2_peak(void) {
+    __m256 sums[SUMS] = {{0}}, factor = _mm256_set1_ps(0.5F);
+    for (int round = 0; round < PEAK_ROUNDS; round++)
+#pragma GCC unroll 12
+        for (int i = 0; i < SUMS; i++) {
+            sums[i] = _mm256_fmadd_ps(factor, factor, sums[i]);
+            __asm__ volatile("" : "+x"(sums[i]));
+        }
+    return 2.0 * 8 * SUMS * PEAK_ROUNDS;
+}
+
+__attribute__((target("avx512f"))) static double avx512_peak(void) {
+    __m512 sums[SUMS] = {{0}}, factor = _mm512_set1_ps(0.5F);
+    for (int round = 0; round < PEAK_ROUNDS; round++)
+#pragma GCC unroll 12
+        for (int i = 0; i < SUMS; i++) {
+            sums[i] = _mm512_fmadd_ps(factor, factor, sums[i]);
+            __asm__ volatile("" : "+v"(sums[i]));
+        }
+    return 2.0 * 16 * SUMS * PEAK_ROUNDS;
+}
+#endif
+
+static workload peak_workload(void) {
+#if defined(__x86_64__)
+    if (strcmp(kernels->name, "generic") != 0)
+        return kernels->lanes == 16 ? avx512_peak : avx2_peak;
+#endif
+    return NULL;
+}
+
+static double product(void) {
+    kernels->gemm(&(gemm_call){.rows = PRODUCT_SIDE,
+                               .columns = PRODUCT_SIDE,
+                               .depth = PRODUCT_SIDE,
+                               .a = {inputs, PRODUCT_SIDE, 1},
+                               .packed_b = packed,
+                               .c = sum,
+                               .c_stride = PRODUCT_SIDE,
+                               .scratch = scratch});
+    return 2.0 * PRODUCT_SIDE * PRODUCT_SIDE * PRODUCT_SIDE;
+}
+
+static double forward(void) {
+    const float *rows[ROWS];
+    for (int64_t i = 0; i < ROWS; i++)
+        rows[i] = inputs + i * 4 * units;
+    for (int step = 0; step < STEPS; step++)
+        kernels->lstm_forward(
+            &(lstm_forward_call){ROWS, units, false, packed, rows, h, c, next_h, next_c, NULL, saved});
+    return 8.0 * ROWS * STEPS * (double)(units * units);
+}
+
+static double backward(void) {
+    float *rows[ROWS];
+    for (int64_t i = 0; i < ROWS; i++)
+        rows[i] = inputs + i * 4 * units;
+    for (int64_t step = 0; step < STEPS; step++)
+        kernels->lstm_backward(&(lstm_backward_call){ROWS, units, false, packed, saved, c, dh, dc, rows, NULL,
+                                                     d_gates + step * ROWS * 4 * width});
+    kernels->lstm_sum_gradient(sum, h, d_gates, ROWS * STEPS, units);
+    return 16.0 * ROWS * STEPS * (double)(units * units);
+}
+
+/* The best of many short runs, since anything else on the machine can only slow one down. */
+static double gigaflops(workload run) {
+    double best = 0;
+    for (const double end = monotonic_seconds() + 0.5; monotonic_seconds() < end;) {
+        const double start = monotonic_seconds();
+        double operations = 0;
+        while (operations < 2e7)
+            operations += run();
+        best = fmax(best, 1e-9 * operations / (monotonic_seconds() - start));
+    }
+    return best;
+}
+
+static void report(const char *name, workload run, double peak) {
+    const double rate = gigaflops(run);
+    printf("%-28s %6.1f GFLOP/s", name, rate);
+    if (peak > 0)
+        printf(" %4.0f%% of the peak", 100 * rate / peak);
+    putchar('\n');
+}
+
+int main(void) {
+    enum { FLOATS = 8 * MAX_UNITS * MAX_UNITS };
+    float **arrays[] = {&packed, &inputs, &h,  &c,       &next_h, &next_c,
+                        &saved,  &dh,     &dc, &d_gates, &sum,    &scratch};
+    float *memory = tpk_allocate_aligned(TPK_COUNT(arrays) * (FLOATS + 320), sizeof(float));
+    if (!memory || tpk_choose_kernels(&kernels) != TPK_OK) {
+        fprintf(stderr, "error: %s\n", memory ? tpk_last_error() : "out of memory");
+        tpk_release(memory);
+        return 1;
+    }
+    for (size_t i = 0; i < TPK_COUNT(arrays); i++) {
+        *arrays[i] =
+            memory + i * (FLOATS + 320); /* The gap keeps them out of each other's sets of the cache. */
+        tpk_random_uniform((random_key){.seed = i}, 0.1F, *arrays[i], FLOATS);
+    }
+    enter_float_mode();
+    const double peak = peak_workload() ? gigaflops(peak_workload()) : 0;
+    printf("%s kernels on one core; FMA peak %.1f GFLOP/s (0 if unknown)\n", kernels->name, peak);
+    report("product, 128 x 128 x 128", product, peak);
+    for (units = 32; units <= MAX_UNITS; units *= 8) {
+        width = round_up(units, kernels->lanes);
+        printf("LSTM of %lld units\n", (long long)units);
+        report("  forward", forward, peak);
+        report("  backward", backward, peak);
+    }
+    tpk_release(memory);
+    return 0;
+}

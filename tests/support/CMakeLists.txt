@@ -1,0 +1,12 @@
+# With SIMDe, the tests also run the AVX-512 source on CPUs that lack it.
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+    find_path(SIMDE_INCLUDE_DIR simde/x86/avx512.h)
+    if(SIMDE_INCLUDE_DIR)
+        target_include_directories(test_support SYSTEM PRIVATE ${SIMDE_INCLUDE_DIR})
+        target_compile_definitions(test_support PUBLIC HAVE_SIMDE)
+        # Emulated vectors never cross a file's boundary, so their calling convention does not matter. Optimising
+        # them fully takes far longer than it saves.
+        set_source_files_properties(support/emulated_avx512.c PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1")
+    endif()
+endif()
