@@ -56,8 +56,8 @@ int main(int argc, char **argv) {
     tpk_model *model = make_model(TPK_ANY, 0);
     check(tpk_model_load_weights(model, argv[1], NULL));
 
-    /* imdb_lstm stores its vocabulary with the weights. A file from Keras has none, and takes the data set's.
-     */
+    /* imdb_lstm stores its vocabulary with the weights. A file from Keras has none, and takes the data
+     * set's. */
     tpk_vocabulary *stored = NULL;
     tpk_imdb *imdb = NULL;
     const tpk_status found = tpk_vocabulary_load(argv[1], &stored);

@@ -29,8 +29,8 @@ typedef struct tpk_embedding_options {
     const char *embeddings_initializer; /* "uniform" */
 } tpk_embedding_options;
 
-/* (batch, ...) to (batch, ..., output_dim), where x is an input. Weight: embeddings (input_dim, output_dim).
- */
+/* (batch, ...) to (batch, ..., output_dim), where x is an input. Weight: embeddings (input_dim,
+ * output_dim). */
 TPK_API tpk_node *tpk_embedding(tpk_graph *graph, tpk_node *x, const tpk_embedding_options *options);
 
 typedef struct tpk_dense_options {

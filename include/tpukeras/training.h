@@ -6,7 +6,8 @@
 #include "tpukeras/model.h"
 
 /* The rows that a call runs on. Every array has the same number of rows as its first dimension.
- * Shapes, types and ids are all checked before the first step, so such a mistake leaves the weights untouched. */
+ * Shapes, types and ids are all checked before the first step, so such a mistake leaves the weights
+ * untouched. */
 typedef struct tpk_data {
     size_t struct_size;
     const tpk_array *x; /* An array for each of the model's inputs. */
@@ -63,8 +64,8 @@ TPK_API tpk_status tpk_model_predict(tpk_model *model, const tpk_data *data,
                                      const tpk_predict_options *options, const tpk_buffer *outputs,
                                      size_t output_count);
 
-/* One step of fit, with all of `data` as its batch, padded as a short last batch is. `logs` is as for tpk_model_evaluate, and
- * describes the weights before the update. */
+/* One step of fit, with all of `data` as its batch, padded as a short last batch is. `logs` is as for
+ * tpk_model_evaluate, and describes the weights before the update. */
 TPK_API tpk_status tpk_model_train_on_batch(tpk_model *model, const tpk_data *data, tpk_logs **logs);
 
 /* One step of predict, likewise. */

@@ -53,9 +53,9 @@ typedef struct tpk_load_weights_options {
     void *user_data;
 } tpk_load_weights_options;
 
-/* Reads the weights from any file that tpk_model_load takes, or from a file of weights alone. If a compiled
- * model's optimizer fits the state in a .weights.h5, that is restored too. A call that fails changes nothing.
- */
+/* Reads the weights from any file that tpk_model_load takes, or from a file of weights alone. If a
+ * compiled model's optimizer fits the state in a .weights.h5, that is restored too. A call that fails
+ * changes nothing. */
 TPK_API tpk_status tpk_model_load_weights(tpk_model *model, const char *path,
                                           const tpk_load_weights_options *options);
 

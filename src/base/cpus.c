@@ -20,8 +20,8 @@ static int tighter(int a, int b) {
     return a == 0 || (b != 0 && b < a) ? b : a;
 }
 
-/* 0 if the mask cannot be read. The kernel refuses a mask narrower than its own, and does not tell its width.
- */
+/* 0 if the mask cannot be read. The kernel refuses a mask narrower than its own, and does not tell its
+ * width. */
 static int affinity_cpus(void) {
     for (size_t width = CPU_SETSIZE; width <= MAX_MASK_CPUS; width *= 2) {
         const size_t bytes = CPU_ALLOC_SIZE(width);

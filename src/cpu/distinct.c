@@ -1,5 +1,5 @@
-/* Finding the distinct ids of a batch. The op's attributes are the vocabulary as `size`, and the list's type.
- */
+/* Finding the distinct ids of a batch. The op's attributes are the vocabulary as `size`, and the list's
+ * type. */
 #include <string.h>
 
 #include "cpu/step.h"

@@ -1,5 +1,5 @@
-/* Running a fused op: its chain of kernels goes over one small block at a time, which stays in the L1 cache.
- */
+/* Running a fused op: its chain of kernels goes over one small block at a time, which stays in the L1
+ * cache. */
 #include "cpu/step.h"
 
 enum { BLOCK = 512, NO_RESULT = -1 };

@@ -67,9 +67,9 @@ static bool is_overwritten_by_another(const ir_graph *graph, int output) {
     return false;
 }
 
-/* An output that is a parameter is copied out at the end of a run, by when an update may have overwritten it.
- * Such an output gets an op, a select being a copy of any element, so that the buffer plan can order the two.
- */
+/* An output that is a parameter is copied out at the end of a run, by when an update may have overwritten
+ * it. Such an output gets an op, a select being a copy of any element, so that the buffer plan can order
+ * the two. */
 static const ir_graph *copy_old_values(const ir_graph *graph) {
     graph = tpk_ir_rewrite(graph, NULL, NULL);
     for (int i = 0; i < graph->output_count; i++)

@@ -16,8 +16,8 @@ typedef struct {
     int64_t saved, end;
 } tape_layout;
 
-/* Every part grows in step with the rows and keeps the alignment, so a batch's tape can be cut into groups.
- */
+/* Every part grows in step with the rows and keeps the alignment, so a batch's tape can be cut into
+ * groups. */
 static inline tape_layout lay_out_tape(int64_t rows, int64_t steps, int64_t width) {
     const int64_t line = LINE_FLOATS, states = rows * round_up((steps + 1) * width, line);
     tape_layout tape = {.h = rows * line};

@@ -1,9 +1,9 @@
 /* The projection of distinct ids.
  *
- * A product of gathered rows is a gather of the product: dot(gather(E, ids), W) = gather(dot(E', W), index),
- * where E' holds each id that occurs once. Backward, the gradients are summed by id and over the replicas
- * first, and multiplied once. Each rule here is exact on its own, so none depends on another having applied.
- */
+ * A product of gathered rows is a gather of the product: dot(gather(E, ids), W) = gather(dot(E', W),
+ * index), where E' holds each id that occurs once. Backward, the gradients are summed by id and over the
+ * replicas first, and multiplied once. Each rule here is exact on its own, so none depends on another
+ * having applied. */
 #include "cpu/host_ops.h"
 #include "ir/rewrite.h"
 

@@ -22,8 +22,8 @@ typedef struct {
 tpk_status tpk_corpus_add(corpus *texts, split_kind split, bool positive, const char *text);
 
 /* Gives ids to the training split's words, the most frequent first and ties in code point order, and
- * shuffles each split. `options` has its defaults filled in. `reviews` is empty before, and after a failure.
- */
+ * shuffles each split. `options` has its defaults filled in. `reviews` is empty before, and after a
+ * failure. */
 tpk_status tpk_corpus_encode(const corpus *texts, const tpk_imdb_options *options, packed_reviews *reviews);
 
 void tpk_corpus_clear(corpus *texts);

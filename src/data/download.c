@@ -1,5 +1,5 @@
-/* Downloading with libcurl, opened on demand: linking it adds about 7 ms and 6 MiB to every program's start.
- */
+/* Downloading with libcurl, opened on demand: linking it adds about 7 ms and 6 MiB to every program's
+ * start. */
 #include "data/download.h"
 
 #include <curl/curl.h>

@@ -15,8 +15,8 @@ enum { DEFAULT_NUM_WORDS = 10000, DEFAULT_MAXLEN = 500, LARGEST_MAXLEN = 10000 }
 typedef struct {
     pthread_mutex_t lock;
     packed_reviews packed; /* A split's ids are released once they are unpacked. */
-    /* Allocated at once, so that asking for one cannot fail. Its pages take no memory until they are written.
-     */
+    /* Allocated at once, so that asking for one cannot fail. Its pages take no memory until they are
+     * written. */
     int32_t *padded[SPLIT_COUNT];
 } storage;
 

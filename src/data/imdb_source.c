@@ -83,8 +83,8 @@ static file_name cache_name(const tpk_imdb_options *options) {
     return name;
 }
 
-/* TPK_ERROR_NOT_FOUND unless it works or memory runs out: whatever is wrong with a cache, it can be remade.
- */
+/* TPK_ERROR_NOT_FOUND unless it works or memory runs out: whatever is wrong with a cache, it can be
+ * remade. */
 static tpk_status read_cache(const tpk_imdb_options *options, const tarball_identity *identity,
                              packed_reviews *reviews) {
     char path[PATH_MAX];

@@ -1,5 +1,5 @@
-/* The header of a .npy file: a magic string, a version, a length, and a Python dict that describes the array.
- */
+/* The header of a .npy file: a magic string, a version, a length, and a Python dict that describes the
+ * array. */
 #ifndef TPK_DATA_NPY_HEADER_H
 #define TPK_DATA_NPY_HEADER_H
 

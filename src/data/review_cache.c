@@ -143,8 +143,8 @@ static tpk_status read_header(cache_reader *reader, const tpk_imdb_options *opti
     return TPK_OK;
 }
 
-/* Takes the sizes from the header if they add up to the file's, so that damage cannot inflate an allocation.
- */
+/* Takes the sizes from the header if they add up to the file's, so that damage cannot inflate an
+ * allocation. */
 static tpk_status read_sizes(const cache_reader *reader, packed_reviews *reviews) {
     struct stat info;
     if (fstat(reader->descriptor, &info) != 0)

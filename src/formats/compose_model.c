@@ -97,8 +97,8 @@ static config *compose_ends(composer *self, const model_spec *model, const tenso
     return list;
 }
 
-/* Keras does not always restore a model's own flag, so the layers of a frozen one are each saved as frozen.
- */
+/* Keras does not always restore a model's own flag, so the layers of a frozen one are each saved as
+ * frozen. */
 static config *compose_layer(composer *self, const layer_spec *layer, bool trainable) {
     config_builder *builder = &self->builder;
     if (layer->nested)

@@ -1,5 +1,5 @@
-/* The reader and writer of each container, on bytes in memory. Messages leave the file's name to the caller.
- */
+/* The reader and writer of each container, on bytes in memory. Messages leave the file's name to the
+ * caller. */
 #ifndef TPK_FORMATS_CONTAINERS_H
 #define TPK_FORMATS_CONTAINERS_H
 

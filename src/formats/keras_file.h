@@ -59,8 +59,8 @@ typedef struct {
     double seconds;
 } read_limits;
 
-/* Tells the container by its content, reads it and verifies any checksums. On failure `file` holds nothing.
- */
+/* Tells the container by its content, reads it and verifies any checksums. On failure `file` holds
+ * nothing. */
 tpk_status tpk_read_keras_file(file_source source, read_limits limits, keras_file *file);
 
 /* Writes the file atomically, with our format version and checksums. */

@@ -4,8 +4,8 @@
 #include "base/options.h"
 #include "kernels/sets.h"
 
-/* __builtin_cpu_supports reads CPUID, and also asks XGETBV whether the operating system saves the registers.
- */
+/* __builtin_cpu_supports reads CPUID, and also asks XGETBV whether the operating system saves the
+ * registers. */
 
 static const kernel_set *avx2_if_runnable(void) {
 #if defined(__x86_64__)

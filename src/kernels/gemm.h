@@ -41,8 +41,8 @@ static void pack(float *packed, matrix_view b, int64_t depth, int64_t columns, b
     }
 }
 
-/* Copies a block of a to the scratch. The microkernel takes either orientation, so the block keeps its own.
- */
+/* Copies a block of a to the scratch. The microkernel takes either orientation, so the block keeps its
+ * own. */
 static matrix_view stage_block(const gemm_call *call, int64_t row, int64_t rows, int64_t k, int64_t depth) {
     const matrix_view a = call->a;
     const float *from = a.data + row * a.row_stride + k * a.column_stride;

@@ -7,9 +7,9 @@
 
 #include "kernels/table.h"
 
-/* OpenBLAS keeps a product on the calling thread if it has no more multiply-adds than this: SMP_THRESHOLD_MIN
- * in its interface/gemm.c, times GEMM_MULTITHREAD_THRESHOLD, which is 4 unless its builder chose otherwise.
- */
+/* OpenBLAS keeps a product on the calling thread if it has no more multiply-adds than this:
+ * SMP_THRESHOLD_MIN in its interface/gemm.c, times GEMM_MULTITHREAD_THRESHOLD, which is 4 unless its
+ * builder chose otherwise. */
 enum { SINGLE_THREAD_TERMS = 65536 * 4 };
 
 _Static_assert(BLOCK_ROWS *MXU_TILE *PANEL_COLUMNS <= SINGLE_THREAD_TERMS, "OpenBLAS would use its threads");

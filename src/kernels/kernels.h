@@ -102,8 +102,8 @@ typedef struct {
     void (*pack)(float *packed, matrix_view b, int64_t depth, int64_t columns, bool bf16);
     void (*gemm)(const gemm_call *call);
 
-    /* Packs a recurrent kernel (units, 4 * units) for both directions, into 8 * width * width aligned floats.
-     */
+    /* Packs a recurrent kernel (units, 4 * units) for both directions, into 8 * width * width aligned
+     * floats. */
     void (*lstm_pack)(float *packed, const float *recurrent_kernel, int64_t units, bool bf16);
     void (*lstm_forward)(const lstm_forward_call *call);
     void (*lstm_backward)(const lstm_backward_call *call);

@@ -16,8 +16,8 @@ enum {
     MAX_TILE_VECTORS = 2 * PANEL_VECTORS
 };
 
-/* c (rows, columns) = a (rows, depth) times b (depth, columns), or that added to c. The depth is at least 1.
- */
+/* c (rows, columns) = a (rows, depth) times b (depth, columns), or that added to c. The depth is at least
+ * 1. */
 typedef struct {
     int64_t rows, columns, depth;
     matrix_view a;
@@ -30,8 +30,8 @@ typedef struct {
     bool accumulate;
 } product;
 
-/* Adds one term to each sum of a tile. The shorter side is held in registers while the longer streams past.
- */
+/* Adds one term to each sum of a tile. The shorter side is held in registers while the longer streams
+ * past. */
 INLINE void add_terms(vector sums[][MAX_TILE_VECTORS], int rows, int vectors, const float *a,
                       int64_t row_stride, const float *b, int64_t panel_stride) {
     vector held[MAX_TILE_VECTORS];

@@ -4,9 +4,10 @@
  *   vector, vector_mask       the first takes + - * / as the compiler's vector extensions do
  *   splat, load, store        with no need of alignment
  *   load_first, store_first   touch 1 to LANES - 1 floats; the other lanes load as zero
- *   pinned                    its operand, computed into a register at this point. Compilers for x86
- * otherwise repeat a load in each instruction that uses it, or move work down to its use multiply_add a * b +
- * c, rounded once where the CPU can at_most, at_least         keep a NaN in x; the limit must not be one
+ *   pinned                    its operand, computed into a register at this point; compilers for x86
+ *                             otherwise repeat a load in each use, or move work down to its use
+ *   multiply_add              a * b + c, rounded once where the CPU can
+ *   at_most, at_least         keep a NaN in x; the limit must not be one
  *   square_root, is_less, is_equal, choose */
 #ifndef TPK_KERNELS_VECTOR_H
 #define TPK_KERNELS_VECTOR_H

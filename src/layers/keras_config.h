@@ -36,8 +36,8 @@ const layer_class *tpk_find_layer_class(const char *class_name);
 /* The config for options that the class has accepted. */
 const config *tpk_options_to_config(config_builder *builder, const layer_class *class, const void *options);
 
-/* What a config asks for that we lack, but that does not stop a prediction. Each is empty if there is none.
- */
+/* What a config asks for that we lack, but that does not stop a prediction. Each is empty if there is
+ * none. */
 typedef struct {
     char training[128], loss[128], initializer[128];
 } lacking_options;

@@ -31,8 +31,8 @@ struct layer_class {
     const char *options_type;
     size_t options_size, settings_size; /* The options start with their size and the layer's name. */
     const option_field *fields;         /* The keys of its Keras config, ended by one without a key. */
-    /* Checks the options and fills in the layer's settings. It may change its numbers of inputs and outputs.
-     */
+    /* Checks the options and fills in the layer's settings. It may change its numbers of inputs and
+     * outputs. */
     tpk_status (*configure)(tpk_layer *layer, const void *options);
     /* Checks a call's inputs, gives its outputs' shapes, and declares each weight with tpk_declare_weight. */
     tpk_status (*build)(const graph_call *call);
@@ -52,8 +52,8 @@ struct tpk_layer {
     int weight_count;
     bool frozen;
     const config *options; /* Its Keras config, as in a layer_spec. */
-    /* Options from a file that we lack, as "dropout 0.2", which matter only in training or only in the loss.
-     */
+    /* Options from a file that we lack, as "dropout 0.2", which matter only in training or only in the
+     * loss. */
     const char *untrainable_option, *unmeasurable_option;
     tpk_node *first_output;
     tpk_layer *older;

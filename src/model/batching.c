@@ -69,8 +69,8 @@ tpk_status tpk_resolve_batch_size(const tpk_model *model, int64_t given, bool ve
     return TPK_OK;
 }
 
-/* Rounds up to one of four sizes in each doubling, so there are few programs and at most a fifth is padding.
- */
+/* Rounds up to one of four sizes in each doubling, so there are few programs and at most a fifth is
+ * padding. */
 static int64_t padded_size(int64_t rows) {
     int64_t unit = 1;
     while (rows > 8 * unit)

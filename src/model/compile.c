@@ -1,5 +1,5 @@
-/* Compiling a model: checking and keeping its settings. Programs are built later, as their shapes are known.
- */
+/* Compiling a model: checking and keeping its settings. Programs are built later, as their shapes are
+ * known. */
 #include "model/compile.h"
 
 #include <string.h>

@@ -49,8 +49,8 @@ tpk_status tpk_order_layers(tpk_model *model);
 /* The weight's place among the model's; -1 if it is not there. */
 int tpk_weight_index(const tpk_model *model, const weight *sought);
 
-/* The Embedding with the fewest ids among those, in nested models too, that read a node; NULL if none does.
- */
+/* The Embedding with the fewest ids among those, in nested models too, that read a node; NULL if none
+ * does. */
 const tpk_layer *tpk_strictest_embedding(const tpk_model *model, const tpk_node *ids);
 
 /* tpk_call_model, with the layer's name given. */

@@ -30,8 +30,8 @@ void tpk_forget_training_steps(compiled_step **list);
 tpk_status tpk_bind_step(tpk_model *model, compiled_step *bound, const checked_data *data,
                          row_selection rows);
 
-/* Runs one batch. Predict writes the rows' places in `outputs`; the others add to the compilation's totals.
- */
+/* Runs one batch. Predict writes the rows' places in `outputs`; the others add to the compilation's
+ * totals. */
 tpk_status tpk_run_batch(tpk_model *model, tpk_step kind, const checked_data *data, row_selection rows,
                          int64_t batch_size, const tpk_buffer *outputs);
 

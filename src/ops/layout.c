@@ -1,5 +1,5 @@
-/* Ops that make or move elements without arithmetic. None of them moves an element to another row of a batch.
- */
+/* Ops that make or move elements without arithmetic. None of them moves an element to another row of a
+ * batch. */
 #include <string.h>
 
 #include "ops/ops.h"

@@ -1,5 +1,5 @@
-/* Vectors of 4 floats on any CPU, by the compiler's extensions. kernels/vector.h says what each name means.
- */
+/* Vectors of 4 floats on any CPU, by the compiler's extensions. kernels/vector.h says what each name
+ * means. */
 #ifndef TPK_KERNELS_SIMD_GENERIC_H
 #define TPK_KERNELS_SIMD_GENERIC_H
 
