@@ -60,7 +60,7 @@ int main(int argc, char **argv) {
      * set's. */
     tpk_vocabulary *stored = NULL;
     tpk_imdb *imdb = NULL;
-    const tpk_status found = tpk_vocabulary_load(argv[1], &stored);
+    const tpk_status found = tpk_vocabulary_load(argv[1], NULL, &stored);
     if (found == TPK_ERROR_NOT_FOUND)
         fprintf(stderr, "%s, so the IMDB data set's is used\n", tpk_last_error());
     check(found == TPK_ERROR_NOT_FOUND ? tpk_imdb_load(NULL, &imdb) : found);

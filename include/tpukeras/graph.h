@@ -6,7 +6,7 @@
 #include "tpukeras/status.h"
 
 /* Owns layers, their weights and the nodes between them. It keeps its first error: after one, calls that
- * add to it return NULL and tpk_model_new reports it, so the lines that build a model need no checks.
+ * add to it return NULL until tpk_model_new has reported it, so the lines that build a model need no checks.
  * One thread at a time may use a graph and the models made from it. */
 typedef struct tpk_graph tpk_graph;
 
@@ -27,8 +27,10 @@ typedef struct tpk_nodes {
 
 typedef struct tpk_graph_options {
     size_t struct_size;
-    uint64_t
-        seed; /* Decides the initial weights and the order of shuffling. Zero is a seed like any other. */
+    /* Decides the initial weights and the order of shuffling. Zero is no seed: each such graph of a process
+     * gets the next of a fixed sequence: two models differ, as in Keras, but a program repeats its results.
+     */
+    uint64_t seed;
 } tpk_graph_options;
 
 /* Returns NULL only when out of memory, which the calls that take the graph then report. */

@@ -1,7 +1,7 @@
 /* Layers. Each function makes a layer, calls it on `x` and returns the result, or NULL if the graph has
  * an error. Shapes in the comments have the batch first.
  *
- * name:         unique in the graph, without '/'. The default is Keras's: "dense", "dense_1" and so on.
+ * name:         unique in a model, without '/'. The default is Keras's: "dense", "dense_1" and so on.
  * activations:  "linear", "relu", "sigmoid", "tanh", "softmax", "hard_sigmoid" (Keras 3's: x / 6 + 1 / 2,
  *               clipped), "keras2_hard_sigmoid" (the hard_sigmoid of Keras 1 and 2: x / 5 + 1 / 2, clipped).
  * initializers: "zeros", "ones", "uniform" (also "random_uniform"; within 0.05), "glorot_uniform",

@@ -16,6 +16,7 @@ typedef struct tpk_model_options {
     tpk_nodes outputs; /* Required. */
     const char *name;  /* "functional", or "sequential" */
     bool sequential;   /* A plain stack of layers on one input, which is saved as Keras's Sequential. */
+    uint8_t reserved[7];
 } tpk_model_options;
 
 /* Makes a model of the layers between the inputs and the outputs, or reports the graph's first error.
@@ -60,10 +61,11 @@ typedef struct tpk_compile_options {
     /* Host rewrites to switch off, for measuring or debugging: any of "distinct_ids", "shared_prefix",
      * "row_groups", "shared_packing", "fusion" and "kept_tables". */
     tpk_names disabled_rewrites;
-    /* Changes a model that is already compiled, or was loaded so. Where the loss, the metrics or the
-     * optimizer are not given, it keeps its own. An optimizer without a name changes only the options that it
-     * gives, and keeps the state. For a model that is not compiled, this makes no difference. */
+    /* Changes a model that is already compiled, or was loaded so: it keeps whatever is not given here. An
+     * optimizer without a name changes only the numbers that it gives, and keeps the state. For a model that
+     * is not compiled, this makes no difference. */
     bool amend;
+    uint8_t reserved[7];
 } tpk_compile_options;
 
 /* Sets how the model trains and runs, and resets the optimizer's state. The program for a batch shape is

@@ -8,7 +8,7 @@ typedef struct tpk_load_options {
     size_t struct_size;
     tpk_optional_bool compile; /* true: restore the compile settings and the optimizer's state. */
     uint64_t seed;             /* The graph's: for shuffling, and for the weights if the file has none. */
-    tpk_isolation isolation;
+    const tpk_isolation_options *isolation; /* Without these the file is parsed in this process. */
 } tpk_load_options;
 
 /* Loads a model that Keras 1, 2 or 3 saved: an .h5, a .keras, a SavedModel directory or a JSON architecture,

@@ -47,6 +47,7 @@ typedef struct tpk_evaluate_options {
     size_t struct_size;
     int64_t batch_size; /* As in tpk_fit_options. */
     int32_t verbose;
+    uint8_t reserved[4];
 } tpk_evaluate_options;
 
 /* Takes the loss and the metrics over all the rows. `logs` may be NULL; otherwise the caller frees it. */
@@ -57,6 +58,7 @@ typedef struct tpk_predict_options {
     size_t struct_size;
     int64_t batch_size; /* As in tpk_fit_options. */
     int32_t verbose;
+    uint8_t reserved[4];
 } tpk_predict_options;
 
 /* Writes each of the model's outputs, for all the rows in order, to the buffer of the same index. */

@@ -34,11 +34,14 @@ TPK_API tpk_status tpk_model_save_weights(tpk_model *model, const char *path,
 
 /* libhdf5 can crash on a damaged file. An isolated load parses the file in a child process (with fork), under
  * limits on its memory and time, and gives an error if the child dies. */
-typedef struct tpk_isolation {
-    bool enabled;
+typedef struct tpk_isolation_options {
+    size_t struct_size;
     uint64_t memory_bytes; /* The default grows with the file: see docs/files.md. */
     double seconds;        /* Likewise. */
-} tpk_isolation;
+} tpk_isolation_options;
+
+/* Isolation with the default limits, as in `.isolation = TPK_ISOLATED`. */
+#define TPK_ISOLATED TPK_OPTS(isolation, .seconds = 0)
 
 typedef struct tpk_load_weights_options {
     size_t struct_size;
@@ -46,16 +49,17 @@ typedef struct tpk_load_weights_options {
      * by order, or in Keras 3's files by class and order. */
     bool by_name;
     bool skip_mismatch; /* Leave out a layer whose weights differ in number or shape. */
-    tpk_isolation isolation;
+    tpk_optional_bool
+        optimizer_state; /* true: take it too, if a .weights.h5 has any that fits the optimizer. */
+    const tpk_isolation_options *isolation; /* Without these the file is parsed in this process. */
     /* Called for each layer, of the model or of the file, that is left out, with a sentence that names it and
      * says why. Without it those sentences are a warning. */
     void (*left_out)(const char *sentence, void *user_data);
     void *user_data;
 } tpk_load_weights_options;
 
-/* Reads the weights from any file that tpk_model_load takes, or from a file of weights alone. If a
- * compiled model's optimizer fits the state in a .weights.h5, that is restored too. A call that fails
- * changes nothing. */
+/* Reads the weights from any file that tpk_model_load takes, or from a file of weights alone. It is an error
+ * if every layer is left out. A call that fails changes nothing. */
 TPK_API tpk_status tpk_model_load_weights(tpk_model *model, const char *path,
                                           const tpk_load_weights_options *options);
 
@@ -64,6 +68,7 @@ TPK_API tpk_status tpk_model_load_weights_from_memory(tpk_model *model, const vo
                                                       const tpk_load_weights_options *options);
 
 /* Reads the vocabulary that tpk_model_save_weights stored. TPK_ERROR_NOT_FOUND if there is none. */
-TPK_API tpk_status tpk_vocabulary_load(const char *path, tpk_vocabulary **vocabulary);
+TPK_API tpk_status tpk_vocabulary_load(const char *path, const tpk_isolation_options *isolation,
+                                       tpk_vocabulary **vocabulary);
 
 #endif

@@ -13,6 +13,6 @@ const command convert_command = {
     .name = "convert",
     .purpose = "Save a model in another of Keras's formats",
     .details = "OUT ends with .h5, .hdf5, .keras or .weights.h5.\n",
-    .rules = {.operands = {"IN", "OUT"}, .optional = BIT(FLAG_KERAS)},
+    .rules = {.operands = {"IN", "OUT"}, .optional = BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER)},
     .run = run,
 };

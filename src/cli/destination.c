@@ -120,7 +120,9 @@ outcome check_model_destination(const session *self, const char *path) {
 }
 
 static tpk_status save(const session *self, const char *path) {
-    return tpk_model_save(self->model, path, TPK_OPTS(save, .keras = keras_version(self)));
+    return tpk_model_save(self->model, path,
+                          TPK_OPTS(save, .keras = keras_version(self),
+                                   .include_optimizer = TPK_SET(!has_flag(&self->given, FLAG_NO_OPTIMIZER))));
 }
 
 outcome rehearse_save(const session *self, const char *path) {

@@ -24,7 +24,7 @@ static outcome run(session *self) {
     TRY(load_data(self, &data));
     tpk_logs *logs = NULL;
     const tpk_evaluate_options *options = TPK_OPTS(evaluate, .batch_size = batch_size(self));
-    TRY(check_with_loss(self, tpk_model_evaluate(self->model, &data, options, &logs)));
+    TRY(check_with_loss(tpk_model_evaluate(self->model, &data, options, &logs)));
     if (has_flag(&self->given, FLAG_JSON))
         print_json(logs);
     else

@@ -37,7 +37,7 @@ static outcome run(session *self) {
         .shuffle = TPK_SET(!has_flag(given, FLAG_NO_SHUFFLE)),
         .verbose = 1,
     };
-    TRY(check_with_loss(self, tpk_model_fit(self->model, &data, &options, NULL)));
+    TRY(check_with_loss(tpk_model_fit(self->model, &data, &options, NULL)));
     return save_model(self, path);
 }
 
@@ -48,10 +48,10 @@ const command fit_command = {
                "--out ends with .h5, .hdf5, .keras or .weights.h5.\n",
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_OUT),
-              .optional = BIT(FLAG_KERAS) | BIT(FLAG_LOSS) | BIT(FLAG_METRICS) | BIT(FLAG_OPTIMIZER) |
-                          BIT(FLAG_LEARNING_RATE) | BIT(FLAG_MOMENTUM) | BIT(FLAG_EPOCHS) |
-                          BIT(FLAG_NO_SHUFFLE) | BIT(FLAG_SEED) | BIT(FLAG_VALIDATION_SPLIT) |
-                          BIT(FLAG_FREEZE),
+              .optional = BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) | BIT(FLAG_LOSS) | BIT(FLAG_METRICS) |
+                          BIT(FLAG_OPTIMIZER) | BIT(FLAG_LEARNING_RATE) | BIT(FLAG_MOMENTUM) |
+                          BIT(FLAG_EPOCHS) | BIT(FLAG_NO_SHUFFLE) | BIT(FLAG_SEED) |
+                          BIT(FLAG_VALIDATION_SPLIT) | BIT(FLAG_FREEZE),
               .repeatable = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_METRICS) | BIT(FLAG_FREEZE)},
     .run = run,
 };

@@ -12,6 +12,7 @@ typedef enum {
     FLAG_JSON,
     FLAG_DOT,
     FLAG_KERAS,
+    FLAG_NO_OPTIMIZER,
     FLAG_LOSS,
     FLAG_METRICS,
     FLAG_OPTIMIZER,

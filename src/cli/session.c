@@ -37,19 +37,21 @@ static outcome apply_flags(const session *self) {
 outcome open_model(session *self, unsigned steps) {
     const arguments *given = &self->given;
     const char *path = given->operands[0], *weights = flag_text(given, FLAG_WEIGHTS);
-    const tpk_isolation isolation = {.enabled = !has_flag(given, FLAG_NO_ISOLATE)};
+    const tpk_isolation_options *isolation = has_flag(given, FLAG_NO_ISOLATE) ? NULL : TPK_ISOLATED;
     TRY(check(tpk_model_load(path,
                              TPK_OPTS(load, .compile = TPK_SET((steps & RESTORE_SETTINGS) != 0),
-                                      .seed = given->of[FLAG_SEED].whole, .isolation = isolation),
+                                      .seed = has_flag(given, FLAG_SEED) ? given->of[FLAG_SEED].whole : 1,
+                                      .isolation = isolation),
                              &self->model)));
-    /* Before the weights, whose file may hold the state of the optimizer that the flags name. */
+    /* Before the weights, whose file may hold the state of an optimizer that the flags amend. */
     if (steps & APPLY_FLAGS)
         TRY(apply_flags(self));
     if (weights)
-        return check(tpk_model_load_weights(self->model, weights,
-                                            TPK_OPTS(load_weights, .by_name = has_flag(given, FLAG_BY_NAME),
-                                                     .skip_mismatch = has_flag(given, FLAG_SKIP_MISMATCH),
-                                                     .isolation = isolation)));
+        return check(tpk_model_load_weights(
+            self->model, weights,
+            TPK_OPTS(load_weights, .by_name = has_flag(given, FLAG_BY_NAME),
+                     .skip_mismatch = has_flag(given, FLAG_SKIP_MISMATCH),
+                     .optimizer_state = TPK_SET(!has_flag(given, FLAG_OPTIMIZER)), .isolation = isolation)));
     if ((steps & EXPECT_WEIGHTS) && !tpk_model_has_weights(self->model))
         report("warning", "%s holds only an architecture, so its weights are random; give --weights", path);
     return SUCCEEDED;
@@ -91,10 +93,12 @@ outcome load_data(session *self, tpk_data *data) {
     return SUCCEEDED;
 }
 
-outcome check_with_loss(const session *self, tpk_status status) {
+outcome check_with_loss(tpk_status status) {
     const outcome result = check(status);
-    if (status == TPK_ERROR_STATE && !has_flag(&self->given, FLAG_LOSS))
-        report("note", "a model that was saved without compile settings needs --loss");
+    if (status == TPK_ERROR_STATE && strstr(tpk_last_error(), "another optimizer"))
+        report("note", "such a model needs --optimizer, which starts a new one");
+    else if (status == TPK_ERROR_STATE && strstr(tpk_last_error(), " loss"))
+        report("note", "such a model needs --loss");
     return result;
 }
 

@@ -34,7 +34,7 @@ outcome check_one_each(const session *self, flag_id id, tpk_nodes nodes, const c
 outcome load_data(session *self, tpk_data *data);
 
 /* As check, for a call that needs a loss. */
-outcome check_with_loss(const session *self, tpk_status status);
+outcome check_with_loss(tpk_status status);
 
 void end_session(session *self);
 

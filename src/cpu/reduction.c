@@ -135,9 +135,13 @@ static int64_t finite_tasks(const ir_op *op) {
 
 static void run_finite_piece(const task *t) {
     const range elements = piece_of(element_count(operand_type(t->step->op, 0)), TASK_ELEMENTS, t->index);
+    const float *x = (const float *)task_operand(t, 0) + elements.first;
+    if (has_flag(t->step->op, FINITE_SQUARES)) {
+        task_kernels(t)->map[MAP_MULTIPLY]((float *)t->scratch, x, x, NULL, elements.count);
+        x = (const float *)t->scratch;
+    }
     bool *finite = task_temporary(t);
-    finite[t->index] =
-        task_kernels(t)->all_finite((const float *)task_operand(t, 0) + elements.first, elements.count);
+    finite[t->index] = task_kernels(t)->all_finite(x, elements.count);
 }
 
 static void run_finite_verdict(const task *t) {
@@ -148,7 +152,8 @@ void tpk_lower_all_finite(lowering *lower) {
     const int64_t tasks = finite_tasks(lower->op);
     const double cost = 0.3 * (double)element_count(operand_type(lower->op, 0));
     lower->temporary_bytes = (size_t)max64(1, tasks) * sizeof(bool);
-    tpk_add_step(lower, (step){.run = run_finite_piece, .tasks = tasks, .cost = cost}, 0);
+    tpk_add_step(lower, (step){.run = run_finite_piece, .tasks = tasks, .cost = cost},
+                 TASK_ELEMENTS * sizeof(float));
     tpk_add_step(lower, (step){.run = run_finite_verdict, .tasks = 1}, 0);
 }
 

@@ -12,6 +12,10 @@
 /* Larger groups share more of a prefix and leave fewer sums to merge; smaller ones keep more threads busy. */
 enum { MIN_GROUP_ROWS = 8, MAX_GROUP_ROWS = 32, WANTED_GROUPS = 64 };
 
+/* Each group leaves its own sums, such as the gradient of a recurrent kernel. Where those are large there are
+ * fewer groups, so that all of them come to this many elements, but not fewer than FEWEST_GROUPS. */
+enum { MAX_SUM_ELEMENTS = 1 << 25, FEWEST_GROUPS = 8 };
+
 typedef enum { BEFORE_LOOP, IN_LOOP, AFTER_LOOP } phase;
 
 typedef struct {
@@ -137,7 +141,15 @@ static int64_t choose_group_rows(const ir_graph *graph, int64_t replicas) {
     for (int i = 0; i < graph->parameter_count; i++)
         if (is_batched(&graph->parameters[i]->type))
             rows = graph->parameters[i]->type.dims[0];
-    const int64_t most = min64(max64(rows * replicas / WANTED_GROUPS, MIN_GROUP_ROWS), MAX_GROUP_ROWS);
+    int64_t sums = 1;
+    for (int i = 0; i < graph->op_count; i++)
+        for (int j = 0; needs_loop(graph->ops[i]) && j < graph->ops[i]->result_count; j++) {
+            const ir_type *type = &graph->ops[i]->results[j].type;
+            sums += !is_batched(type) && type->element == IR_F32 ? element_count(type) : 0;
+        }
+    const int64_t usual = min64(max64(rows * replicas / WANTED_GROUPS, MIN_GROUP_ROWS), MAX_GROUP_ROWS);
+    const int64_t most =
+        max64(usual, ceil_div(rows * replicas, max64(MAX_SUM_ELEMENTS / sums, FEWEST_GROUPS)));
     return ceil_div(rows, ceil_div(rows, most));
 }
 

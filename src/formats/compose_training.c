@@ -30,12 +30,14 @@ static config *compose_optimizer(composer *self, const tpk_optimizer_options *op
         tpk_config_set(builder, settings, "rho", tpk_config_real(builder, double_or(options->rho, 0.9)));
         tpk_config_set(builder, settings, "epsilon", tpk_config_real(builder, epsilon));
     }
-    if (self->target.keras == 2 && !is_legacy(options))
+    if (self->target.keras == 2 && !is_legacy(options)) {
         tpk_config_set(builder, settings, "is_legacy_optimizer", tpk_config_bool(builder, false));
+        class_name = is_rmsprop(options) ? "Custom>RMSprop" : "Custom>SGD"; /* As tf_keras names them. */
+    }
     if (self->target.keras == 3 && is_legacy(options) && options->momentum.value == 0)
         tpk_note(&self->refused,
                  "the optimizer is the legacy RMSprop, which adds epsilon outside the square root; "
-                 "Keras 3's adds it inside");
+                 "Keras 3's adds it inside; save without the optimizer, or for Keras 2");
     return tpk_compose_object(self, "keras.optimizers", class_name, settings);
 }
 

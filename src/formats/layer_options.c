@@ -1,7 +1,6 @@
 /* A layer's config, between each version's keys and values and Keras 3's. */
+#include "base/sizes.h"
 #include "formats/dialect.h"
-
-#define COUNT(table) (sizeof(table) / sizeof *(table))
 
 typedef struct {
     const char *old, *modern;
@@ -106,7 +105,7 @@ static const char *rename_by(const renaming *table, size_t count, const char *na
 }
 
 const char *tpk_modern_class(const char *class_name) {
-    return rename_by(classes, COUNT(classes), class_name);
+    return rename_by(classes, TPK_COUNT(classes), class_name);
 }
 
 static bool is_among(const char *list, const char *name) {
@@ -118,7 +117,7 @@ static bool is_among(const char *list, const char *name) {
 }
 
 static const key_rule *find_rule(const char *class_name, const char *key) {
-    for (size_t i = 0; i < COUNT(key_rules); i++)
+    for (size_t i = 0; i < TPK_COUNT(key_rules); i++)
         if (text_is(key, key_rules[i].key) && is_among(key_rules[i].classes, class_name))
             return &key_rules[i];
     return NULL;
@@ -147,7 +146,7 @@ static config *read_object(config_builder *builder, const config *stored) {
     const char *name = flat ? tpk_config_get_string(stored, "name") : tpk_object_name(stored);
     if (!name)
         return tpk_config_copy(builder, stored);
-    config *modern = read_name(builder, stored, rename_by(objects, COUNT(objects), name));
+    config *modern = read_name(builder, stored, rename_by(objects, TPK_COUNT(objects), name));
     const config *given = flat ? stored : tpk_config_get(stored, "config");
     if (!config_is(given, CONFIG_OBJECT))
         return modern;
@@ -200,7 +199,7 @@ config *tpk_read_layer_options(config_builder *builder, const char *class_name, 
         const char *key = rule && rule->fate == RENAMED ? rule->other : item->key;
         tpk_config_set(builder, options, key, read_option(builder, class_name, key, item, version));
     }
-    for (size_t i = 0; i < COUNT(old_defaults); i++)
+    for (size_t i = 0; i < TPK_COUNT(old_defaults); i++)
         if (version < old_defaults[i].before && is_among(old_defaults[i].classes, class_name) &&
             !tpk_config_get(options, old_defaults[i].key))
             tpk_config_set(builder, options, old_defaults[i].key,

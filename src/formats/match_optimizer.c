@@ -3,6 +3,7 @@
  * Every version stores some scalars, then a velocity for each trainable weight (RMSprop), then a momentum for
  * each. The scalars are none (RMSprop before Keras 2.3), the count of steps, or that and the learning rate
  * (Keras 3). Some versions of SGD store momentums even if they use none. */
+#include <float.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -61,6 +62,18 @@ static bool slots_fit(const stored_weight *slots, size_t count, weight_list weig
     return true;
 }
 
+/* A .weights.h5 does not say whose state it holds. Other optimizers' first slots have signs, which shows. */
+static bool are_mean_squares(const stored_weight *slots, size_t count, notes *warnings) {
+    for (size_t i = 0; i < count; i++)
+        for (int64_t j = tpk_shape_elements(&slots[i].shape) - 1; j >= 0; j--)
+            if (!(slots[i].values[j] >= 0 && slots[i].values[j] <= FLT_MAX)) {
+                tpk_note(warnings,
+                         "the optimizer starts afresh: the file's state is not RMSprop's, or not finite");
+                return false;
+            }
+    return true;
+}
+
 tpk_status tpk_match_optimizer(keras_file *file, model_spec *model, training_spec *training,
                                notes *warnings) {
     const stored_layer *stored = &file->optimizer;
@@ -88,7 +101,7 @@ tpk_status tpk_match_optimizer(keras_file *file, model_spec *model, training_spe
     } else if (count != expected && !(expected == 0 && count == weights.count)) {
         tpk_note(warnings, "the optimizer starts afresh: the file has %zu tensors of state, not %zu", count,
                  expected);
-    } else if (slots_fit(slots, count, weights, warnings)) {
+    } else if (slots_fit(slots, count, weights, warnings) && are_mean_squares(slots, velocities, warnings)) {
         for (size_t i = 0; i < weights.count; i++) {
             weights.items[i].weight->velocity = velocities ? slots[i].values : NULL;
             weights.items[i].weight->momentum = momentums ? slots[velocities + i].values : NULL;

@@ -7,6 +7,9 @@
 #include "formats/keras_file.h"
 #include "tpukeras/optimizer.h"
 
+/* How deep models may nest. */
+enum { MAX_MODEL_NESTING = 16 };
+
 typedef struct model_spec model_spec;
 
 typedef struct {

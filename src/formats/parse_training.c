@@ -170,7 +170,8 @@ static void read_metrics(training_reader *reader, const config *stored, int outp
     /* As a function or an object, Keras's accuracy tests for equality. */
     const bool other_accuracy = (found == ACCURACY || found == SHORT_ACCURACY) && (wide || !stored->string);
     if (kind == MEASURES || kind == CROSSENTROPY || other_accuracy || foreign_setting(stored)) {
-        tpk_note(reader->left_out, "the metric \"%s\"", measure_name(stored));
+        tpk_note(reader->left_out, "the metric \"%s\" is not supported, and is left out",
+                 measure_name(stored));
         return;
     }
     if (reader->uses[kind] == 0)
@@ -184,7 +185,8 @@ static void note_weighted_metrics(training_reader *reader, const config *stored)
         for (const config *item = stored->first; item; item = item->next)
             note_weighted_metrics(reader, item);
     else if (!tpk_config_is_false(stored))
-        tpk_note(reader->left_out, "the weighted metric \"%s\"", measure_name(stored));
+        tpk_note(reader->left_out, "the weighted metric \"%s\" is not supported, and is left out",
+                 measure_name(stored));
 }
 
 static void keep_metrics(training_reader *reader) {
@@ -194,7 +196,7 @@ static void keep_metrics(training_reader *reader) {
     for (int i = 0; training->metrics && i < reader->metric_count; i++) {
         const char *name = measure_names[reader->metrics[i]][0];
         if (reader->uses[reader->metrics[i]] < reader->model->output_count)
-            tpk_note(reader->left_out, "the metric \"%s\", which only some outputs have", name);
+            tpk_note(reader->left_out, "the metric \"%s\", which only some outputs have, is left out", name);
         else
             training->metrics[training->metric_count++] = name;
     }
@@ -222,7 +224,7 @@ static const char *read_optimizer(training_reader *reader, const config *stored)
     const config *settings = tpk_config_get(stored, "config");
     const char *name = tpk_object_name(stored) ? tpk_object_name(stored) : "?";
     /* Keras 2.11 and later register their own optimizers as custom objects. */
-    if (tpk_config_get(settings, "jit_compile") && strncmp(name, "Custom>", strlen("Custom>")) == 0)
+    if (!is_legacy(settings, reader->version) && reader->version < KERAS_3 && strncmp(name, "Custom>", strlen("Custom>")) == 0)
         name += strlen("Custom>");
     const bool rmsprop = strcasecmp(name, "rmsprop") == 0;
     if ((!rmsprop && strcasecmp(name, "sgd") != 0) || tpk_is_custom_object(stored))

@@ -5,7 +5,7 @@
 #include "formats/dialect.h"
 
 /* Limits on a whole config, nested models included. */
-enum { MAX_MODEL_PARTS = 20000, MAX_MODEL_NESTING = 16, MAX_LAYER_OPTIONS = 256 };
+enum { MAX_MODEL_PARTS = 20000, MAX_LAYER_OPTIONS = 256 };
 
 /* What lasts while one model config is read. */
 typedef struct {

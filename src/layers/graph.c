@@ -25,7 +25,8 @@ tpk_graph *tpk_graph_new(const tpk_graph_options *options) {
     if (status != TPK_OK)
         tpk_graph_fail(graph, status);
     graph->holders = 1;
-    graph->seed = given.seed;
+    static _Atomic uint64_t unseeded; /* These count down from 0, away from the seeds that people choose. */
+    graph->seed = given.seed ? given.seed : unseeded--;
     return graph;
 }
 
@@ -49,7 +50,7 @@ tpk_status tpk_graph_status(const tpk_graph *graph) {
     return graph->status == TPK_OK ? TPK_OK : TPK_FAIL(graph->status, "%s", graph->message);
 }
 
-static bool name_is_taken(const tpk_graph *graph, const char *name) {
+bool tpk_name_is_taken(const tpk_graph *graph, const char *name) {
     for (const tpk_layer *layer = graph->newest; layer; layer = layer->older)
         if (strcmp(layer->name, name) == 0)
             return true;
@@ -64,10 +65,12 @@ static tpk_status name_layer(tpk_layer *layer, const char *given) {
         return TPK_FAIL(TPK_ERROR_ARGUMENT,
                         "\"%.300s\" cannot be a name: it needs 1 to %d bytes, no '/', and more than a dot",
                         given, MAX_NAME_BYTES);
-    if (given && name_is_taken(graph, given))
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the graph already has a layer named \"%s\"", given);
+    int earlier = 0; /* Starting from their number saves trying each of their names. */
+    for (const tpk_layer *other = graph->newest; other; other = other->older)
+        earlier += other->class == layer->class && !other->has_own_name;
+    layer->has_own_name = given != NULL;
     snprintf(name, sizeof name, "%s", given ? given : layer->class->default_name);
-    for (int suffix = 1; name_is_taken(graph, name); suffix++)
+    for (int suffix = earlier > 0 ? earlier : 1; !given && tpk_name_is_taken(graph, name); suffix++)
         snprintf(name, sizeof name, "%s_%d", layer->class->default_name, suffix);
     layer->name = tpk_arena_format(&graph->memory, "%s", name);
     return layer->name ? TPK_OK : TPK_OUT_OF_MEMORY();

@@ -37,10 +37,18 @@ static tpk_status glorot_uniform(float *values, const tpk_shape *shape, random_k
     return TPK_OK;
 }
 
+/* In several sums at once, which a compiler can keep in vectors. */
 static double inner_product(const double *a, const double *b, int64_t length) {
-    double sum = 0;
-    for (int64_t i = 0; i < length; i++)
-        sum += a[i] * b[i];
+    enum { SUMS = 8 };
+    double sums[SUMS] = {0}, sum = 0;
+    int64_t done = 0;
+    for (; done + SUMS <= length; done += SUMS)
+        for (int i = 0; i < SUMS; i++)
+            sums[i] += a[done + i] * b[done + i];
+    for (; done < length; done++)
+        sum += a[done] * b[done];
+    for (int i = 0; i < SUMS; i++)
+        sum += sums[i];
     return sum;
 }
 

@@ -1,4 +1,5 @@
 /* Between a layer's options and its Keras config. */
+#include <math.h>
 #include <string.h>
 
 #include "layers/activations.h"
@@ -79,7 +80,8 @@ static option_text describe(const config *value) {
     if (name)
         snprintf(out.text, sizeof out.text, "%.60s \"%.60s\"", value->key, name);
     else if (value->kind == CONFIG_INTEGER || value->kind == CONFIG_REAL)
-        snprintf(out.text, sizeof out.text, "%.60s %g", value->key, value->real);
+        snprintf(out.text, sizeof out.text, "%.60s %g%s", value->key, value->real,
+                 value->kind == CONFIG_REAL && value->real == floor(value->real) ? ".0" : "");
     else if (value->kind == CONFIG_BOOL)
         snprintf(out.text, sizeof out.text, "%.60s %s", value->key, value->integer ? "true" : "false");
     else

@@ -45,6 +45,7 @@ struct tpk_layer {
     tpk_graph *graph;
     int id;
     const char *name;
+    bool has_own_name; /* Not a default one. */
     int input_count, output_count;
     void *settings;
     struct tpk_model *nested; /* The model that it stands for, if any. The weights are then that model's. */
@@ -83,6 +84,8 @@ static inline bool is_input(const tpk_node *node) {
 
 /* Makes a layer and calls it. Returns its first output. */
 tpk_node *tpk_add_layer(tpk_graph *graph, const layer_class *class, const void *options, tpk_nodes inputs);
+
+bool tpk_name_is_taken(const tpk_graph *graph, const char *name);
 
 /* Makes `status`, with this thread's message, the graph's error. Returns NULL. */
 tpk_node *tpk_graph_fail(tpk_graph *graph, tpk_status status);

@@ -67,8 +67,9 @@ static tpk_status build(const graph_call *call) {
     const int64_t *dims = x->shape.dims, units = self->units;
     if (x->shape.rank != 3)
         return TPK_FAIL(TPK_ERROR_SHAPE,
-                        "it expects an input of shape (batch, steps, features), but \"%s\" gives %s",
-                        x->layer->name, tpk_shape_text(&x->shape).text);
+                        "it expects an input of shape (batch, steps, features), but \"%s\" gives %s%s",
+                        x->layer->name, tpk_shape_text(&x->shape).text,
+                        x->layer->class == layer->class ? "; that layer needs return_sequences" : "");
     output->shape = self->return_sequences ? TPK_SHAPE(dims[0], dims[1], units) : TPK_SHAPE(dims[0], units);
     TPK_TRY(
         tpk_declare_weight(layer, KERNEL, "kernel", TPK_SHAPE(dims[2], 4 * units), self->kernel_initializer));

@@ -30,19 +30,24 @@ static tpk_status check_names(tpk_names names, const char *option) {
     return TPK_OK;
 }
 
-static tpk_status choose_host(compilation *compiled, const tpk_compile_options *given) {
+/* `kept` has the settings for whatever is not given. */
+static tpk_status choose_host(compilation *compiled, const tpk_compile_options *given,
+                              const compilation *kept) {
     if ((unsigned)given->precision > TPK_PRECISION_BF16)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "precision is %d, which is not a tpk_precision",
                         (int)given->precision);
     if (given->threads < 0 || given->threads > TPK_MAX_THREADS)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "threads is %d; it must be from 1 to %d, or 0 for the default",
                         given->threads, TPK_MAX_THREADS);
-    compiled->has_strategy = given->strategy != NULL;
-    const bool bf16 = given->precision == TPK_PRECISION_DEFAULT ? compiled->has_strategy
-                                                                : given->precision == TPK_PRECISION_BF16;
+    compiled->has_strategy = given->strategy || kept->has_strategy;
+    compiled->asked_precision = given->precision ? given->precision : kept->asked_precision;
+    compiled->asked_threads = given->threads ? given->threads : kept->asked_threads;
+    const bool bf16 =
+        compiled->asked_precision ? compiled->asked_precision == TPK_PRECISION_BF16 : compiled->has_strategy;
     compiled->precision = bf16 ? PRODUCT_BF16 : 0;
-    compiled->host =
-        (host_target){.replicas = tpk_strategy_num_replicas(given->strategy), .rewrites = ALL_REWRITES};
+    compiled->host.replicas =
+        given->strategy ? tpk_strategy_num_replicas(given->strategy) : kept->host.replicas;
+    compiled->host.rewrites = given->disabled_rewrites.count > 0 ? ALL_REWRITES : kept->host.rewrites;
     TPK_TRY(check_names(given->disabled_rewrites, "disabled_rewrites"));
     for (size_t i = 0; i < given->disabled_rewrites.count; i++) {
         unsigned rewrite = 0;
@@ -50,8 +55,8 @@ static tpk_status choose_host(compilation *compiled, const tpk_compile_options *
         compiled->host.rewrites &= ~rewrite;
     }
     TPK_TRY(tpk_choose_kernels(&compiled->host.kernels));
-    return tpk_workspace_new(given->threads ? given->threads
-                                            : (int)min64(tpk_available_cpus(), TPK_MAX_THREADS),
+    return tpk_workspace_new(compiled->asked_threads ? compiled->asked_threads
+                                                     : (int)min64(tpk_available_cpus(), TPK_MAX_THREADS),
                              &compiled->workspace);
 }
 
@@ -77,6 +82,15 @@ static tpk_status add_statistic(const tpk_model *model, compilation *compiled, s
     return TPK_OK;
 }
 
+static void warn_of_logits(const measure *loss, const tpk_layer *last) {
+    const char *activation = tpk_config_get_string(last->options, "activation");
+    if (loss->takes_probabilities && activation && strcmp(activation, "linear") == 0)
+        tpk_warn(false,
+                 "%s takes probabilities, not logits, but the output \"%s\" has no activation; its values "
+                 "will be clipped",
+                 loss->name, last->name);
+}
+
 static tpk_status choose_statistics(const tpk_model *model, compilation *compiled,
                                     const tpk_compile_options *given) {
     TPK_TRY(check_names(given->metrics, "metrics"));
@@ -94,6 +108,7 @@ static tpk_status choose_statistics(const tpk_model *model, compilation *compile
     TPK_TRY(add_statistic(model, compiled, (statistic){"loss", compiled->loss, ALL_OUTPUTS, true}));
     for (int output = 0; output < model->output_count; output++) {
         const tpk_shape *shape = &model->outputs[output]->shape;
+        warn_of_logits(compiled->loss, model->outputs[output]->layer);
         if (model->output_count > 1)
             TPK_TRY(add_statistic(model, compiled, (statistic){"loss", compiled->loss, output, true}));
         for (size_t i = 0; i < given->metrics.count; i++) {
@@ -126,6 +141,9 @@ static tpk_status carry_over(const compilation *old, compilation *compiled, tpk_
         given->loss = old->loss->name;
     if (given->metrics.count == 0)
         given->metrics = (tpk_names){old->metrics, old->metric_count};
+    if (!amended->name && amended->variant != TPK_RMSPROP_KERAS)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "a variant is a new optimizer, not an amendment: give its name too");
     if (!amended->name) {
         *amended = tpk_amend_optimizer(&old->optimizer, amended);
         given->optimizer = amended;
@@ -142,7 +160,8 @@ static tpk_status fill_in(const tpk_model *model, compilation *compiled, const t
     if (!compiled->slots || !compiled->trained)
         return TPK_OUT_OF_MEMORY();
     compiled->weight_count = model->weight_count;
-    return choose_host(compiled, given);
+    static const compilation defaults = {.host = {.replicas = 1, .rewrites = ALL_REWRITES}};
+    return choose_host(compiled, given, given->amend && model->compiled ? model->compiled : &defaults);
 }
 
 tpk_status tpk_model_compile(tpk_model *model, const tpk_compile_options *options) {

@@ -23,6 +23,8 @@ struct compilation {
     arena memory;
     host_target host;
     bool has_strategy;
+    tpk_precision asked_precision; /* These two as they were given, for an amendment to keep. */
+    int32_t asked_threads;
     unsigned precision;  /* PRODUCT_BF16 or 0. */
     const measure *loss; /* NULL if the model can only predict. */
     statistic *statistics;

@@ -15,12 +15,14 @@ static tpk_status memory_source(const void *bytes, size_t size, file_source *sou
     return bytes ? TPK_OK : TPK_FAIL(TPK_ERROR_ARGUMENT, "the pointer to the file's bytes is NULL");
 }
 
-static tpk_status read_source(file_source source, tpk_isolation isolation, keras_file *file) {
-    if (!(isolation.seconds >= 0))
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "isolation.seconds is %g; it must not be negative",
-                        isolation.seconds);
-    return tpk_read_keras_file(
-        source, (read_limits){isolation.enabled, isolation.memory_bytes, isolation.seconds}, file);
+static tpk_status read_source(file_source source, const tpk_isolation_options *isolation, keras_file *file) {
+    tpk_isolation_options limits;
+    TPK_TRY(tpk_read_options(&limits, sizeof limits, isolation, "tpk_isolation_options"));
+    if (!(limits.seconds >= 0))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the isolation's seconds is %g; it must not be negative",
+                        limits.seconds);
+    return tpk_read_keras_file(source, (read_limits){isolation != NULL, limits.memory_bytes, limits.seconds},
+                               file);
 }
 
 /* Frees the file, and puts its name in front of an error or of the warnings. */
@@ -79,9 +81,15 @@ static tpk_status take_weights(tpk_model *model, keras_file *file, const tpk_loa
     TPK_TRY(tpk_describe_model(model, &paired));
     TPK_TRY(tpk_match_weights(file, paired.spec, (match_rules){given->by_name, given->skip_mismatch},
                               given->left_out ? &left_out : warnings, warnings));
+    int found = 0;
+    for (int i = 0; i < paired.pair_count; i++)
+        found += paired.pairs[i].spec->values != NULL;
+    if (found == 0 && paired.pair_count > 0)
+        return TPK_FAIL(TPK_ERROR_NOT_FOUND, "none of its layers matches one of the model's%s%s",
+                        warnings->count ? ":" : "", warnings->text);
     const compilation *compiled = model->compiled;
-    if (file->container != CONTAINER_WEIGHTS_H5 || !compiled || !compiled->loss ||
-        compiled->optimizer_problem)
+    if (file->container != CONTAINER_WEIGHTS_H5 || !bool_or(given->optimizer_state, true) || !compiled ||
+        !compiled->loss || compiled->optimizer_problem)
         return take_state(model, file, &paired, NULL, warnings);
     return take_state(model, file, &paired, &(training_spec){.optimizer = compiled->optimizer.options},
                       warnings);
@@ -133,6 +141,8 @@ static void keep_usable_metrics(const tpk_model *model, training_spec *training,
 static tpk_status compile_as_saved(tpk_model *model, training_spec *training, notes *warnings) {
     keep_usable_metrics(model, training, warnings);
     training->optimizer.struct_size = sizeof training->optimizer;
+    if (!training->optimizer.name && !training->optimizer_problem)
+        training->optimizer_problem = "it names no optimizer";
     if (training->optimizer.name &&
         tpk_read_optimizer(&training->optimizer, &(optimizer){.update = NULL}) != TPK_OK) {
         training->optimizer.name = NULL;
@@ -163,8 +173,9 @@ static tpk_status keep_vocabulary(tpk_model *model, const keras_file *file) {
 static tpk_status take_model(keras_file *file, const tpk_load_options *given, notes *warnings,
                              tpk_model **model) {
     if (!file->model_config)
-        return TPK_FAIL(TPK_ERROR_FORMAT,
-                        "it holds weights alone; load them into a model that has the architecture");
+        return TPK_FAIL(
+            TPK_ERROR_FORMAT,
+            "it holds weights alone; load it as the weights of a model or of a JSON architecture");
     paired_spec paired = {.memory = &file->memory};
     notes unsupported = {0};
     TPK_TRY(tpk_parse_model(file, &paired.spec, &unsupported));
@@ -217,13 +228,14 @@ tpk_status tpk_model_load_from_memory(const void *bytes, size_t size, const tpk_
     return load_model(source, options, model);
 }
 
-tpk_status tpk_vocabulary_load(const char *path, tpk_vocabulary **vocabulary) {
+tpk_status tpk_vocabulary_load(const char *path, const tpk_isolation_options *isolation,
+                               tpk_vocabulary **vocabulary) {
     file_source source;
     keras_file file;
     TPK_TRY(path_source(path, &source));
     if (!vocabulary)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_vocabulary_load needs a place for the vocabulary");
-    TPK_TRY(read_source(source, (tpk_isolation){.enabled = false}, &file));
+    TPK_TRY(read_source(source, isolation, &file));
     const tpk_status status = file.words ? tpk_vocabulary_new(file.words, file.word_count, vocabulary)
                                          : TPK_FAIL(TPK_ERROR_NOT_FOUND, "%s holds no vocabulary", path);
     tpk_arena_clear(&file.memory);

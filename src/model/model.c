@@ -1,7 +1,10 @@
 /* Making a model from a graph. */
 #include "model/model.h"
 
+#include <string.h>
+
 #include "base/memory.h"
+#include "formats/model_spec.h"
 #include "model/compile.h"
 
 static tpk_status copy_nodes(tpk_model *model, tpk_nodes given, const char *what, tpk_node ***copy,
@@ -44,6 +47,15 @@ static tpk_status check_inputs(tpk_model *model) {
     return TPK_OK;
 }
 
+static tpk_status check_names(const tpk_model *model) {
+    for (int i = 0; i < model->layer_count; i++)
+        for (int j = 0; j < i; j++)
+            if (strcmp(model->layers[i]->name, model->layers[j]->name) == 0)
+                return TPK_FAIL(TPK_ERROR_ARGUMENT, "the model has two layers named \"%s\"",
+                                model->layers[i]->name);
+    return TPK_OK;
+}
+
 static tpk_status check_sequential(const tpk_model *model) {
     bool is_stack =
         model->input_count == 1 && model->output_count == 1 && model->node_count == model->layer_count;
@@ -60,10 +72,11 @@ static tpk_status check_size(tpk_model *model) {
         model->expanded_calls += nested ? nested->expanded_calls : 1;
         model->nesting = (int)max64(model->nesting, nested ? nested->nesting + 1 : 0);
     }
-    if (model->nesting > MAX_NESTING || model->expanded_calls > MAX_EXPANDED_CALLS)
+    if (model->nesting > MAX_MODEL_NESTING || model->expanded_calls > MAX_EXPANDED_CALLS)
         return TPK_FAIL(TPK_ERROR_UNSUPPORTED,
                         "the model nests %d deep and calls layers %lld times; the limits are %d and %d",
-                        model->nesting, (long long)model->expanded_calls, MAX_NESTING, MAX_EXPANDED_CALLS);
+                        model->nesting, (long long)model->expanded_calls, MAX_MODEL_NESTING,
+                        MAX_EXPANDED_CALLS);
     return TPK_OK;
 }
 
@@ -109,6 +122,7 @@ static tpk_status fill_in(tpk_model *model, const tpk_model_options *given) {
     TPK_TRY(check_inputs(model));
     TPK_TRY(tpk_order_layers(model));
     TPK_TRY(check_size(model));
+    TPK_TRY(check_names(model));
     if (model->sequential)
         TPK_TRY(check_sequential(model));
     return list_weights(model);
@@ -116,7 +130,10 @@ static tpk_status fill_in(tpk_model *model, const tpk_model_options *given) {
 
 tpk_status tpk_model_new(tpk_graph *graph, const tpk_model_options *options, tpk_model **model) {
     tpk_model_options given;
-    TPK_TRY(tpk_graph_status(graph));
+    const tpk_status built = tpk_graph_status(graph);
+    if (graph)
+        graph->status = TPK_OK; /* It may be a loaded model's, which one mistake must not spoil for good. */
+    TPK_TRY(built);
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_model_options"));
     if (!model)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_model_new needs a place for the model");

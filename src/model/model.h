@@ -7,8 +7,8 @@
 
 typedef struct compilation compilation;
 
-/* How deep models may nest, and how many calls of layers a model may come to when they are all expanded. */
-enum { MAX_NESTING = 32, MAX_EXPANDED_CALLS = 100000 };
+/* How many calls of layers a model may come to when they are all expanded. */
+enum { MAX_EXPANDED_CALLS = 100000 };
 
 typedef struct {
     weight *weight;

@@ -92,5 +92,5 @@ tpk_node *tpk_call_model(tpk_graph *graph, tpk_model *model, tpk_nodes inputs) {
     for (tpk_layer *layer = graph->newest; layer; layer = layer->older)
         if (layer->nested == model)
             return tpk_call(graph, layer, inputs);
-    return tpk_nest_model(graph, model, model->name, inputs);
+    return tpk_nest_model(graph, model, tpk_name_is_taken(graph, model->name) ? NULL : model->name, inputs);
 }

@@ -36,8 +36,9 @@ static void check_layers(const model_spec *spec, bool nested, notes *unsupported
             tpk_note(unsupported, "the layer class %s", layer->class_name);
         if (!nested && lacks_shape(class, &options))
             tpk_note(unsupported,
-                     "%s: rows of shape %s; they need a fixed shape, with at least one dimension", label,
-                     tpk_shape_text(&options.input.shape).text);
+                     "%s: rows of shape %s; only the batch can vary, so give the input a fixed shape in "
+                     "Keras, or in the JSON architecture",
+                     label, tpk_shape_text(&options.input.shape).text);
     }
 }
 

@@ -101,6 +101,9 @@ tpk_status tpk_model_save_weights(tpk_model *model, const char *path,
     tpk_save_weights_options given;
     TPK_TRY(check_call(model, path, __func__));
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_save_weights_options"));
+    if (ends_with(path, ".keras"))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "%s names a whole model; use tpk_model_save, or end the name with .h5", path);
     const bool keras3 = ends_with(path, ".weights.h5");
     const save_target target = {keras3 ? CONTAINER_WEIGHTS_H5 : CONTAINER_H5, keras3 ? 3 : 2, true};
     return save(model, path, (save_request){target, keras3, given.vocabulary});

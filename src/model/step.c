@@ -191,7 +191,7 @@ tpk_status tpk_run_batch(tpk_model *model, tpk_step kind, const checked_data *da
             return TPK_FAIL(TPK_ERROR_NUMERIC, "%s, so the weights were left as they were before this step",
                             isnan(loss)   ? "the loss is NaN"
                             : isinf(loss) ? "the loss is infinite"
-                                          : "a gradient is not finite");
+                                          : "a gradient is not finite, or too large to square");
         model->compiled->iterations++;
         for (int i = 0; i < model->weight_count; i++)
             model->weights[i].weight->version += compiled->trained[i];

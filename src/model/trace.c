@@ -150,9 +150,11 @@ static void trace_training(const tpk_model *model, ir_value *loss_sum, signature
         if (model->compiled->trained[i])
             trained[count++] = parameters[i];
     tpk_differentiate(tpk_ir_divide(loss_sum, parameters[where->row_count]), trained, count, gradients);
-    ir_value *finite = tpk_ir_all_finite(loss_sum);
+    /* An infinite mean square would stop its weight for good, without a sign. */
+    const unsigned squared = model->compiled->optimizer.slots[SLOT_VELOCITY].name ? FINITE_SQUARES : 0;
+    ir_value *finite = tpk_ir_all_finite(loss_sum, 0);
     for (int i = 0; i < count; i++)
-        finite = tpk_ir_select(finite, tpk_ir_all_finite(gradients[i]), finite);
+        finite = tpk_ir_select(finite, tpk_ir_all_finite(gradients[i], squared), finite);
     tpk_ir_output(graph, finite, UPDATES_NOTHING);
     where->updates = graph->output_count;
     for (int i = 0, next_slot = where->slots; i < count; i++)

@@ -52,8 +52,10 @@ extern const ir_op_def tpk_op_reduce_sum, tpk_op_all_finite, tpk_op_all_reduce;
 /* Sums away `count` dimensions, from `axis` on. */
 ir_value *tpk_ir_reduce_sum(ir_value *x, int64_t axis, int64_t count);
 
-/* A scalar truth value. */
-ir_value *tpk_ir_all_finite(ir_value *x);
+enum { FINITE_SQUARES = 1 };
+
+/* A scalar truth value: whether every element is finite, or with that flag every element's square. */
+ir_value *tpk_ir_all_finite(ir_value *x, unsigned flags);
 
 /* The sum of x over all replicas. */
 ir_value *tpk_ir_all_reduce(ir_value *x);

@@ -47,17 +47,21 @@ static const char *infer_all_finite(const ir_op *op, ir_type *results) {
 static tpk_status evaluate_all_finite(const ir_evaluation *e) {
     const int64_t count = element_count(operand_type(e->op, 0));
     int64_t finite = 0;
-    while (finite < count && isfinite(e->operands[0][finite]))
+    const double *x = e->operands[0];
+    while (finite < count &&
+           isfinite(has_flag(e->op, FINITE_SQUARES) ? (double)(float)(x[finite] * x[finite]) : x[finite]))
         finite++;
     e->results[0][0] = finite == count;
     return TPK_OK;
 }
 
-const ir_op_def tpk_op_all_finite = {
-    .name = "all_finite", .infer = infer_all_finite, .evaluate = evaluate_all_finite};
+const ir_op_def tpk_op_all_finite = {.name = "all_finite",
+                                     .flag_names = {"squares"},
+                                     .infer = infer_all_finite,
+                                     .evaluate = evaluate_all_finite};
 
-ir_value *tpk_ir_all_finite(ir_value *x) {
-    return tpk_ir_apply(&tpk_op_all_finite, NULL, &x, 1);
+ir_value *tpk_ir_all_finite(ir_value *x, unsigned flags) {
+    return tpk_ir_apply(&tpk_op_all_finite, &(ir_attributes){.flags = flags}, &x, 1);
 }
 
 static const char *infer_all_reduce(const ir_op *op, ir_type *results) {

@@ -107,8 +107,7 @@ tpk_optimizer_options tpk_amend_optimizer(const optimizer *self, const tpk_optim
         amended.learning_rate = changes->learning_rate;
     if (double_is_given(changes->momentum))
         amended.momentum = changes->momentum;
-    if (changes->variant != TPK_RMSPROP_KERAS)
-        amended.variant = changes->variant;
+
     if (double_is_given(changes->rho))
         amended.rho = changes->rho;
     if (double_is_given(changes->epsilon))

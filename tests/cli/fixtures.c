@@ -106,7 +106,7 @@ double weight_error(tpk_model *got, tpk_model *expected, size_t index) {
 }
 
 void expect_weights_and_free(const char *path, tpk_model *expected, double tolerance) {
-    tpk_model *got = load_model(path, 0);
+    tpk_model *got = load_model(path, 1);
     assert_int_equal(tpk_model_weight_count(got), 4);
     for (size_t i = 0; i < tpk_model_weight_count(got); i++)
         assert_near(weight_error(got, expected, i), 0, tolerance);

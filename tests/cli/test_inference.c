@@ -21,7 +21,7 @@ static double error_of(const char *path, const float *expected, int64_t units) {
 /* How far out.npy is from what the library predicts with a saved model. */
 static double prediction_error(const char *path, tpk_precision precision) {
     float expected[ROWS];
-    tpk_model *model = load_model(path, 0);
+    tpk_model *model = load_model(path, 1);
     assert_ok(tpk_model_compile(model, TPK_OPTS(compile, .precision = precision)));
     assert_ok(tpk_model_predict(model, TPK_DATA(.x = inputs), NULL, &(tpk_buffer){expected, ROWS}, 1));
     tpk_model_free(model);
@@ -42,7 +42,7 @@ TEST(predict_is_float32_on_any_cores_unless_told) {
 
 TEST(several_outputs_go_to_their_files_in_order) {
     float first[ROWS], second[ROWS * 3];
-    tpk_model *model = load_model("pair.h5", 0);
+    tpk_model *model = load_model("pair.h5", 1);
     const tpk_buffer buffers[] = {{first, ROWS}, {second, ROWS * 3}};
     assert_ok(tpk_model_predict(model, TPK_DATA(.x = inputs, .x_count = 2), NULL, buffers, 2));
     tpk_model_free(model);
@@ -92,7 +92,7 @@ static tpk_logs *evaluate_and_free(tpk_model *model, size_t count) {
 }
 
 TEST(evaluate_prints_the_saved_loss_and_metrics) {
-    tpk_logs *logs = evaluate_and_free(load_model("model.h5", 0), 1);
+    tpk_logs *logs = evaluate_and_free(load_model("model.h5", 1), 1);
     const double loss = tpk_logs_get(logs, "loss"), accuracy = tpk_logs_get(logs, "accuracy");
     tpk_logs_free(logs);
     char expected[200];
@@ -103,7 +103,7 @@ TEST(evaluate_prints_the_saved_loss_and_metrics) {
 }
 
 TEST(flags_replace_only_the_settings_that_they_give) {
-    tpk_model *model = load_model("bare.h5", 0);
+    tpk_model *model = load_model("bare.h5", 1);
     assert_ok(tpk_model_compile(
         model, TPK_OPTS(compile, .loss = "binary_crossentropy", .metrics = TPK_NAMES("mse", "accuracy"))));
     tpk_logs *logs = evaluate_and_free(model, 1);
@@ -118,7 +118,7 @@ TEST(flags_replace_only_the_settings_that_they_give) {
 }
 
 TEST(evaluate_reports_each_output) {
-    tpk_logs *logs = evaluate_and_free(load_model("pair.h5", 0), 2);
+    tpk_logs *logs = evaluate_and_free(load_model("pair.h5", 1), 2);
     char expected[200];
     snprintf(expected, sizeof expected, "loss: %.7g\nfirst_loss: %.7g\nsecond_loss: %.7g\n",
              tpk_logs_get(logs, "loss"), tpk_logs_get(logs, "first_loss"), tpk_logs_get(logs, "second_loss"));

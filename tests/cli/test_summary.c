@@ -23,7 +23,7 @@ TEST(the_table_is_the_librarys) {
     char *table = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&table, &size);
-    tpk_model *model = load_model("model.h5", 0);
+    tpk_model *model = load_model("model.h5", 1);
     assert_ok(tpk_model_summary(model, stream));
     fclose(stream);
     assert_string_equal(run(0, "summary model.h5")->out, table);

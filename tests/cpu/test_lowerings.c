@@ -168,7 +168,7 @@ TEST(all_finite_sees_one_bad_element_in_any_task) {
     static const int64_t places[] = {0, 16383, 16384, 40002};
     trial t = trial_begin(8);
     ir_value *x = random_input(&t, FIXED(40003));
-    give(tpk_ir_all_finite(x));
+    give(tpk_ir_all_finite(x, 0));
     for (int set = 0; tested_kernels(set); set++) {
         host_trial compiled = compile_trial(&t, (host_target){tested_kernels(set), 2, 0});
         for (size_t i = 0; i < TPK_COUNT(places); i++) {

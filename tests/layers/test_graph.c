@@ -73,12 +73,19 @@ TEST(bad_options_name_the_layer_and_the_option) {
 }
 
 TEST(names_must_be_unique_and_fit_in_a_file) {
-    const char *const names[] = {"x", "", "a/b", "."};
-    for (size_t i = 0; i < 4; i++) {
+    const char *const names[] = {"", "a/b", "."};
+    for (size_t i = 0; i < 3; i++) {
         const started_graph g = flat_graph();
         assert_refused(g, tpk_dense(g.graph, g.input, TPK_OPTS(dense, .name = names[i], .units = 1)),
-                       TPK_ERROR_ARGUMENT, i == 0 ? "already has a layer named \"x\"" : "cannot be a name");
+                       TPK_ERROR_ARGUMENT, "cannot be a name");
     }
+    const started_graph g = flat_graph();
+    tpk_node *twin = tpk_dense(g.graph, g.input, TPK_OPTS(dense, .name = "x", .units = 1));
+    assert_fails(tpk_model_new(g.graph,
+                               TPK_OPTS(model, .inputs = TPK_NODES(g.input), .outputs = TPK_NODES(twin)),
+                               &(tpk_model *){NULL}),
+                 TPK_ERROR_ARGUMENT, "two layers named \"x\"");
+    tpk_graph_free(g.graph);
 }
 
 TEST(an_input_needs_a_fixed_shape) {

@@ -36,7 +36,7 @@ TEST(case_17_validation_takes_the_last_rows_and_warns_if_they_are_sorted) {
 static void assert_nan_stops_fit(int64_t batch, int64_t cores) {
     labelled_rows reviews = make_reviews(SMALL_SIZES, 64), good = make_reviews(SMALL_SIZES, 32);
     const tpk_fit_options *in_order = TPK_OPTS(fit, .batch_size = 16, .shuffle = TPK_SET(false));
-    tpk_model *model = sentiment_model(SMALL_SIZES, batch, 0), *twin = sentiment_model(SMALL_SIZES, batch, 0);
+    tpk_model *model = sentiment_model(SMALL_SIZES, batch, 1), *twin = sentiment_model(SMALL_SIZES, batch, 1);
     COMPILE(model, cores, .optimizer = TPK_OPTS(optimizer, .momentum = TPK_SET(0.5)),
             .loss = "binary_crossentropy");
     COMPILE(twin, cores, .optimizer = TPK_OPTS(optimizer, .momentum = TPK_SET(0.5)),
@@ -128,7 +128,7 @@ TEST(shuffling_keeps_each_row_once_with_its_label_and_weight) {
         weights[i] = i;
     const tpk_data *data =
         TPK_DATA(.x = &reviews.x, .y = &reviews.y, .sample_weight = &TPK_ARRAY(weights, TPK_FLOAT64, ROWS));
-    tpk_model *model = sentiment_model(SMALL_SIZES, 4, 0);
+    tpk_model *model = sentiment_model(SMALL_SIZES, 4, 1);
     tpk_history *history = NULL;
     scramble_weights(model);
     COMPILE(model, 8, .optimizer = SGD(0), .loss = "binary_crossentropy");

@@ -7,8 +7,8 @@
 static void assert_id_refused(int64_t batch, int64_t cores, int32_t id, const char *value) {
     enum { ROWS = 10000 }; /* Enough for the check to be shared among threads. */
     labelled_rows reviews = make_reviews(SMALL_SIZES, ROWS);
-    tpk_model *model = sentiment_model(SMALL_SIZES, batch, 0),
-              *fresh = sentiment_model(SMALL_SIZES, batch, 0);
+    tpk_model *model = sentiment_model(SMALL_SIZES, batch, 1),
+              *fresh = sentiment_model(SMALL_SIZES, batch, 1);
     COMPILE(model, cores, .loss = "binary_crossentropy");
     float scores[ROWS] = {0};
     reviews.ids[5037 * SMALL_SIZES.steps + 4] = reviews.ids[(ROWS - 1) * SMALL_SIZES.steps] = id;
@@ -211,7 +211,7 @@ TEST(other_missing_arguments_are_named) {
                  "(2, 1)");
     assert_fails(tpk_model_save_weights(model, NULL, NULL), TPK_ERROR_ARGUMENT, "path");
     assert_fails(tpk_model_load_weights(model, "", NULL), TPK_ERROR_ARGUMENT, "path");
-    assert_fails(tpk_vocabulary_load(NULL, NULL), TPK_ERROR_ARGUMENT, "path");
+    assert_fails(tpk_vocabulary_load(NULL, NULL, NULL), TPK_ERROR_ARGUMENT, "path");
     assert_fails(tpk_kernel_set(NULL), TPK_ERROR_ARGUMENT, "a place");
     tpk_model_free(model);
 }

@@ -41,7 +41,8 @@ TEST(training_goes_on_from_a_file_with_the_same_bits) {
         tpk_model *model = trained_model(optimizers[i / 3], &reviews, 2), *loaded = NULL;
         assert_ok(tpk_model_save(model, path.text, TPK_OPTS(save, .keras = whole_formats[i % 3].keras)));
         const char *warnings = capture_warnings();
-        assert_ok(tpk_model_load(path.text, TPK_OPTS(load, .isolation.enabled = i % 2), &loaded));
+        assert_ok(
+            tpk_model_load(path.text, TPK_OPTS(load, .isolation = i % 2 ? TPK_ISOLATED : NULL), &loaded));
         assert_string_equal(warnings, "");
         assert_string_equal(weight_names(loaded).text, weight_names(model).text);
         assert_false(tpk_layer_trainable(tpk_model_find_layer(loaded, "LSTM")));
@@ -199,6 +200,75 @@ TEST(the_path_decides_the_format) {
     tpk_model_free(model);
 }
 
+TEST(another_optimizers_state_is_not_taken) {
+    char *folder = make_folder();
+    const path_text path = join_path(folder, "sgd.weights.h5");
+    labelled_rows reviews = make_reviews(SMALL_SIZES, ROWS);
+    tpk_model *model =
+        trained_model(TPK_OPTS(optimizer, .name = "sgd", .momentum = TPK_SET(0.9)), &reviews, 2);
+    tpk_model *other = trained_model(NULL, &reviews, 0), *fresh = trained_model(NULL, &reviews, 0);
+    assert_ok(tpk_model_save_weights(model, path.text, NULL));
+    const char *warnings = capture_warnings();
+    assert_ok(
+        tpk_model_load_weights(fresh, path.text, TPK_OPTS(load_weights, .optimizer_state = TPK_SET(false))));
+    assert_string_equal(warnings, "");
+    assert_ok(tpk_model_load_weights(other, path.text, NULL));
+    assert_contains(warnings, "starts afresh", "not RMSprop's");
+    train(other, &reviews, 1);
+    train(fresh, &reviews, 1);
+    assert_true(same_weights(other, fresh));
+    tpk_model_free(model);
+    tpk_model_free(other);
+    tpk_model_free(fresh);
+    free_reviews(&reviews);
+    remove_folder(folder);
+}
+
+/* A model around one of two Dense layers of the same shape. */
+static tpk_model *nested_pair(void) {
+    const started_graph inner = start_graph(TPK_ANY, TPK_SHAPE(2)),
+                        outer = start_graph(TPK_ANY, TPK_SHAPE(2));
+    const tpk_dense_options *options = TPK_OPTS(dense, .units = 2);
+    tpk_model *base =
+        finish_model(inner, tpk_dense(inner.graph, tpk_dense(inner.graph, inner.input, options), options));
+    tpk_model *model = finish_model(outer, tpk_call_model(outer.graph, base, TPK_NODES(outer.input)));
+    tpk_model_free(base);
+    return model;
+}
+
+TEST(weights_load_into_a_nested_model_that_is_frozen_otherwise) {
+    char *folder = make_folder();
+    const path_text path = join_path(folder, "weights.h5");
+    tpk_model *model = nested_pair(), *other = nested_pair(),
+              *unrelated = sentiment_model(SMALL_SIZES, TPK_ANY, 1);
+    scramble_weights(model);
+    assert_ok(tpk_layer_set_trainable(tpk_model_find_layer(model, "functional/dense"), false));
+    assert_ok(tpk_model_save_weights(model, path.text, NULL));
+    assert_ok(tpk_model_load_weights(other, path.text, NULL));
+    assert_true(same_weights(model, other));
+    assert_fails(tpk_model_load_weights(unrelated, path.text, TPK_OPTS(load_weights, .by_name = true)),
+                 TPK_ERROR_NOT_FOUND, "none of its layers", "Embedding");
+    tpk_model_free(model);
+    tpk_model_free(other);
+    tpk_model_free(unrelated);
+    remove_folder(folder);
+}
+
+TEST(an_amendment_keeps_the_strategy_and_cannot_change_the_variant) {
+    tpk_model *model = scalar_model(TPK_ANY, NULL, 1);
+    const float values[8] = {0};
+    const tpk_data *data = TPK_DATA(.x = COLUMN(values, 8), .y = COLUMN(values, 8));
+    COMPILE(model, 8, .loss = "mse");
+    assert_ok(tpk_model_compile(model, TPK_OPTS(compile, .amend = true, .metrics = TPK_NAMES("mse"))));
+    assert_fails(tpk_model_fit(model, data, TPK_OPTS(fit, .batch_size = 7), NULL), TPK_ERROR_SHAPE,
+                 "8 cores");
+    assert_fails(
+        tpk_model_compile(model, TPK_OPTS(compile, .amend = true,
+                                          .optimizer = TPK_OPTS(optimizer, .variant = TPK_RMSPROP_TF_TRAIN))),
+        TPK_ERROR_ARGUMENT, "give its name");
+    tpk_model_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(training_goes_on_from_a_file_with_the_same_bits),
@@ -208,6 +278,9 @@ int main(void) {
         cmocka_unit_test(case_26_one_error_lists_every_unsupported_part),
         cmocka_unit_test(what_only_training_needs_stops_only_training_and_is_saved_again),
         cmocka_unit_test(the_path_decides_the_format),
+        cmocka_unit_test(another_optimizers_state_is_not_taken),
+        cmocka_unit_test(weights_load_into_a_nested_model_that_is_frozen_otherwise),
+        cmocka_unit_test(an_amendment_keeps_the_strategy_and_cannot_change_the_variant),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -188,6 +188,41 @@ TEST(only_a_plain_stack_is_sequential) {
     tpk_model_free(twins);
 }
 
+TEST(towers_without_names_or_seeds_differ_in_both) {
+    tpk_model *towers[2];
+    const started_graph outer = start_graph(TPK_ANY, TPK_SHAPE(3));
+    tpk_node *x = outer.input;
+    for (int i = 0; i < 2; i++) {
+        tpk_graph *g = tpk_graph_new(NULL);
+        const started_graph inner = {g, tpk_input(g, TPK_OPTS(input, .shape = TPK_SHAPE(3)))};
+        towers[i] = finish_model(inner, tpk_dense(g, inner.input, TPK_OPTS(dense, .units = 3)));
+        x = tpk_call_model(outer.graph, towers[i], TPK_NODES(x));
+    }
+    tpk_model *model = finish_model(outer, x);
+    assert_contains(weight_names(model).text, "functional/dense/kernel", "model/dense/kernel");
+    assert_false(same_weights(towers[0], towers[1]));
+    tpk_model_free(model);
+    tpk_model_free(towers[0]);
+    tpk_model_free(towers[1]);
+}
+
+TEST(a_graph_survives_a_mistake_and_a_new_head_may_take_the_old_name) {
+    tpk_model *base = sentiment_model(SMALL_SIZES, TPK_ANY, 1), *model = NULL;
+    tpk_graph *g = tpk_model_graph(base);
+    for (int attempt = 0; attempt < 2; attempt++) {
+        tpk_node *features = tpk_layer_output(tpk_model_find_layer(base, attempt ? "LSTM" : "lstm"));
+        tpk_node *head = tpk_dense(g, features, TPK_OPTS(dense, .name = "Output", .units = 2));
+        assert_int_equal(
+            tpk_model_new(g, TPK_OPTS(model, .inputs = tpk_model_inputs(base), .outputs = TPK_NODES(head)),
+                          &model),
+            attempt ? TPK_OK : TPK_ERROR_ARGUMENT);
+    }
+    assert_int_equal(tpk_layer_count_params(tpk_model_find_layer(model, "Output")),
+                     2 * SMALL_SIZES.units + 2);
+    tpk_model_free(model);
+    tpk_model_free(base);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(case_33_inputs_and_outputs_are_listed),
@@ -197,6 +232,8 @@ int main(void) {
         cmocka_unit_test(a_cut_model_trains_a_new_head_without_gradients_for_frozen_layers),
         cmocka_unit_test(freezing_a_nested_model_freezes_its_layers),
         cmocka_unit_test(only_a_plain_stack_is_sequential),
+        cmocka_unit_test(towers_without_names_or_seeds_differ_in_both),
+        cmocka_unit_test(a_graph_survives_a_mistake_and_a_new_head_may_take_the_old_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -155,14 +155,14 @@ TEST(the_file_keeps_a_vocabulary_only_if_given_one) {
     tpk_model *model = sentiment_model(SMALL_SIZES, TPK_ANY, 1);
     tpk_vocabulary *given = NULL, *stored = NULL;
     assert_ok(tpk_model_save_weights(model, path.text, NULL));
-    assert_fails(tpk_vocabulary_load(path.text, &stored), TPK_ERROR_NOT_FOUND, "holds no vocabulary");
+    assert_fails(tpk_vocabulary_load(path.text, NULL, &stored), TPK_ERROR_NOT_FOUND, "holds no vocabulary");
     for (size_t count = 0; count <= 3; count += 3) {
         assert_ok(tpk_vocabulary_new(words, count, &given));
         assert_ok(tpk_model_save_weights(model, path.text, TPK_OPTS(save_weights, .vocabulary = given)));
         assert_ok(tpk_model_load_weights(model, path.text, NULL));
-        assert_fails(tpk_vocabulary_load(path.text, NULL), TPK_ERROR_ARGUMENT,
+        assert_fails(tpk_vocabulary_load(path.text, NULL, NULL), TPK_ERROR_ARGUMENT,
                      "tpk_vocabulary_load needs a place");
-        assert_ok(tpk_vocabulary_load(path.text, &stored));
+        assert_ok(tpk_vocabulary_load(path.text, NULL, &stored));
         assert_int_equal(tpk_vocabulary_size(stored), 4 + count);
         for (size_t i = 0; i < count; i++)
             assert_string_equal(tpk_vocabulary_word(stored, 4 + (int64_t)i), words[i]);

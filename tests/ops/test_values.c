@@ -50,8 +50,8 @@ TEST(extremes_pass_nan_on_and_a_select_drops_it) {
     give(tpk_ir_binary(MAP_MAXIMUM, a, b));
     give(tpk_ir_binary(MAP_MINIMUM, a, b));
     give(tpk_ir_select(tpk_ir_binary(MAP_EQUAL, a, a), a, b));
-    give(tpk_ir_all_finite(a));
-    give(tpk_ir_all_finite(t.graph->outputs[2].value));
+    give(tpk_ir_all_finite(a, 0));
+    give(tpk_ir_all_finite(t.graph->outputs[2].value, 0));
     const outcome got = interpret(&t, IN_FLOAT32);
     for (int i = 0; i < 4; i++)
         assert_true(isnan(got.values[i / 2][i % 2]));

@@ -125,7 +125,7 @@ static tpk_model *fit_while_rounding(int direction, const labelled_rows *reviews
     const tpk_optimizer_options *rmsprop = TPK_OPTS(optimizer, .learning_rate = TPK_SET(0.01));
     fesetround(direction);
     const uint64_t before = float_mode();
-    tpk_model *model = sentiment_model(THREADED_SIZES, TPK_ANY, 0);
+    tpk_model *model = sentiment_model(THREADED_SIZES, TPK_ANY, 1);
     COMPILE(model, 2, .optimizer = rmsprop, .loss = "binary_crossentropy", .threads = 2);
     const tpk_status status = tpk_model_fit(model, DATA_OF(*reviews), NULL, NULL);
     const uint64_t after = float_mode();

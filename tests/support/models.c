@@ -11,7 +11,7 @@ const sentiment_sizes IMDB_SIZES = {10000, 500, 128, 32}, SMALL_SIZES = {10, 6, 
                       THREADED_SIZES = {300, 40, 24, 20};
 
 started_graph start_graph(int64_t batch, tpk_shape shape) {
-    tpk_graph *graph = tpk_graph_new(NULL);
+    tpk_graph *graph = tpk_graph_new(TPK_OPTS(graph, .seed = 1));
     return (started_graph){
         graph, tpk_input(graph, TPK_OPTS(input, .name = "x", .shape = shape, .batch_size = batch))};
 }

@@ -145,12 +145,26 @@ TEST(options_out_of_range_are_refused) {
     tpk_model_free(model);
 }
 
+TEST(a_gradient_that_rmsprop_cannot_square_is_an_error) {
+    const float x = 1e11F, y = 0;
+    const tpk_data *data = TPK_DATA(.x = COLUMN(&x, 1), .y = COLUMN(&y, 1));
+    tpk_model *model = scalar_model(TPK_ANY, NULL, 1);
+    COMPILE(model, 0, .loss = "mse");
+    assert_fails(tpk_model_train_on_batch(model, data, NULL), TPK_ERROR_NUMERIC, "too large to square");
+    assert_true(weight_values(model, 0)[0] == 1);
+    COMPILE(model, 0, .loss = "mse", .optimizer = SGD(1e-23));
+    assert_ok(tpk_model_train_on_batch(model, data, NULL));
+    assert_near(weight_values(model, 0)[0], 0.8, 1e-6);
+    tpk_model_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(case_19_the_first_step_of_rmsprop_depends_on_its_variant),
         cmocka_unit_test(six_steps_follow_each_formula_in_used_and_unused_rows),
         cmocka_unit_test(compiling_again_resets_the_state),
         cmocka_unit_test(options_out_of_range_are_refused),
+        cmocka_unit_test(a_gradient_that_rmsprop_cannot_square_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
