@@ -11,7 +11,7 @@ static model_spec *sample(keras_file *file, const char *text) {
 static const char one_lstm[] =
     "{'class_name':'Sequential','config':[{'class_name':'LSTM','config':{'name':'l'}}]}";
 
-TEST(keras_1_gates_are_reordered_with_a_warning) {
+TEST(case_22_keras_1_gates_are_reordered_with_a_warning) {
     keras_file file = {0};
     model_spec *model = sample(&file, one_lstm);
     const tpk_shape shapes[] = {TPK_SHAPE(3, 2), TPK_SHAPE(2, 2), TPK_SHAPE(2)};
@@ -31,7 +31,7 @@ TEST(keras_1_gates_are_reordered_with_a_warning) {
 }
 
 /* The expected values are from tf_keras's preprocess_weights_for_loading. */
-TEST(cudnn_weights_are_converted_without_a_warning) {
+TEST(case_23_cudnn_weights_are_converted_without_a_warning) {
     keras_file file = {0};
     model_spec *model = sample(&file, one_lstm);
     stored_weight tensors[] = {counting_tensor(&file, "", TPK_SHAPE(3, 8), 0),
@@ -111,8 +111,8 @@ TEST(early_optimizers_follow_the_weights_names) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(keras_1_gates_are_reordered_with_a_warning),
-        cmocka_unit_test(cudnn_weights_are_converted_without_a_warning),
+        cmocka_unit_test(case_22_keras_1_gates_are_reordered_with_a_warning),
+        cmocka_unit_test(case_23_cudnn_weights_are_converted_without_a_warning),
         cmocka_unit_test(mismatches_are_named_or_skipped),
         cmocka_unit_test(paths_of_keras_2_14_match_but_have_no_names),
         cmocka_unit_test(early_optimizers_follow_the_weights_names),

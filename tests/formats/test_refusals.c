@@ -146,7 +146,7 @@ static void weights_outside_the_layers_are_not_dropped(void **state) {
     assert_refused(path, TPK_ERROR_UNSUPPORTED, "temperature:0", "not to a layer");
 }
 
-static void links_are_not_followed(void **state) {
+static void case_26_links_are_not_followed(void **state) {
     const char *path = *state;
     const char *const listed[] = {"kernel", "kernel/further"};
     for (int form = 0; form < 4; form++) {
@@ -171,7 +171,7 @@ static void write_kernel(const char *path, tpk_shape shape, hid_t creation, cons
     H5Pclose(creation);
 }
 
-static void values_kept_elsewhere_are_not_read(void **state) {
+static void case_26_values_kept_elsewhere_are_not_read(void **state) {
     const char *path = *state;
     hid_t creation = H5Pcreate(H5P_DATASET_CREATE);
     H5Pset_external(creation, path, 0, sizeof VALUES);
@@ -192,7 +192,7 @@ static hid_t chunked(hsize_t length) {
     return creation;
 }
 
-static void unknown_filters_are_named(void **state) {
+static void case_26_unknown_filters_are_named(void **state) {
     const char *path = *state;
     const hid_t creation = chunked(4);
     H5Pset_filter(creation, 300, H5Z_FLAG_OPTIONAL, 0, NULL); /* HDF5 sets 256 to 511 aside for tests. */
@@ -200,7 +200,7 @@ static void unknown_filters_are_named(void **state) {
     assert_refused(path, TPK_ERROR_UNSUPPORTED, "\"kernel\" needs filter 300");
 }
 
-static void a_tiny_file_cannot_declare_a_huge_shape(void **state) {
+static void case_26_a_tiny_file_cannot_declare_a_huge_shape(void **state) {
     const char *path = *state;
     write_kernel(path, TPK_SHAPE(100000, 100000), H5Pcreate(H5P_DATASET_CREATE), NULL);
     assert_refused(path, TPK_ERROR_FORMAT, "\"kernel\" declares the shape (100000, 100000)");
@@ -320,10 +320,10 @@ int main(void) {
         FILE_TEST(a_later_format_version_is_named),
         FILE_TEST(lists_must_name_what_is_there),
         FILE_TEST(weights_outside_the_layers_are_not_dropped),
-        FILE_TEST(links_are_not_followed),
-        FILE_TEST(values_kept_elsewhere_are_not_read),
-        FILE_TEST(unknown_filters_are_named),
-        FILE_TEST(a_tiny_file_cannot_declare_a_huge_shape),
+        FILE_TEST(case_26_links_are_not_followed),
+        FILE_TEST(case_26_values_kept_elsewhere_are_not_read),
+        FILE_TEST(case_26_unknown_filters_are_named),
+        FILE_TEST(case_26_a_tiny_file_cannot_declare_a_huge_shape),
         FILE_TEST(listing_a_weight_many_times_does_not_multiply_it),
         FILE_TEST(the_hosts_error_handler_is_neither_called_nor_lost),
         FILE_TEST(libhdf5_prints_nothing),
