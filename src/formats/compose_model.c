@@ -110,6 +110,20 @@ static config *compose_layer(composer *self, const layer_spec *layer, bool train
     return tpk_compose_object(self, "keras.layers", layer->class_name, settings);
 }
 
+/* Keras 3 builds the Sequential of a .keras only from its build_config, and cannot load weights before that.
+ */
+static config *compose_stack(composer *self, const model_spec *model, config *settings) {
+    config_builder *builder = &self->builder;
+    config *object = tpk_compose_object(self, "keras", "Sequential", settings);
+    const config *shape = tpk_config_get(model->layers[0].options, "batch_shape");
+    if (shape && self->target.container == CONTAINER_KERAS) {
+        config *build =
+            tpk_config_set(builder, object, "build_config", tpk_config_new(builder, CONFIG_OBJECT));
+        tpk_config_set(builder, build, "input_shape", tpk_config_copy(builder, shape));
+    }
+    return object;
+}
+
 static config *compose_graph(composer *self, const model_spec *model, const char *name, bool trainable) {
     config_builder *builder = &self->builder;
     const bool stack = tpk_is_stack(model);
@@ -130,7 +144,7 @@ static config *compose_graph(composer *self, const model_spec *model, const char
             tpk_config_append(nodes, compose_node(self, model, &layer->calls[call]));
     }
     if (stack)
-        return tpk_compose_object(self, "keras", "Sequential", settings);
+        return compose_stack(self, model, settings);
     tpk_config_set(builder, settings, "input_layers",
                    compose_ends(self, model, model->inputs, model->input_count));
     tpk_config_set(builder, settings, "output_layers",
