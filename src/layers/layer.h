@@ -52,6 +52,8 @@ struct tpk_layer {
     int weight_count;
     bool frozen;
     const config *options; /* Its Keras config, as in a layer_spec. */
+    /* For a nested model's input that took its shape from a call: the file's config, which leaves it open. */
+    const config *open_options;
     /* Options from a file that we lack, as "dropout 0.2", which matter only in training or only in the loss.
      */
     const char *untrainable_option, *unmeasurable_option;

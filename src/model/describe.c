@@ -47,7 +47,7 @@ static tpk_status add_call(arena *memory, const graph_call *call, const tensor_r
     return TPK_OK;
 }
 
-static tpk_status describe(const tpk_model *model, paired_spec *paired, model_spec **made) {
+static tpk_status describe(const tpk_model *model, bool is_nested, paired_spec *paired, model_spec **made) {
     arena *memory = paired->memory;
     model_spec *spec = tpk_arena_allocate(memory, 1, sizeof *spec);
     layer_spec *layers = tpk_arena_allocate(memory, (size_t)model->layer_count, sizeof *layers);
@@ -58,11 +58,12 @@ static tpk_status describe(const tpk_model *model, paired_spec *paired, model_sp
     for (int i = 0; i < model->layer_count; i++) {
         tpk_layer *layer = model->layers[i];
         layer_places[layer->id] = i;
-        layers[i] = (layer_spec){.name = layer->name,
-                                 .class_name = tpk_layer_class_name(layer),
-                                 .trainable = tpk_layer_trainable(layer),
-                                 .options = layer->options};
-        TPK_TRY(layer->nested ? describe(layer->nested, paired, &layers[i].nested)
+        layers[i] =
+            (layer_spec){.name = layer->name,
+                         .class_name = tpk_layer_class_name(layer),
+                         .trainable = tpk_layer_trainable(layer),
+                         .options = is_nested && layer->open_options ? layer->open_options : layer->options};
+        TPK_TRY(layer->nested ? describe(layer->nested, true, paired, &layers[i].nested)
                               : tpk_pair_weights(paired, layer, &layers[i]));
     }
     for (int i = 0; i < model->call_count; i++) {
@@ -84,5 +85,5 @@ static tpk_status describe(const tpk_model *model, paired_spec *paired, model_sp
 }
 
 tpk_status tpk_describe_model(const tpk_model *model, paired_spec *paired) {
-    return describe(model, paired, &paired->spec);
+    return describe(model, false, paired, &paired->spec);
 }

@@ -88,7 +88,8 @@ static void inherit_shape(const builder *self, int layer, tpk_input_options *inp
 }
 
 /* Keeps the file's config, so that what we lack goes back to Keras as it came. */
-static tpk_status keep_options(tpk_layer *layer, const layer_spec *spec, const lacking_options *lacking) {
+static tpk_status keep_options(tpk_layer *layer, const layer_spec *spec, const lacking_options *lacking,
+                               bool is_open) {
     config_builder copier = {&layer->graph->memory, false};
     const config *training = *lacking->training ? tpk_config_string(&copier, lacking->training) : NULL;
     const config *loss = *lacking->loss ? tpk_config_string(&copier, lacking->loss) : NULL;
@@ -96,6 +97,8 @@ static tpk_status keep_options(tpk_layer *layer, const layer_spec *spec, const l
     layer->unmeasurable_option = loss ? loss->string : NULL;
     if (layer->input_count > 0)
         layer->options = tpk_config_copy(&copier, spec->options);
+    else if (is_open && tpk_config_get(spec->options, "batch_shape"))
+        layer->open_options = tpk_config_copy(&copier, spec->options);
     for (int i = 0; *lacking->initializer && i < layer->weight_count; i++) {
         layer->weights[i].no_initializer =
             tpk_arena_format(copier.memory, "layer \"%s\" has no weights loaded, and its %s is not supported",
@@ -127,13 +130,14 @@ static tpk_status make_plain_layer(const builder *self, int index, tpk_nodes inp
     options.common.struct_size = class->options_size;
     options.common.name = name.text;
     tpk_config_to_options(class, spec->options, &options, &lacking, "", &(notes){0});
-    if (lacks_shape(class, &options))
+    const bool is_open = lacks_shape(class, &options);
+    if (is_open)
         inherit_shape(self, index, &options.input);
     tpk_node *output = self->calls[index][0] = tpk_add_layer(self->graph, class, &options, inputs);
     if (!output)
         return tpk_graph_status(self->graph);
     output->layer->frozen = !spec->trainable;
-    TPK_TRY(keep_options(output->layer, spec, &lacking));
+    TPK_TRY(keep_options(output->layer, spec, &lacking, is_open));
     return tpk_pair_weights(self->paired, output->layer, spec);
 }
 
@@ -154,6 +158,21 @@ static tpk_status make_nested_layer(const builder *self, int index, tpk_nodes in
     return tpk_layer_set_trainable(output->layer, false);
 }
 
+/* An input that the file leaves open has the shape of its first call, and so can take no other. */
+static tpk_status check_later_call(const tpk_layer *layer, tpk_nodes inputs) {
+    const tpk_nodes own = tpk_model_inputs(layer->nested);
+    for (size_t i = 0; i < own.count && i < inputs.count; i++) {
+        tpk_shape first = own.items[i]->shape;
+        first.dims[0] = inputs.items[i]->shape.dims[0];
+        if (own.items[i]->layer->open_options && !tpk_shape_equal(&first, &inputs.items[i]->shape))
+            return TPK_FAIL(
+                TPK_ERROR_UNSUPPORTED,
+                "the nested model \"%s\" is called on the shapes %s and %s; only one shape is supported",
+                layer->name, tpk_shape_text(&first).text, tpk_shape_text(&inputs.items[i]->shape).text);
+    }
+    return TPK_OK;
+}
+
 /* Makes those of a layer's calls, in order, whose inputs exist, and counts them. */
 static tpk_status make_calls(const builder *self, int index, int *made) {
     const layer_spec *spec = &self->spec->layers[index];
@@ -165,6 +184,8 @@ static tpk_status make_calls(const builder *self, int index, int *made) {
         TPK_TRY(resolve(self, spec->calls[i].inputs, spec->calls[i].input_count, &inputs));
         if (!inputs.items)
             break;
+        if (i > 0)
+            TPK_TRY(check_later_call(tpk_node_layer(calls[0]), inputs));
         if (i == 0)
             TPK_TRY(spec->nested ? make_nested_layer(self, index, inputs)
                                  : make_plain_layer(self, index, inputs));
