@@ -49,10 +49,49 @@ static tpk_status take_tensor(placed_weight wanted, const stored_weight *stored)
     return TPK_OK;
 }
 
+/* Whether a stored name is such as "base/LSTM/lstm_cell/kernel:0" for this weight. */
+static bool is_named_for(const char *stored, placed_weight place) {
+    const char *slash = strrchr(stored, '/');
+    const size_t own = strlen(place.weight->name), layer = strlen(place.layer->name);
+    if (!slash || strcspn(slash + 1, ":") != own || strncmp(slash + 1, place.weight->name, own) != 0)
+        return false;
+    for (const char *part = stored; part < slash; part = strchr(part, '/') + 1)
+        if (strncmp(part, place.layer->name, layer) == 0 && part[layer] == '/')
+            return true;
+    return false;
+}
+
+/* The order in a nested model's group depends on what was frozen, by rules that differ between versions and
+ * by flags that a model does not keep, such as that of a trainable layer in a frozen model. So where some
+ * weights are frozen and each has just one stored name, the names decide. */
+static tpk_status follow_stored_names(arena *memory, const stored_layer *group, weight_list *wanted) {
+    if (wanted->count == 0 || wanted->count != group->weight_count ||
+        wanted->items[wanted->count - 1].weight->trainable)
+        return TPK_OK;
+    placed_weight *ordered = tpk_arena_allocate(memory, wanted->count, sizeof *ordered);
+    if (!ordered)
+        return TPK_OUT_OF_MEMORY();
+    for (size_t i = 0; i < wanted->count; i++) {
+        size_t matches = 0, place = 0;
+        for (size_t at = 0; at < group->weight_count; at++)
+            if (is_named_for(group->weights[at].name, wanted->items[i])) {
+                matches++;
+                place = at;
+            }
+        if (matches != 1 || ordered[place].weight)
+            return TPK_OK;
+        ordered[place] = wanted->items[i];
+    }
+    wanted->items = ordered;
+    return TPK_OK;
+}
+
 static tpk_status take_group(const matcher *self, const layer_spec *layer, const stored_layer *group) {
     arena *memory = &self->file->memory;
     weight_list wanted;
     TPK_TRY(tpk_list_group(memory, layer, &wanted));
+    if (layer->nested)
+        TPK_TRY(follow_stored_names(memory, group, &wanted));
     size_t found = 0, at = 0;
     while (found < wanted.count && at < group->weight_count) {
         const placed_weight next = wanted.items[found];

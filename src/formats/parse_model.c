@@ -4,13 +4,14 @@
 
 typedef struct {
     int64_t id; /* Keras's shared_object_id. */
-    const model_spec *owner;
+    const config *owner;
 } shared_layer;
 
 typedef struct {
     config_reader reader;
     shared_layer *shared;
     size_t shared_count;
+    bool shares_across_models;
     int depth;
 } model_parser;
 
@@ -42,21 +43,49 @@ static bool is_trainable(const config *entry) {
     return !trainable || !tpk_config_is_false(trainable);
 }
 
-static tpk_status check_sharing(model_parser *parser, const config *entry, const model_spec *owner,
-                                const char *name) {
+static tpk_status check_sharing(model_parser *parser, const config *entry, const config *owner) {
     const config *id = tpk_config_get(entry, "shared_object_id");
-    if (!config_is(id, CONFIG_INTEGER))
+    if (!config_is(id, CONFIG_INTEGER) || !class_of(entry) || text_is(class_of(entry), "InputLayer"))
         return TPK_OK;
+    TPK_TRY(tpk_count_part(&parser->reader));
     for (size_t i = 0; i < parser->shared_count; i++)
-        if (parser->shared[i].id == id->integer && parser->shared[i].owner != owner)
+        if (parser->shared[i].id == id->integer && parser->shared[i].owner != owner) {
+            parser->shares_across_models = true;
             tpk_note(parser->reader.unsupported,
-                     "layer \"%s\" is shared across the boundary of a nested model", name);
+                     "layer \"%s\" is shared across the boundary of a nested model",
+                     name_of(entry) ? name_of(entry) : class_of(entry));
+        }
     parser->shared = tpk_arena_grow(parser->reader.builder.memory, parser->shared, parser->shared_count,
                                     sizeof *parser->shared);
     if (!parser->shared)
         return TPK_OUT_OF_MEMORY();
     parser->shared[parser->shared_count++] = (shared_layer){id->integer, owner};
     return TPK_OK;
+}
+
+/* This comes before any wiring is read: Keras 2 writes one model's inbound nodes for such a layer in both
+ * places, so that the other model would pass for damaged. */
+static tpk_status find_shared_layers(model_parser *parser, const config *model) {
+    const config *layers = is_model(model) ? layers_of(model) : NULL;
+    for (const config *entry = layers ? layers->first : NULL; entry; entry = entry->next) {
+        TPK_TRY(check_sharing(parser, entry, model));
+        TPK_TRY(find_shared_layers(parser, entry));
+    }
+    return TPK_OK;
+}
+
+/* Keras 2 trains nothing in a frozen model. Keras 3 does the same for the outermost one, but in a nested one
+ * goes by each layer's own flag. */
+static void settle_flags(model_spec *model, bool trainable, int version) {
+    for (layer_spec *layer = model->layers; layer < model->layers + model->layer_count; layer++) {
+        layer->trainable &= trainable;
+        if (!layer->nested)
+            continue;
+        settle_flags(layer->nested, version >= KERAS_3 ? trainable : layer->trainable, version);
+        for (int i = 0; i < layer->nested->layer_count; i++)
+            layer->trainable |=
+                layer->nested->layers[i].trainable && !is_input_layer(&layer->nested->layers[i]);
+    }
 }
 
 /* Adds a call to a layer of a Sequential, or with no `input` to an InputLayer. */
@@ -89,8 +118,6 @@ static tpk_status add_layer(model_parser *parser, const config *entry, model_spe
     *layer = (layer_spec){.name = name, .class_name = class_name, .trainable = is_trainable(entry)};
     if (tpk_is_custom_object(entry))
         tpk_note(parser->reader.unsupported, "layer \"%s\" is of a custom class, %s", name, class_name);
-    if (!is_input_layer(layer))
-        TPK_TRY(check_sharing(parser, entry, model, name));
     if (is_model(entry)) {
         layer->options = tpk_config_new(builder, CONFIG_OBJECT);
         return read_model(parser, entry, name, &layer->nested);
@@ -195,7 +222,7 @@ static tpk_status read_functional(model_parser *parser, const config *entry, mod
         return TPK_FAIL(TPK_ERROR_FORMAT, "model \"%s\" has no inputs or no outputs", model->name);
     for (const config *item = layers_of(entry)->first; item; item = item->next)
         TPK_TRY(add_layer(parser, item, model));
-    return tpk_read_wiring(&parser->reader, stored, model);
+    return parser->shares_across_models ? TPK_OK : tpk_read_wiring(&parser->reader, stored, model);
 }
 
 static tpk_status read_model(model_parser *parser, const config *entry, const char *name, model_spec **made) {
@@ -242,11 +269,11 @@ tpk_status tpk_parse_model(keras_file *file, model_spec **model, notes *unsuppor
                                       .version = tpk_keras_version(file, root),
                                       .unsupported = unsupported}};
     model_spec *made = NULL;
+    TPK_TRY(find_shared_layers(&parser, root));
     TPK_TRY(read_model(&parser, root, name, &made));
     if (parser.reader.builder.failed)
         return TPK_OUT_OF_MEMORY();
-    for (int i = 0; i < made->layer_count; i++)
-        made->layers[i].trainable &= is_trainable(root);
+    settle_flags(made, is_trainable(root), parser.reader.version);
     *model = made;
     return TPK_OK;
 }

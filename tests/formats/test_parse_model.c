@@ -126,6 +126,27 @@ TEST(json_takes_pythons_numbers_and_bounds_depth) {
     tpk_arena_clear(&memory);
 }
 
+/* As tf_keras 2.19 writes it, with the inner model's inbound nodes in both places. */
+TEST(a_layer_shared_with_a_nested_model_is_unsupported_and_not_damage) {
+#define SHARED_DENSE                                                                                       \
+    "{\"class_name\": \"Dense\", \"config\": {\"name\": \"tied\", \"units\": 4}, \"shared_object_id\": 1," \
+    "\"inbound_nodes\": [[[\"inner_x\", 0, 0, {}]]]}"
+    keras_file file = {
+        .keras_version = "2.19.0",
+        .model_config =
+            "{\"class_name\": \"Functional\", \"config\": {\"name\": \"outer\", \"layers\": ["
+            "{\"class_name\": \"InputLayer\", \"config\": {\"name\": \"x\"}}," SHARED_DENSE ","
+            "{\"class_name\": \"Functional\", \"config\": {\"name\": \"inner\", \"layers\": ["
+            "{\"class_name\": \"InputLayer\", \"config\": {\"name\": \"inner_x\"}}," SHARED_DENSE "],"
+            "\"input_layers\": [[\"inner_x\", 0, 0]], \"output_layers\": [[\"tied\", 0, 0]]},"
+            "\"inbound_nodes\": [[[\"tied\", 0, 0, {}]]]}],"
+            "\"input_layers\": [[\"x\", 0, 0]], \"output_layers\": [[\"inner\", 1, 0]]}}"};
+    notes unsupported = {0};
+    assert_ok(tpk_parse_model(&file, &(model_spec *){NULL}, &unsupported));
+    assert_contains(unsupported.text, "\"tied\" is shared across the boundary");
+    tpk_arena_clear(&file.memory);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keras_1_gets_modern_keys_and_an_input),
@@ -135,6 +156,7 @@ int main(void) {
         cmocka_unit_test(malformed_configs_are_errors),
         cmocka_unit_test(any_changed_character_gives_a_model_or_a_format_error),
         cmocka_unit_test(json_takes_pythons_numbers_and_bounds_depth),
+        cmocka_unit_test(a_layer_shared_with_a_nested_model_is_unsupported_and_not_damage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,91 @@
+"""Reads models.txt, and builds a line's model in either Keras."""
+
+import dataclasses
+import re
+from pathlib import Path
+
+import numpy as np
+
+WORDS = 30
+
+
+@dataclasses.dataclass
+class Line:
+    """What follows the colon in models.txt is the arguments of this class."""
+
+    model: object
+    optimizer: object = "rmsprop"
+    loss: object = "mse"
+    metrics: object = None
+    sample_weights: bool = False
+    # Each of these is a part of the message with which the library must refuse something.
+    unsupported: str = ""  # Loading.
+    other_keras_refusal: str = ""  # Saving for the other Keras.
+    needs_amending: str = ""  # Training, until it is given another optimizer.
+    untrainable: str = ""  # Training, whatever the optimizer.
+
+
+def read_lines(version):
+    """The arguments of each line that this Keras can build, by name."""
+    lines = {}
+    for text in Path(__file__).with_name("models.txt").read_text().splitlines():
+        if not text or text.startswith("#"):
+            continue
+        match = re.fullmatch(r"(\w+)(?: \[Keras ([23])\])?: (.+)", text)
+        if not match or match[1] in lines:
+            raise ValueError(f"models.txt has a malformed or repeated line: {text}")
+        if match[2] in (None, str(version)):
+            lines[match[1]] = match[3]
+    return lines
+
+
+def vocabulary(keras):
+    def chain(start, *layers):
+        end = start
+        for layer in layers:
+            end = layer(end)
+        return keras.Model(start, end)
+
+    def frozen(layer):
+        layer.trainable = False
+        return layer
+
+    def thawed(model, index):
+        model.layers[index].trainable = True
+        return model
+
+    return {
+        **vars(keras.optimizers),
+        **vars(keras.layers),
+        "keras": keras,
+        "Line": Line,
+        "Model": keras.Model,
+        "Sequential": keras.Sequential,
+        "Chain": chain,
+        "Frozen": frozen,
+        "Thawed": thawed,
+        "Floats": lambda *shape, **options: keras.Input(shape, **options),
+        "Ids": lambda *shape, **options: keras.Input(shape, dtype="int32", **options),
+        "WORDS": WORDS,
+    }
+
+
+def build(keras, arguments):
+    """The line, with its model compiled."""
+    keras.utils.set_random_seed(1)
+    line = eval(f"Line({arguments})", vocabulary(keras))
+    line.model.compile(line.optimizer, line.loss, metrics=line.metrics)
+    return line
+
+
+def perturb(model):
+    """Initial weights leave the biases zero and the outputs alike, which would hide many faults."""
+    random = np.random.default_rng(1)
+    for weight in model.weights:
+        shape = tuple(weight.shape)
+        if len(shape) == 1 or "embeddings" in weight.name:
+            noise = 0.5 if len(shape) == 1 else 1
+        else:
+            # A chaotic recurrence would magnify rounding beyond any tolerance.
+            noise = (0.5 if "recurrent_kernel" in weight.name else 2) / np.sqrt(shape[0])
+        weight.assign_add(random.uniform(-noise, noise, shape).astype(np.float32))
