@@ -52,9 +52,9 @@ struct tpk_layer {
     weight weights[MAX_LAYER_WEIGHTS];
     int weight_count;
     bool frozen;
-    const config *options; /* Its Keras config, as in a layer_spec. */
-    /* Options from a file that we lack, as "dropout 0.2", which matter only in training or only in the
-     * loss. */
+    const config *options;      /* Its Keras config, as in a layer_spec. */
+    const config *open_options; /* Of a nested input that took its shape from a call: the file's own. */
+    /* A file's options that we lack, as "dropout 0.2", which matter only in training or only in the loss. */
     const char *untrainable_option, *unmeasurable_option;
     tpk_node *first_output;
     tpk_layer *older;
