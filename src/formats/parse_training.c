@@ -224,7 +224,8 @@ static const char *read_optimizer(training_reader *reader, const config *stored)
     const config *settings = tpk_config_get(stored, "config");
     const char *name = tpk_object_name(stored) ? tpk_object_name(stored) : "?";
     /* Keras 2.11 and later register their own optimizers as custom objects. */
-    if (!is_legacy(settings, reader->version) && reader->version < KERAS_3 && strncmp(name, "Custom>", strlen("Custom>")) == 0)
+    if (!is_legacy(settings, reader->version) && reader->version < KERAS_3 &&
+        strncmp(name, "Custom>", strlen("Custom>")) == 0)
         name += strlen("Custom>");
     const bool rmsprop = strcasecmp(name, "rmsprop") == 0;
     if ((!rmsprop && strcasecmp(name, "sgd") != 0) || tpk_is_custom_object(stored))
