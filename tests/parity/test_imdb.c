@@ -23,7 +23,7 @@ static float noise_for(const char *name, const tpk_shape *shape) {
 
 /* Initial weights leave the biases zero and every prediction near a half, which would hide many faults. */
 static tpk_model *perturbed_model(void) {
-    tpk_model *model = sentiment_model(IMDB_SIZES, 0, 0);
+    tpk_model *model = sentiment_model(IMDB_SIZES, 0, 1);
     uint64_t random = 1;
     for (size_t index = 0; index < tpk_model_weight_count(model); index++) {
         tpk_array weight;
