@@ -42,8 +42,26 @@ TPK_API void tpk_graph_free(tpk_graph *graph);
 /* The graph's first error, whose message becomes tpk_last_error(), or TPK_OK. */
 TPK_API tpk_status tpk_graph_status(const tpk_graph *graph);
 
-/* Calls an existing layer on other inputs. All calls of a layer share its weights. */
-TPK_API tpk_node *tpk_call(tpk_graph *graph, tpk_layer *layer, tpk_nodes inputs);
+/* The keyword arguments of a call in Keras. */
+typedef struct tpk_call_options {
+    size_t struct_size;
+    /* If set, the layer behaves as in training (dropout, batch statistics) or not, in every kind of step. */
+    tpk_optional_bool training;
+    bool use_causal_mask;         /* This and the next two are for the attention layers. */
+    bool return_attention_scores; /* As the call's second output. */
+    tpk_node *attention_mask;
+    /* In place of the mask that comes with the first input: of that input's leading dimensions, and zero for
+     * what is padding. */
+    tpk_node *mask;
+} tpk_call_options;
+
+/* Calls an existing layer on other inputs, and returns the first output. All calls of a layer share its
+ * weights. A recurrent layer's inputs are the sequence and then any initial states. */
+TPK_API tpk_node *tpk_call(tpk_graph *graph, tpk_layer *layer, tpk_nodes inputs,
+                           const tpk_call_options *options);
+
+/* Output `index` of the call that gave this node, for a layer with several; NULL if there is none. */
+TPK_API tpk_node *tpk_node_output(const tpk_node *node, size_t index);
 
 /* The layer whose call gave this node; NULL for a NULL node. */
 TPK_API tpk_layer *tpk_node_layer(const tpk_node *node);

@@ -88,6 +88,7 @@ typedef struct tpk_print_program_options {
     tpk_step step;
     bool host;          /* Print it as this host runs it, after the host rewrites. */
     int64_t batch_size; /* Global, as in tpk_fit_options. */
+    int64_t open_size;  /* For each other size that an input leaves open, such as the length. */
 } tpk_print_program_options;
 
 /* Prints the program that each core runs for one step. The text is for people, and may change. */

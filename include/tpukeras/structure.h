@@ -48,11 +48,9 @@ TPK_API tpk_dtype tpk_node_dtype(const tpk_node *node);
 /* The nodes on which the node's layer was called; none for an input. */
 TPK_API tpk_nodes tpk_node_inputs(const tpk_node *node);
 
-/* Output `index` of the call that gave this node, for a layer with several. */
-TPK_API tpk_node *tpk_node_output(const tpk_node *node, size_t index);
-
 /* Calls a model as a layer, and returns its first output. The layer has the model's name if that is free. The
  * layer keeps the model alive and shares its weights. The model must have been made in another graph. */
-TPK_API tpk_node *tpk_call_model(tpk_graph *graph, tpk_model *model, tpk_nodes inputs);
+TPK_API tpk_node *tpk_call_model(tpk_graph *graph, tpk_model *model, tpk_nodes inputs,
+                                 const tpk_call_options *options);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "tpukeras/array.h"
 #include "tpukeras/common.h"
+#include "tpukeras/data.h"
 #include "tpukeras/graph.h"
 #include "tpukeras/imdb.h"
 #include "tpukeras/layers.h"

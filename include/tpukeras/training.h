@@ -2,26 +2,9 @@
 #ifndef TPUKERAS_TRAINING_H
 #define TPUKERAS_TRAINING_H
 
+#include "tpukeras/data.h"
 #include "tpukeras/logs.h"
 #include "tpukeras/model.h"
-
-/* The rows that a call runs on. Every array has the same number of rows as its first dimension.
- * Shapes, types and ids are all checked before the first step, so such a mistake leaves the weights
- * untouched. */
-typedef struct tpk_data {
-    size_t struct_size;
-    const tpk_array *x; /* An array for each of the model's inputs. */
-    size_t x_count;     /* Zero means one. */
-    /* An array for each output; a last dimension of 1 may be left out. predict ignores it. */
-    const tpk_array *y;
-    size_t y_count; /* Zero means one. */
-    /* Optional, of shape (rows). The loss is the sum of weight * loss over the rows, divided by the number
-     * of rows; metrics are not weighted. */
-    const tpk_array *sample_weight;
-} tpk_data;
-
-/* TPK_DATA(.x = &reviews, .y = &labels) makes a temporary tpk_data. */
-#define TPK_DATA(...) (&(const tpk_data){.struct_size = sizeof(tpk_data), __VA_ARGS__})
 
 typedef struct tpk_fit_options {
     size_t struct_size;
@@ -65,6 +48,11 @@ typedef struct tpk_predict_options {
 TPK_API tpk_status tpk_model_predict(tpk_model *model, const tpk_data *data,
                                      const tpk_predict_options *options, const tpk_buffer *outputs,
                                      size_t output_count);
+
+/* The shape, rows first, that predict gives output `index` for this data. It is that of the output's node,
+ * unless the model's inputs leave a size open. */
+TPK_API tpk_status tpk_model_output_shape(tpk_model *model, const tpk_data *data, size_t index,
+                                          tpk_shape *shape);
 
 /* One step of fit, with all of `data` as its batch, padded as a short last batch is. `logs` is as for
  * tpk_model_evaluate, and describes the weights before the update. */

@@ -102,3 +102,10 @@ bool tpk_config_is_false(const config *value) {
     return !value ||
            (value->integer == 0 && value->real == 0 && !value->first && !(value->string && *value->string));
 }
+
+config *tpk_config_find(config *object, const char *key) {
+    config *item = config_is(object, CONFIG_OBJECT) ? object->first : NULL;
+    while (item && strcmp(item->key, key) != 0)
+        item = item->next;
+    return item;
+}

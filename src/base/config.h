@@ -51,11 +51,18 @@ config *tpk_config_remove(config *object, const char *key);
 /* NULL if `object` is no object or lacks the key. */
 const config *tpk_config_get(const config *object, const char *key);
 
+/* The same in an object that is being changed. */
+config *tpk_config_find(config *object, const char *key);
+
 /* The string with this key; NULL if there is none. */
 const char *tpk_config_get_string(const config *object, const char *key);
 
 static inline bool config_is(const config *value, config_kind kind) {
     return value && value->kind == kind;
+}
+
+static inline bool config_is_number(const config *value) {
+    return config_is(value, CONFIG_INTEGER) || config_is(value, CONFIG_REAL);
 }
 
 /* Whether Python would take the value for false: absent, null, false, zero or empty. */

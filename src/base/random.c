@@ -1,4 +1,4 @@
-/* Counter-based random numbers on Philox. */
+/* Counter-based random numbers. */
 #include "base/random.h"
 
 #include <math.h>
@@ -53,4 +53,28 @@ void tpk_random_permutation(random_key key, int64_t *order, int64_t count) {
         order[i] = j == i ? i : order[j];
         order[j] = i;
     }
+}
+
+draw_key tpk_threefry(draw_key key, uint32_t first, uint32_t second) {
+    const uint32_t schedule[3] = {key.low, key.high, key.low ^ key.high ^ THREEFRY_PARITY};
+    uint32_t a = first + key.low, b = second + key.high;
+    for (uint32_t group = 1; group <= THREEFRY_GROUPS; group++) {
+        for (uint32_t round = 0; round < 4; round++) {
+            const uint32_t turn = threefry_rotation(group, round);
+            a += b;
+            b = (b << turn | b >> (32 - turn)) ^ a;
+        }
+        a += schedule[group % 3];
+        b += schedule[(group + 1) % 3] + group;
+    }
+    return (draw_key){a, b};
+}
+
+draw_key tpk_draw_key(const uint32_t step_key[RANDOM_KEY_WORDS], uint32_t draw) {
+    return tpk_threefry((draw_key){step_key[0], step_key[1]}, step_key[2], draw);
+}
+
+float tpk_draw(draw_key key, uint32_t row, uint32_t element) {
+    const draw_key words = tpk_threefry(key, element / (2 * DRAW_RUN) * DRAW_RUN + element % DRAW_RUN, row);
+    return ((float)((element / DRAW_RUN % 2 ? words.high : words.low) >> 9) + 0.5F) * 0x1p-23F;
 }

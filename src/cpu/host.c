@@ -3,8 +3,7 @@
 
 #include "base/options.h"
 #include "cpu/buffer_plan.h"
-#include "ir/rewrite.h"
-#include "ops/ops.h"
+#include "cpu/recurrent.h"
 #include "passes/passes.h"
 
 typedef struct {
@@ -35,7 +34,7 @@ static const ir_graph *verified(const ir_graph *graph) {
 }
 
 static bool has_fused_kernel(const ir_op *op) {
-    return op->def == &tpk_op_lstm_scan || op->def == &tpk_op_lstm_scan_gradient;
+    return tpk_has_recurrent_kernel(op);
 }
 
 static const ir_graph *lower_graph(const ir_graph *graph, host_target host);

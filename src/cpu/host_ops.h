@@ -55,37 +55,6 @@ ir_type tpk_sparse_type(const ir_type *table, const ir_type *ids);
 ir_value *tpk_ir_sparse_sum(ir_value *updates, ir_value *ids, ir_type table);
 ir_value *tpk_ir_merge(ir_value *sums, ir_type table, unsigned flags);
 
-/* lstm_forward.c and lstm_backward.c. In each op `size` is the units and `count` is the width of a state. */
-
-extern const ir_op_def tpk_op_lstm_pack, tpk_op_lstm_prefix, tpk_op_lstm_forward, tpk_op_lstm_backward;
-
-/* With an index, the inputs are a table and the index gives its row for each step. The results are those of
- * lstm_scan, but the tape is real. */
-enum {
-    FORWARD_INPUTS,
-    FORWARD_PACKED,
-    FORWARD_H0,
-    FORWARD_C0,
-    FORWARD_INDEX,
-    FORWARD_PREFIX,
-    FORWARD_OPERANDS
-};
-
-/* Beside PRODUCT_BF16: rows that begin with the same ids run that beginning once. */
-enum { LSTM_SHARED_PREFIX = 2 };
-
-/* The results are those of lstm_scan_gradient. With an index the first is a sparse sum, over the table of the
- * `type` attribute. `sequences` is the number of steps. */
-enum {
-    BACKWARD_TAPE,
-    BACKWARD_PACKED,
-    BACKWARD_INDEX,
-    BACKWARD_D_SEQUENCE,
-    BACKWARD_D_H,
-    BACKWARD_D_C,
-    BACKWARD_OPERANDS
-};
-
 /* loops.c */
 
 /* Runs its body on each group of `size` rows of the batch. An operand or result with a batch is cut into the

@@ -35,7 +35,7 @@ static size_t row_bytes(const ir_type *type) {
 static int64_t loop_rows(const ir_op *op) {
     for (int i = 0; i < op->operand_count; i++)
         if (is_batched(operand_type(op, i)))
-            return operand_type(op, i)->dims[0];
+            return operand_type(op, i)->dims[0] / fold_of(operand_type(op, i));
     return 0;
 }
 
@@ -43,7 +43,7 @@ static const char *infer_row_loop(const ir_op *op, ir_type *results) {
     const int64_t rows = loop_rows(op);
     for (int i = 0; i < op->result_count; i++) {
         const ir_type *type = &op->attributes.body->outputs[i].value->type;
-        results[i] = is_batched(type) ? with_dim(*type, 0, rows)
+        results[i] = is_batched(type) ? with_dim(*type, 0, rows * fold_of(type))
                                       : tpk_type_insert(*type, 0, ceil_div(rows, op->attributes.size));
     }
     return rows > 0 ? NULL : "it needs a batch";
@@ -64,13 +64,14 @@ static void run_row_group(const task *t) {
     run.frame.counters = t->frame->counters;
     for (int i = 0; i < op->operand_count; i++) {
         const ir_type *type = operand_type(op, i);
-        run.arguments[i] =
-            (const char *)task_operand(t, i) + (is_batched(type) ? first_row * row_bytes(type) : 0);
+        run.arguments[i] = (const char *)task_operand(t, i) +
+                           (is_batched(type) ? first_row * (size_t)fold_of(type) * row_bytes(type) : 0);
     }
     for (int i = 0; i < op->result_count; i++) {
         const ir_type *type = &op->results[i].type;
         run.results[i] =
-            (char *)task_result(t, i) + (is_batched(type) ? first_row : (size_t)t->index) * row_bytes(type);
+            (char *)task_result(t, i) +
+            (is_batched(type) ? first_row * (size_t)fold_of(type) : (size_t)t->index) * row_bytes(type);
     }
     tpk_run_serially(&run.frame, run.scratch);
 }

@@ -19,7 +19,7 @@ static const char *infer_backward(const ir_op *op, ir_type *results) {
     return NULL;
 }
 
-const ir_op_def tpk_op_lstm_backward = {
+const ir_op_def tpk_op_recurrent_backward = {
     .name = "lstm_backward", .flag_names = {"bf16"}, .infer = infer_backward};
 
 typedef struct {
@@ -98,8 +98,9 @@ static void point_at_gradients(const backward_pass *pass, int64_t time) {
 
 /* `h` is the tape's entry for the chunk's first row. */
 static void flush_chunk(backward_pass *pass, const float *h) {
-    pass->kernels->lstm_sum_gradient(pass->kernel_sum, h, pass->chunk + pass->chunk_free * 4 * pass->width,
-                                     pass->chunk_rows - pass->chunk_free, pass->units);
+    pass->kernels->recurrent.lstm_sum_gradient(pass->kernel_sum, h,
+                                               pass->chunk + pass->chunk_free * 4 * pass->width,
+                                               pass->chunk_rows - pass->chunk_free, pass->units);
     pass->chunk_free = pass->chunk_rows;
 }
 
@@ -131,11 +132,11 @@ static void run_steps(const task *t, backward_pass *pass) {
         call.saved = tape + layout.saved + at * LSTM_SAVED_WIDTHS;
         call.c = tape + layout.c + at;
         call.d_gates = pass->chunk + (wants_kernel ? pass->chunk_free : 0) * 4 * pass->width;
-        pass->kernels->lstm_backward(&call);
+        pass->kernels->recurrent.lstm_backward(&call);
     }
     if (wants_kernel) {
         flush_chunk(pass, tape + layout.h);
-        pass->kernels->lstm_unpack_gradient(task_result(t, LSTM_U), pass->kernel_sum, pass->units);
+        pass->kernels->recurrent.lstm_unpack_gradient(task_result(t, LSTM_U), pass->kernel_sum, pass->units);
     }
 }
 
@@ -157,7 +158,7 @@ static void run_backward(const task *t) {
     store_gradients(&pass, task_result(t, LSTM_C0), pass.dc);
 }
 
-void tpk_lower_lstm_backward(lowering *lower) {
+void tpk_lower_recurrent_backward(lowering *lower) {
     carver scratch = {.only_counts = true};
     const backward_pass pass = carve_pass(&scratch, lower->op);
     tpk_add_step(lower,

@@ -9,18 +9,18 @@ static const char *infer_pack(const ir_op *op, ir_type *results) {
     return NULL;
 }
 
-const ir_op_def tpk_op_lstm_pack = {.name = "lstm_pack",
-                                    .flag_names = {"bf16", "", "", "per_replica"},
-                                    .infer = infer_pack,
-                                    .scope = tpk_packing_scope};
+const ir_op_def tpk_op_recurrent_pack = {.name = "lstm_pack",
+                                         .flag_names = {"bf16", "", "", "per_replica"},
+                                         .infer = infer_pack,
+                                         .scope = tpk_packing_scope};
 
 static void run_pack(const task *t) {
     const ir_op *op = t->step->op;
-    task_kernels(t)->lstm_pack(task_result(t, 0), task_operand(t, 0), op->attributes.size,
-                               has_flag(op, PRODUCT_BF16));
+    task_kernels(t)->recurrent.lstm_pack(task_result(t, 0), task_operand(t, 0), op->attributes.size,
+                                         has_flag(op, PRODUCT_BF16));
 }
 
-void tpk_lower_lstm_pack(lowering *lower) {
+void tpk_lower_recurrent_pack(lowering *lower) {
     tpk_add_step(
         lower,
         (step){.run = run_pack, .tasks = 1, .cost = (double)element_count(&lower->op->results[0].type)}, 0);
@@ -32,7 +32,8 @@ static const char *infer_prefix(const ir_op *op, ir_type *results) {
     return NULL;
 }
 
-const ir_op_def tpk_op_lstm_prefix = {.name = "lstm_prefix", .flag_names = {"bf16"}, .infer = infer_prefix};
+const ir_op_def tpk_op_recurrent_prefix = {
+    .name = "lstm_prefix", .flag_names = {"bf16"}, .infer = infer_prefix};
 
 static lstm_forward_call begin_call(const task *t) {
     const ir_op *op = t->step->op;
@@ -56,11 +57,11 @@ static void run_prefix(const task *t) {
         call.c = states + width;
         call.output = states + 2 * width;
         call.next_c = states + 3 * width;
-        task_kernels(t)->lstm_forward(&call);
+        task_kernels(t)->recurrent.lstm_forward(&call);
     }
 }
 
-void tpk_lower_lstm_prefix(lowering *lower) {
+void tpk_lower_recurrent_prefix(lowering *lower) {
     const ir_attributes *a = &lower->op->attributes;
     tpk_add_step(lower,
                  (step){.run = run_prefix, .tasks = 1, .cost = (double)a->sequences * lstm_cost(a->count)},
@@ -81,7 +82,7 @@ static const char *infer_forward(const ir_op *op, ir_type *results) {
     return places->dims[1] > INT32_MAX ? "it has more than 2^31 steps" : NULL;
 }
 
-const ir_op_def tpk_op_lstm_forward = {
+const ir_op_def tpk_op_recurrent_forward = {
     .name = "lstm_forward", .flag_names = {"bf16", "shared_prefix"}, .infer = infer_forward};
 
 typedef struct {
@@ -185,7 +186,7 @@ static void run_steps(const task *t, forward_pass *pass, float *saved) {
             }
             call.next_h = pass->h;
             call.next_c = pass->c;
-            task_kernels(t)->lstm_forward(&call);
+            task_kernels(t)->recurrent.lstm_forward(&call);
         }
         if (sequence)
             store_step(pass, sequence, time);
@@ -212,7 +213,7 @@ static void run_forward(const task *t) {
     store_last(&pass, task_result(t, LSTM_C), pass.c);
 }
 
-void tpk_lower_lstm_forward(lowering *lower) {
+void tpk_lower_recurrent_forward(lowering *lower) {
     carver scratch = {.only_counts = true};
     const forward_pass pass = carve_pass(&scratch, lower->op);
     tpk_add_step(lower,

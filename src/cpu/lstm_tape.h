@@ -6,7 +6,7 @@
 #define TPK_CPU_LSTM_TAPE_H
 
 #include "cpu/prefix.h"
-#include "cpu/step.h"
+#include "cpu/recurrent.h"
 
 enum { LINE_FLOATS = ALIGNMENT / sizeof(float) };
 

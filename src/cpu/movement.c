@@ -7,14 +7,17 @@ static void copy_floats(float *to, const float *from, int64_t count) {
     memcpy(to, from, (size_t)count * sizeof *to);
 }
 
-static void add_element_step(lowering *lower, void (*run)(const task *)) {
+void tpk_add_element_step(lowering *lower, void (*run)(const task *), const void *plan) {
     const int64_t elements = element_count(&lower->op->results[0].type);
-    tpk_add_step(
-        lower, (step){.run = run, .tasks = ceil_div(elements, TASK_ELEMENTS), .cost = 0.5 * (double)elements},
-        0);
+    tpk_add_step(lower,
+                 (step){.run = run,
+                        .tasks = ceil_div(elements, TASK_ELEMENTS),
+                        .cost = 0.5 * (double)elements,
+                        .plan = plan},
+                 0);
 }
 
-static range task_elements(const task *t) {
+range tpk_task_elements(const task *t) {
     const ir_type type = live_type(t, &t->step->op->results[0].type);
     return piece_of(element_count(&type), TASK_ELEMENTS, t->index);
 }
@@ -27,13 +30,13 @@ void tpk_fill_constant(const kernel_set *kernels, const ir_op *constant, float *
 }
 
 static void run_constant(const task *t) {
-    const range elements = task_elements(t);
+    const range elements = tpk_task_elements(t);
     tpk_fill_constant(task_kernels(t), t->step->op, (float *)task_result(t, 0) + elements.first,
                       elements.count);
 }
 
 void tpk_lower_constant(lowering *lower) {
-    add_element_step(lower, run_constant);
+    tpk_add_element_step(lower, run_constant, NULL);
 }
 
 void tpk_fill_broadcast(const kernel_set *kernels, const ir_op *broadcast, const float *source, float *out,
@@ -55,13 +58,13 @@ void tpk_fill_broadcast(const kernel_set *kernels, const ir_op *broadcast, const
 }
 
 static void run_broadcast(const task *t) {
-    const range elements = task_elements(t);
+    const range elements = tpk_task_elements(t);
     tpk_fill_broadcast(task_kernels(t), t->step->op, task_operand(t, 0),
                        (float *)task_result(t, 0) + elements.first, elements.first, elements.count);
 }
 
 void tpk_lower_broadcast(lowering *lower) {
-    add_element_step(lower, run_broadcast);
+    tpk_add_element_step(lower, run_broadcast, NULL);
 }
 
 /* The elements from an axis on, which are contiguous. */
@@ -76,7 +79,7 @@ static void run_slice(const task *t) {
     const float *from =
         (const float *)task_operand(t, 0) + op->attributes.start * block_from(operand_type(op, 0), axis + 1);
     float *to = task_result(t, 0);
-    const range elements = task_elements(t);
+    const range elements = tpk_task_elements(t);
     for (int64_t at = elements.first, end = at + elements.count, run = 0; at < end; at += run) {
         run = min64(end - at, block - at % block);
         copy_floats(to + at, from + at / block * source_block + at % block, run);
@@ -84,14 +87,14 @@ static void run_slice(const task *t) {
 }
 
 void tpk_lower_slice(lowering *lower) {
-    add_element_step(lower, run_slice);
+    tpk_add_element_step(lower, run_slice, NULL);
 }
 
 static void run_concatenate(const task *t) {
     const ir_op *op = t->step->op;
     const int64_t axis = op->attributes.axis, block = block_from(&op->results[0].type, axis);
     float *to = task_result(t, 0);
-    const range elements = task_elements(t);
+    const range elements = tpk_task_elements(t);
     for (int64_t at = elements.first, end = at + elements.count, run = 0; at < end; at += run) {
         int part = 0;
         int64_t offset = at % block, part_block = block_from(operand_type(op, 0), axis);
@@ -103,7 +106,7 @@ static void run_concatenate(const task *t) {
 }
 
 void tpk_lower_concatenate(lowering *lower) {
-    add_element_step(lower, run_concatenate);
+    tpk_add_element_step(lower, run_concatenate, NULL);
 }
 
 static const char *infer_gather_or_zero(const ir_op *op, ir_type *results) {

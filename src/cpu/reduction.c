@@ -104,29 +104,34 @@ void tpk_lower_reduce_sum(lowering *lower) {
 }
 
 static int64_t rows_per_task(const ir_op *op) {
-    return ceil_div(TASK_ELEMENTS, last_dim(operand_type(op, 0)));
+    const ir_type *x = operand_type(op, 0);
+    return ceil_div(TASK_ELEMENTS, span(x, op->attributes.axis, x->rank));
 }
 
-static void run_row_maximum(const task *t) {
+static void run_reduce_max(const task *t) {
     const ir_op *op = t->step->op;
-    const int64_t width = last_dim(operand_type(op, 0));
-    const range rows = piece_of(element_count(&op->results[0].type), rows_per_task(op), t->index);
+    const ir_type *type = operand_type(op, 0);
+    const int64_t terms = type->dims[op->attributes.axis],
+                  inner = span(type, op->attributes.axis + 1, type->rank);
+    const range rows = piece_of(span(type, 0, op->attributes.axis), rows_per_task(op), t->index);
     for (int64_t row = rows.first; row < rows.first + rows.count; row++) {
-        const float *x = (const float *)task_operand(t, 0) + row * width;
-        float largest = x[0];
-        for (int64_t i = 1; i < width; i++)
-            largest = x[i] > largest || isnan(x[i]) ? x[i] : largest;
-        ((float *)task_result(t, 0))[row] = largest;
+        const float *x = (const float *)task_operand(t, 0) + row * terms * inner;
+        float *largest = memcpy((float *)task_result(t, 0) + row * inner, x, (size_t)inner * sizeof *x);
+        for (int64_t i = 1; inner == 1 && i < terms; i++)
+            *largest = x[i] > *largest || isnan(x[i]) ? x[i] : *largest;
+        for (int64_t i = 1; inner > 1 && i < terms; i++)
+            task_kernels(t)->map[MAP_MAXIMUM](largest, largest, x + i * inner, NULL, inner);
     }
 }
 
-void tpk_lower_row_maximum(lowering *lower) {
+void tpk_lower_reduce_max(lowering *lower) {
     const ir_op *op = lower->op;
-    tpk_add_step(lower,
-                 (step){.run = run_row_maximum,
-                        .tasks = ceil_div(element_count(&op->results[0].type), rows_per_task(op)),
-                        .cost = 2 * (double)element_count(operand_type(op, 0))},
-                 0);
+    tpk_add_step(
+        lower,
+        (step){.run = run_reduce_max,
+               .tasks = ceil_div(span(operand_type(op, 0), 0, op->attributes.axis), rows_per_task(op)),
+               .cost = (double)element_count(operand_type(op, 0))},
+        0);
 }
 
 static int64_t finite_tasks(const ir_op *op) {

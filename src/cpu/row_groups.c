@@ -6,7 +6,7 @@
  *
  * A sum over rows is complete only after the loop. Whatever needs one belongs to a later stage, and each
  * stage has one loop. */
-#include "cpu/host_ops.h"
+#include "cpu/recurrent.h"
 #include "ir/outline.h"
 
 /* Larger groups share more of a prefix and leave fewer sums to merge; smaller ones keep more threads busy. */
@@ -32,8 +32,8 @@ static bool reads_batch(const ir_op *op) {
 }
 
 static bool needs_loop(const ir_op *op) {
-    return (op->def == &tpk_op_lstm_forward || op->def == &tpk_op_lstm_backward || op->def == &tpk_op_scan ||
-            op->def == &tpk_op_sparse_sum) &&
+    return (op->def == &tpk_op_recurrent_forward || op->def == &tpk_op_recurrent_backward ||
+            op->def == &tpk_op_scan || op->def == &tpk_op_sparse_sum) &&
            reads_batch(op);
 }
 
@@ -149,7 +149,7 @@ static int64_t choose_group_rows(const ir_graph *graph, int64_t replicas) {
         }
     const int64_t usual = min64(max64(rows * replicas / WANTED_GROUPS, MIN_GROUP_ROWS), MAX_GROUP_ROWS);
     const int64_t most =
-        max64(usual, ceil_div(rows * replicas, max64(MAX_SUM_ELEMENTS / sums, FEWEST_GROUPS)));
+        max64(usual, ceil_div(rows * replicas, max64(MAX_SUM_ELEMENTS / max64(sums, 1), FEWEST_GROUPS)));
     return ceil_div(rows, ceil_div(rows, most));
 }
 

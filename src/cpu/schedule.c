@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cpu/buffer_plan.h"
-#include "cpu/step.h"
+#include "cpu/recurrent.h"
 #include "passes/passes.h"
 
 static const struct {
@@ -19,7 +19,11 @@ static const struct {
     {&tpk_op_gather, tpk_lower_gather},
     {&tpk_op_gather_or_zero, tpk_lower_gather},
     {&tpk_op_reduce_sum, tpk_lower_reduce_sum},
-    {&tpk_op_row_maximum, tpk_lower_row_maximum},
+    {&tpk_op_reduce_max, tpk_lower_reduce_max},
+    {&tpk_op_transpose, tpk_lower_reordering},
+    {&tpk_op_reverse, tpk_lower_reordering},
+    {&tpk_op_iota, tpk_lower_iota},
+    {&tpk_op_random_uniform, tpk_lower_random_uniform},
     {&tpk_op_all_finite, tpk_lower_all_finite},
     {&tpk_op_all_reduce, tpk_lower_all_reduce},
     {&tpk_op_pack, tpk_lower_pack},
@@ -28,10 +32,10 @@ static const struct {
     {&tpk_op_distinct, tpk_lower_distinct},
     {&tpk_op_sparse_sum, tpk_lower_sparse_sum},
     {&tpk_op_merge, tpk_lower_merge},
-    {&tpk_op_lstm_pack, tpk_lower_lstm_pack},
-    {&tpk_op_lstm_prefix, tpk_lower_lstm_prefix},
-    {&tpk_op_lstm_forward, tpk_lower_lstm_forward},
-    {&tpk_op_lstm_backward, tpk_lower_lstm_backward},
+    {&tpk_op_recurrent_pack, tpk_lower_recurrent_pack},
+    {&tpk_op_recurrent_prefix, tpk_lower_recurrent_prefix},
+    {&tpk_op_recurrent_forward, tpk_lower_recurrent_forward},
+    {&tpk_op_recurrent_backward, tpk_lower_recurrent_backward},
     {&tpk_op_scan, tpk_lower_scan},
     {&tpk_op_row_loop, tpk_lower_row_loop},
 };

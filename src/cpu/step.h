@@ -34,7 +34,10 @@ void tpk_lower_slice(lowering *lower);
 void tpk_lower_concatenate(lowering *lower);
 void tpk_lower_gather(lowering *lower);
 void tpk_lower_reduce_sum(lowering *lower);
-void tpk_lower_row_maximum(lowering *lower);
+void tpk_lower_reduce_max(lowering *lower);
+void tpk_lower_reordering(lowering *lower);
+void tpk_lower_iota(lowering *lower);
+void tpk_lower_random_uniform(lowering *lower);
 void tpk_lower_all_finite(lowering *lower);
 void tpk_lower_all_reduce(lowering *lower);
 void tpk_lower_pack(lowering *lower);
@@ -43,10 +46,6 @@ void tpk_lower_dot_over_rows(lowering *lower);
 void tpk_lower_distinct(lowering *lower);
 void tpk_lower_sparse_sum(lowering *lower);
 void tpk_lower_merge(lowering *lower);
-void tpk_lower_lstm_pack(lowering *lower);
-void tpk_lower_lstm_prefix(lowering *lower);
-void tpk_lower_lstm_forward(lowering *lower);
-void tpk_lower_lstm_backward(lowering *lower);
 void tpk_lower_scan(lowering *lower);
 void tpk_lower_row_loop(lowering *lower);
 
@@ -125,6 +124,10 @@ typedef struct {
 static inline range piece_of(int64_t total, int64_t size, int64_t index) {
     return (range){index * size, max64(0, min64(size, total - index * size))};
 }
+
+/* Adds a step whose tasks each write the elements of the result that tpk_task_elements gives them. */
+void tpk_add_element_step(lowering *lower, void (*run)(const task *), const void *plan);
+range tpk_task_elements(const task *t);
 
 static inline void add_floats(const kernel_set *kernels, float *sum, const float *addend, int64_t count) {
     kernels->map[MAP_ADD](sum, sum, addend, NULL, count);

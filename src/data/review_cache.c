@@ -39,6 +39,7 @@ typedef struct {
     section sections[SECTION_COUNT];
 } layout;
 
+// NOLINTNEXTLINE(readability-non-const-parameter): a load writes through it.
 static layout lay_out(cache_header *header, char *words, const packed_reviews *reviews) {
     layout file = {{{header, sizeof *header}, {words, header->word_bytes}}};
     section *next = &file.sections[2];

@@ -7,7 +7,8 @@
 typedef struct {
     config_builder builder;
     save_target target;
-    notes refused; /* What the target would compute differently. */
+    notes refused;    /* What the target would compute differently. */
+    bool drops_masks; /* As Keras 3.16.0 does, so the file must say that it is of that version. */
 } composer;
 
 /* {"class_name", "config"}, with the `module` that a .keras needs to find the class. */

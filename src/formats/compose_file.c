@@ -61,8 +61,10 @@ static tpk_status compose_vars_groups(composer *self, const model_spec *model, k
     file->layer_count = list.count;
     for (size_t i = 0; i < list.count; i++) {
         file->layers[i].name = list.items[i].path;
-        if (list.items[i].layer)
-            TPK_TRY(fill_group(self, list.items[i].layer, &file->layers[i]));
+        if (!list.items[i].layer)
+            continue;
+        const layer_spec part = group_part(&list.items[i]);
+        TPK_TRY(fill_group(self, &part, &file->layers[i]));
     }
     return TPK_OK;
 }
@@ -96,6 +98,8 @@ tpk_status tpk_compose_file(const model_spec *model, const training_spec *traini
     file->keras_version = target.keras == 2 ? "2.19.0" : "3.15.0";
     if (!target.weights_only && !vars_only)
         TPK_TRY(compose_configs(&self, model, training, file));
+    if (self.drops_masks)
+        file->keras_version = "3.16.0";
     if (training && (vars_only || !target.weights_only))
         TPK_TRY(tpk_compose_state(&self, model, training, &file->optimizer));
     return h5 ? compose_h5_groups(&self, model, file) : compose_vars_groups(&self, model, file);

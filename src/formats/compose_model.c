@@ -1,5 +1,6 @@
 /* Writes a model_spec as the model config of Keras 2 or 3. */
 #include "formats/compose.h"
+#include "formats/inbound_node.h"
 
 static config *compose_graph(composer *self, const model_spec *model, const char *name, bool trainable);
 
@@ -52,10 +53,8 @@ static config *compose_shape(config_builder *builder, const tpk_shape *shape) {
 static config *compose_tensor(composer *self, const model_spec *model, tensor_ref tensor) {
     config_builder *builder = &self->builder;
     config *reference = compose_reference(self, model, tensor, false);
-    if (self->target.keras == 2) {
-        tpk_config_append(reference, tpk_config_new(builder, CONFIG_OBJECT));
+    if (self->target.keras == 2)
         return reference;
-    }
     /* Keras 3 needs a shape and a type to read the tensor, though it then works out its own. */
     const call_spec *call = &model->layers[tensor.layer].calls[tensor.call];
     const bool known = tensor.output < call->output_count;
@@ -69,22 +68,75 @@ static config *compose_tensor(composer *self, const model_spec *model, tensor_re
     return tpk_compose_object(self, NULL, "__keras_tensor__", settings);
 }
 
-static config *compose_node(composer *self, const model_spec *model, const call_spec *call) {
+static config *compose_tensors(composer *self, const model_spec *model, const tensor_ref *tensors,
+                               int count) {
+    config *list = tpk_config_new(&self->builder, CONFIG_LIST);
+    for (int i = 0; i < count; i++)
+        tpk_config_append(list, compose_tensor(self, model, tensors[i]));
+    return list;
+}
+
+/* Takes from the end of a call's `*count` inputs those that Keras wants by keyword. */
+static config *compose_keywords(composer *self, const model_spec *model, const layer_spec *layer,
+                                const call_spec *call, int *count) {
     config_builder *builder = &self->builder;
-    config *tensors = tpk_config_new(builder, CONFIG_LIST);
-    for (int i = 0; i < call->input_count; i++)
-        tpk_config_append(tensors, compose_tensor(self, model, call->inputs[i]));
+    const call_arguments *given = &call->arguments;
+    config *keywords = tpk_config_new(builder, CONFIG_OBJECT);
+    if (given->has_attention_mask)
+        tpk_config_set(builder, keywords, "attention_mask",
+                       compose_tensor(self, model, call->inputs[--*count]));
+    if (given->has_mask)
+        tpk_config_set(builder, keywords, "mask", compose_tensor(self, model, call->inputs[--*count]));
+    for (; text_is(layer->class_name, "MultiHeadAttention") && *count > 1; --*count)
+        tpk_config_set(builder, keywords, *count == 2 ? "value" : "key",
+                       compose_tensor(self, model, call->inputs[*count - 1]));
+    if (self->target.keras == 3 && tpk_is_recurrent(layer) && *count > 1) {
+        tpk_config_set(builder, keywords, "initial_state",
+                       compose_tensors(self, model, call->inputs + 1, *count - 1));
+        *count = 1;
+    }
+    if (given->use_causal_mask)
+        tpk_config_set(builder, keywords, "use_causal_mask", tpk_config_bool(builder, true));
+    if (given->return_attention_scores)
+        tpk_config_set(builder, keywords, "return_attention_scores", tpk_config_bool(builder, true));
+    if (given->training.is_set && (layer->nested || tpk_differs_in_training(layer)))
+        tpk_config_set(builder, keywords, "training", tpk_config_bool(builder, given->training.value));
+    return keywords;
+}
+
+static config *compose_node(composer *self, const model_spec *model, const layer_spec *layer,
+                            const call_spec *call) {
+    config_builder *builder = &self->builder;
+    int count = call->input_count;
+    config *keywords = compose_keywords(self, model, layer, call, &count);
+    config *tensors = compose_tensors(self, model, call->inputs, count);
+    for (config *tensor = tensors && self->target.keras == 2 ? tensors->first : NULL; tensor;
+         tensor = tensor->next)
+        tpk_config_append(tensor, tpk_config_copy(builder, keywords));
     if (self->target.keras == 2)
         return tensors;
     /* Several tensors are one argument, a list. */
     config *arguments = tensors, *node = tpk_config_new(builder, CONFIG_OBJECT);
-    if (call->input_count > 1) {
+    if (count > 1) {
         arguments = tpk_config_new(builder, CONFIG_LIST);
         tpk_config_append(arguments, tensors);
     }
     tpk_config_set(builder, node, "args", arguments);
-    tpk_config_set(builder, node, "kwargs", tpk_config_new(builder, CONFIG_OBJECT));
+    tpk_config_set(builder, node, "kwargs", keywords);
     return node;
+}
+
+static void check_calls(composer *self, const layer_spec *layer) {
+    for (const call_spec *call = layer->calls; call < layer->calls + layer->call_count; call++) {
+        self->drops_masks |= call->arguments.drops_mask;
+        if (self->target.keras == 2 && call->arguments.drops_mask)
+            tpk_note(&self->refused, "layer \"%s\" is from Keras 3.16.0, where it passes on no mask",
+                     layer->name);
+        if (self->target.keras == 3 && call->arguments.training.is_set && tpk_differs_in_training(layer))
+            tpk_note(&self->refused,
+                     "layer \"%s\" is called with the argument training, which Keras 3.0 to 3.15 override",
+                     layer->name);
+    }
 }
 
 static config *compose_ends(composer *self, const model_spec *model, const tensor_ref *tensors, int count) {
@@ -101,6 +153,7 @@ static config *compose_ends(composer *self, const model_spec *model, const tenso
  * frozen. */
 static config *compose_layer(composer *self, const layer_spec *layer, bool trainable) {
     config_builder *builder = &self->builder;
+    check_calls(self, layer);
     if (layer->nested)
         return compose_graph(self, layer->nested, layer->name, trainable);
     config *settings = tpk_write_layer_options(builder, layer, self->target.keras, &self->refused);
@@ -141,7 +194,7 @@ static config *compose_graph(composer *self, const model_spec *model, const char
         tpk_config_set(builder, entry, "name", tpk_config_string(builder, layer->name));
         config *nodes = tpk_config_set(builder, entry, "inbound_nodes", tpk_config_new(builder, CONFIG_LIST));
         for (int call = 0; !is_input_layer(layer) && call < layer->call_count; call++)
-            tpk_config_append(nodes, compose_node(self, model, &layer->calls[call]));
+            tpk_config_append(nodes, compose_node(self, model, layer, &layer->calls[call]));
     }
     if (stack)
         return compose_stack(self, model, settings);

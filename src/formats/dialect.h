@@ -13,7 +13,8 @@ enum {
     KERAS_2_0_7 = 20007, /* Optimizers no longer sort the weights by name. */
     KERAS_2_1_3 = 20103, /* Their epsilon goes from 1e-8 to 1e-7. */
     KERAS_2_3 = 20300,   /* Recurrent gates go from hard_sigmoid to sigmoid. */
-    KERAS_3 = 30000
+    KERAS_3 = 30000,
+    KERAS_3_16 = 31600 /* Calls obey their `training`. In 3.16.0, recurrent layers pass on no mask. */
 };
 
 /* The version that wrote the file, from the file, from its model config (which may be NULL), or else the

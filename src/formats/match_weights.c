@@ -169,7 +169,8 @@ static tpk_status match_by_name(const matcher *self, const model_spec *model) {
 }
 
 /* What is left of a file's path after `prefix`; NULL if it does not start so. Keras 2.13 and 2.14 have
- * another word for "layers", and on Windows some versions join the parts with backslashes. */
+ * another word for "layers", Keras 2 starts the names of MultiHeadAttention's parts with an underscore, and
+ * on Windows some versions join the parts with backslashes. */
 static const char *after_path(const char *stored, const char *prefix) {
     static const char old_word[] = "_layer_checkpoint_dependencies", word[] = "layers";
     while (*prefix) {
@@ -179,6 +180,8 @@ static const char *after_path(const char *stored, const char *prefix) {
         } else if (*stored == *prefix || (*stored == '\\' && *prefix == '/')) {
             stored++;
             prefix++;
+        } else if (*stored == '_' && strstr(prefix, "_dense")) {
+            stored++;
         } else {
             return NULL;
         }
@@ -186,10 +189,16 @@ static const char *after_path(const char *stored, const char *prefix) {
     return stored;
 }
 
+/* Keras 2 saves the layer that a Bidirectional was made from, beside the two that it runs. */
+static bool is_forward_copy(const char *path) {
+    const char *wrapper = strstr(path, "bidirectional"), *part = wrapper ? strpbrk(wrapper, "/\\") : NULL;
+    return part && after_path(part + 1, "layer/");
+}
+
 /* Metrics and random generators have variables too. */
 static bool holds_layer_weights(const stored_layer *group) {
     return group->weight_count > 0 && after_path(group->name, "layers/") && !strstr(group->name, "metrics") &&
-           !strstr(group->name, "seed_generator");
+           !strstr(group->name, "seed_generator") && !is_forward_copy(group->name);
 }
 
 static tpk_status match_by_path(const matcher *self, const model_spec *model) {
@@ -198,14 +207,15 @@ static tpk_status match_by_path(const matcher *self, const model_spec *model) {
     TPK_TRY(tpk_list_vars(&file->memory, model, &wanted));
     for (size_t i = 0; i < wanted.count; i++) {
         const vars_group place = wanted.items[i];
-        if (!place.layer || place.layer->weight_count == 0)
+        if (!place.layer)
             continue;
+        const layer_spec part = group_part(&place);
         size_t group = 0;
         while (group < file->layer_count && !text_is(after_path(file->layers[group].name, place.path), ""))
             group++;
         TPK_TRY(
             group < file->layer_count
-                ? match_layer(self, place.layer, group)
+                ? match_layer(self, &part, group)
                 : excuse(self, TPK_FAIL(TPK_ERROR_SHAPE, "layer \"%s\" is not in the file, which has no %s",
                                         place.layer->name, place.path)));
     }

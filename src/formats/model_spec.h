@@ -5,6 +5,7 @@
 #include "base/config.h"
 #include "base/notes.h"
 #include "formats/keras_file.h"
+#include "layers/call_arguments.h"
 #include "tpukeras/optimizer.h"
 
 /* How deep models may nest. */
@@ -14,11 +15,13 @@ typedef struct model_spec model_spec;
 
 typedef struct {
     const char *name; /* Keras 3's, such as "recurrent_kernel". */
+
     tpk_shape shape;
-    bool trainable; /* False if its layer, or a model around that, is frozen. */
+    bool trainable; /* False if it is a statistic, or its layer or a model around that is frozen. */
     /* For saving, the model's own. After tpk_match_weights, the file's, or NULL for what it leaves out. */
     const float *values;
     const float *velocity, *momentum; /* The optimizer's, in Keras's meaning; NULL if it has none. */
+    const char *group; /* Where Keras 3 keeps it within its layer's path; NULL for the usual place. */
 } weight_spec;
 
 /* Output `output` of call `call` of layer `layer`, all within one model. An InputLayer has one call. */
@@ -33,6 +36,7 @@ typedef struct {
     const tpk_shape *output_shapes;
     const tpk_dtype *output_dtypes;
     int output_count;
+    call_arguments arguments;
 } call_spec;
 
 typedef struct {

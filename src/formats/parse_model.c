@@ -1,6 +1,10 @@
 /* Reads a model config of any version of Keras into a model_spec. */
 #include "formats/config_json.h"
-#include "formats/wiring.h"
+#include "formats/inbound_node.h"
+#include "formats/operations.h"
+
+/* Finding the operations in a longer list would be slow, so they are refused as unknown layers. */
+enum { MAX_FOLDED_LAYERS = 2000 };
 
 typedef struct {
     int64_t id; /* Keras's shared_object_id. */
@@ -246,6 +250,27 @@ static tpk_status read_model(model_parser *parser, const config *entry, const ch
     return TPK_OK;
 }
 
+static void fold_operations(config_reader *reader, config *entry, bool has_masks) {
+    config *settings = tpk_config_find(entry, "config"), *wrapped = tpk_config_find(settings, "layer");
+    const config *layers = is_model(entry) ? layers_of(entry) : NULL;
+
+    if (text_is(class_of(entry), "Functional") && config_count(layers) <= MAX_FOLDED_LAYERS)
+        tpk_fold_operations(&reader->builder, settings, reader->version, has_masks);
+    for (config *item = layers ? layers->first : wrapped; item; item = layers ? item->next : NULL)
+        fold_operations(reader, item, has_masks);
+}
+
+/* In Keras 3.16.0 the recurrent layers and their wrappers destroy a mask. */
+static void end_masks(model_spec *model) {
+    for (layer_spec *layer = model->layers; layer < model->layers + model->layer_count; layer++) {
+        if (layer->nested)
+            end_masks(layer->nested);
+        for (int i = 0; i < layer->call_count; i++)
+            layer->calls[i].arguments.drops_mask =
+                tpk_is_recurrent(layer) || text_is(layer->class_name, "TimeDistributed");
+    }
+}
+
 tpk_status tpk_parse_model(keras_file *file, model_spec **model, notes *unsupported) {
     *model = NULL;
     if (!file->model_config)
@@ -269,11 +294,15 @@ tpk_status tpk_parse_model(keras_file *file, model_spec **model, notes *unsuppor
                                       .version = tpk_keras_version(file, root),
                                       .unsupported = unsupported}};
     model_spec *made = NULL;
+    const bool has_masks = tpk_makes_masks(root);
+    fold_operations(&parser.reader, root, has_masks);
     TPK_TRY(find_shared_layers(&parser, root));
     TPK_TRY(read_model(&parser, root, name, &made));
     if (parser.reader.builder.failed)
         return TPK_OUT_OF_MEMORY();
     settle_flags(made, is_trainable(root), parser.reader.version);
+    if (has_masks && parser.reader.version == KERAS_3_16)
+        end_masks(made);
     *model = made;
     return TPK_OK;
 }

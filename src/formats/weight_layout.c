@@ -14,7 +14,8 @@ const char *tpk_cell_name(const layer_spec *layer) {
 
 bool tpk_is_stack(const model_spec *model) {
     for (int i = 0; i < model->layer_count; i++)
-        if (model->layers[i].call_count > 1)
+        if (model->layers[i].call_count > 1 ||
+            (model->layers[i].calls && model->layers[i].calls->arguments.training.is_set))
             return false;
     return model->sequential;
 }
@@ -79,30 +80,41 @@ static const char *layer_path(arena *memory, const char *parent, const model_spe
                    : tpk_arena_format(memory, "%s%slayers/%s", parent, slash, snake);
 }
 
-static tpk_status add_group(arena *memory, vars_list *list, const char *path, const layer_spec *layer) {
+static tpk_status add_group(arena *memory, vars_list *list, vars_group group) {
     list->items = tpk_arena_grow(memory, list->items, list->count, sizeof *list->items);
-    if (!list->items || !path)
+    if (!list->items || !group.path)
         return TPK_OUT_OF_MEMORY();
-    list->items[list->count++] = (vars_group){path, layer};
+    list->items[list->count++] = group;
     return TPK_OK;
 }
 
+/* Neighbouring weights with the same place share a group. */
+static tpk_status add_layer(arena *memory, vars_list *list, const char *path, const layer_spec *layer) {
+    const char *usual = tpk_cell_name(layer) ? "cell" : NULL;
+    if (layer->weight_count == 0 || layer->weights->group || usual)
+        TPK_TRY(add_group(memory, list, (vars_group){.path = path}));
+    for (int first = 0, end = 1; path && first < layer->weight_count; first = end++) {
+        const char *own = layer->weights[first].group, *group = own ? own : usual;
+        while (end < layer->weight_count &&
+               (own ? text_is(layer->weights[end].group, own) : !layer->weights[end].group))
+            end++;
+        TPK_TRY(add_group(memory, list,
+                          (vars_group){group ? tpk_arena_format(memory, "%s/%s", path, group) : path, layer,
+                                       first, end - first}));
+    }
+    return path ? TPK_OK : TPK_OUT_OF_MEMORY();
+}
+
 static tpk_status add_model(arena *memory, vars_list *list, const char *parent, const model_spec *model) {
-    TPK_TRY(add_group(memory, list, parent, NULL));
+    TPK_TRY(add_group(memory, list, (vars_group){.path = parent}));
     const bool stack = tpk_is_stack(model);
     for (int i = 0; i < model->layer_count; i++) {
         const layer_spec *layer = &model->layers[i];
         if (stack && is_input_layer(layer))
             continue;
         const char *path = layer_path(memory, parent, model, i);
-        if (layer->nested) {
-            TPK_TRY(add_model(memory, list, path, layer->nested));
-        } else if (tpk_cell_name(layer)) {
-            TPK_TRY(add_group(memory, list, path, NULL));
-            TPK_TRY(add_group(memory, list, tpk_arena_format(memory, "%s/cell", path), layer));
-        } else {
-            TPK_TRY(add_group(memory, list, path, layer));
-        }
+        TPK_TRY(layer->nested ? add_model(memory, list, path, layer->nested)
+                              : add_layer(memory, list, path, layer));
     }
     return TPK_OK;
 }

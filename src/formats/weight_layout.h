@@ -25,12 +25,21 @@ tpk_status tpk_list_group(arena *memory, const layer_spec *layer, weight_list *l
 typedef struct {
     const char *path;
     const layer_spec *layer; /* Whose own weights the group holds; NULL if it only holds other groups. */
+    int first, count;        /* Which of them. */
 } vars_group;
 
 typedef struct {
     vars_group *items;
     size_t count;
 } vars_list;
+
+/* The layer with only the weights of that group. */
+static inline layer_spec group_part(const vars_group *group) {
+    layer_spec part = *group->layer;
+    part.weights += group->first;
+    part.weight_count = group->count;
+    return part;
+}
 
 /* Every "vars" group that Keras 3 writes for the model, the root's first. */
 tpk_status tpk_list_vars(arena *memory, const model_spec *model, vars_list *list);

@@ -35,7 +35,7 @@ static bool start(ir_rewriter *rewriter, const ir_graph *source, ir_graph *targe
 }
 
 static ir_type resized(ir_type type, int64_t rows) {
-    return rows > 0 && is_batched(&type) ? with_dim(type, 0, rows) : type;
+    return rows > 0 && is_batched(&type) ? with_dim(type, 0, rows * fold_of(&type)) : type;
 }
 
 static void copy_parameters(ir_rewriter *rewriter, int64_t rows) {

@@ -10,8 +10,9 @@ typedef enum { IR_F32, IR_I32, IR_BOOL } ir_element;
 
 enum { IR_ELEMENT_BYTES = 4 };
 
-/* What the first dimension counts. Sharding and row groups resize a batch. A positive number names a counter
- * that the host sets at run time: only that many of the rows then hold anything. */
+/* What the first dimension counts. Sharding and row groups resize a batch. A batch has fold_of rows
+ * for each of the step's, as when time is folded into it, and -fold_of is its number. A positive number names
+ * a counter that the host sets at run time: only that many of the rows then hold anything. */
 enum { ROWS_FIXED = 0, ROWS_BATCH = -1 };
 
 typedef struct {
@@ -22,7 +23,11 @@ typedef struct {
 } ir_type;
 
 static inline bool is_batched(const ir_type *type) {
-    return type->rows == ROWS_BATCH;
+    return type->rows <= ROWS_BATCH;
+}
+
+static inline int64_t fold_of(const ir_type *type) {
+    return is_batched(type) ? -(int64_t)type->rows : 1;
 }
 
 /* The product of dimensions `first` to `end` - 1. */

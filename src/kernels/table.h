@@ -3,9 +3,9 @@
 #define TPK_KERNELS_TABLE_H
 
 #include "kernels/gemm.h"
-#include "kernels/lstm_backward.h"
-#include "kernels/lstm_forward.h"
 #include "kernels/map.h"
+#include "kernels/random.h"
+#include "kernels/recurrent_table.h"
 
 /* The fields of a kernel_set, all but `name` and `gemm`. */
 // clang-format off
@@ -38,11 +38,8 @@
     .panel_rows = PANEL_ROWS, \
     .panel_columns = PANEL_COLUMNS, \
     .pack = pack, \
-    .lstm_pack = lstm_pack, \
-    .lstm_forward = lstm_forward, \
-    .lstm_backward = lstm_backward, \
-    .lstm_sum_gradient = lstm_sum_gradient, \
-    .lstm_unpack_gradient = lstm_unpack_gradient
+    .draw_uniform = draw_uniform, \
+    .recurrent = RECURRENT_KERNELS
 // clang-format on
 
 #endif

@@ -39,10 +39,11 @@ static const named_activation activations[] = {
     {"keras2_hard_sigmoid", keras2_hard_sigmoid},
 };
 
-tpk_status tpk_find_activation(const char *name, const char *fallback, ir_activation *found) {
-    const named_activation *row = TPK_FIND_ROW(activations, name ? name : fallback, "activation");
-    if (!row)
-        return TPK_ERROR_ARGUMENT;
-    *found = row->apply;
-    return TPK_OK;
+tpk_status tpk_check_activation(const char *name) {
+    return TPK_FIND_ROW(activations, name, "activation") ? TPK_OK : TPK_ERROR_ARGUMENT;
+}
+
+ir_activation tpk_activation_named(const char *name) {
+    const named_activation *row = TPK_FIND_ROW(activations, name, "activation");
+    return row->apply;
 }

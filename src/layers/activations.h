@@ -4,7 +4,9 @@
 
 #include "ops/ops.h"
 
-/* Finds `name`, or `fallback` if that is NULL. */
-tpk_status tpk_find_activation(const char *name, const char *fallback, ir_activation *found);
+tpk_status tpk_check_activation(const char *name);
+
+/* For a name that has passed that check. */
+ir_activation tpk_activation_named(const char *name);
 
 #endif

@@ -4,32 +4,11 @@
 /* A float32 holds every whole number up to this one. */
 enum { MAX_FLOAT_ID = 1 << 24 };
 
-typedef struct {
-    int64_t input_dim, output_dim;
-    const initializer *initializer;
-} embedding_settings;
-
 static const option_field fields[] = {
-    {"input_dim", FIELD_SIZE, offsetof(tpk_embedding_options, input_dim), NULL},
-    {"output_dim", FIELD_SIZE, offsetof(tpk_embedding_options, output_dim), NULL},
-    {"embeddings_initializer", FIELD_INITIALIZER, offsetof(tpk_embedding_options, embeddings_initializer),
-     "uniform"},
-    {"mask_zero", FIELD_UNSUPPORTED, 0, NULL},
-    {"embeddings_regularizer", FIELD_LOSS_ONLY, 0, NULL},
-    {"embeddings_constraint", FIELD_TRAINING_ONLY, 0, NULL},
-    {"dropout", FIELD_TRAINING_ONLY, 0, NULL},
-    {NULL, FIELD_IGNORED, 0, NULL},
+    FIELD(embedding, input_dim, FIELD_SIZE),         FIELD(embedding, output_dim, FIELD_SIZE),
+    WEIGHT_FIELDS(embedding, embeddings, "uniform"), FIELD(embedding, mask_zero, FIELD_FALSE),
+    {.key = "dropout", .kind = FIELD_TRAINING_ONLY}, {.key = NULL},
 };
-
-static tpk_status configure(tpk_layer *layer, const void *options) {
-    const tpk_embedding_options *given = options;
-    embedding_settings *self = layer->settings;
-    TPK_TRY(tpk_check_size(given->input_dim, "input_dim"));
-    TPK_TRY(tpk_check_size(given->output_dim, "output_dim"));
-    self->input_dim = given->input_dim;
-    self->output_dim = given->output_dim;
-    return tpk_find_initializer(given->embeddings_initializer, "uniform", 2, &self->initializer);
-}
 
 tpk_status tpk_check_id_source(const tpk_node *ids, int64_t vocabulary) {
     if (!is_input(ids))
@@ -43,31 +22,28 @@ tpk_status tpk_check_id_source(const tpk_node *ids, int64_t vocabulary) {
 }
 
 static tpk_status build(const graph_call *call) {
-    tpk_layer *layer = call->layer;
-    const tpk_node *x = call->inputs[0];
-    tpk_node *output = call->outputs;
-    const embedding_settings *self = layer->settings;
-    TPK_TRY(tpk_check_id_source(x, self->input_dim));
-    if (x->shape.rank == TPK_MAX_RANK)
+    const tpk_embedding_options *self = call->layer->given;
+    tpk_shape *output = &call->outputs->shape;
+    TPK_TRY(tpk_check_id_source(call->inputs[0], self->input_dim));
+    if (output->rank == TPK_MAX_RANK)
         return TPK_FAIL(TPK_ERROR_SHAPE, "its output would have more than %d dimensions", TPK_MAX_RANK);
-    output->shape = x->shape;
-    output->shape.dims[output->shape.rank++] = self->output_dim;
-    return tpk_declare_weight(layer, 0, "embeddings", TPK_SHAPE(self->input_dim, self->output_dim),
-                              self->initializer);
+    output->dims[output->rank++] = self->output_dim;
+    return tpk_declare_weight(
+        call->layer, 0,
+        (weight_request){"embeddings", .shape = TPK_SHAPE(self->input_dim, self->output_dim)});
 }
 
-static ir_value *trace(const tpk_layer *layer, const layer_call *call) {
-    (void)layer;
-    return tpk_ir_gather(call->weights[0], tpk_ir_convert(call->inputs[0], IR_I32));
+static void trace(const layer_call *call) {
+    const tpk_embedding_options *self = call->layer->given;
+    call->outputs[0] = tpk_ir_gather(call->weights[0], tpk_ir_convert(call->inputs[0], IR_I32));
+    if (self->mask_zero)
+        call->output_masks[0] = tpk_trace_differs(call->inputs[0], 0);
 }
 
 const layer_class tpk_embedding_class = {.class_name = "Embedding",
                                          .default_name = "embedding",
-                                         .options_type = "tpk_embedding_options",
-                                         .options_size = sizeof(tpk_embedding_options),
-                                         .settings_size = sizeof(embedding_settings),
+                                         LAYER_OPTIONS(embedding),
                                          .fields = fields,
-                                         .configure = configure,
                                          .build = build,
                                          .trace = trace};
 
@@ -76,6 +52,6 @@ tpk_node *tpk_embedding(tpk_graph *graph, tpk_node *x, const tpk_embedding_optio
 }
 
 int64_t tpk_embedding_vocabulary(const tpk_layer *layer) {
-    return layer->class == &tpk_embedding_class ? ((const embedding_settings *)layer->settings)->input_dim
+    return layer->class == &tpk_embedding_class ? ((const tpk_embedding_options *)layer->given)->input_dim
                                                 : 0;
 }

@@ -36,6 +36,8 @@ void tpk_graph_free(tpk_graph *graph) {
     for (tpk_layer *layer = graph->newest; layer; layer = layer->older) {
         for (int i = 0; i < layer->weight_count; i++)
             tpk_release(layer->weights[i].values);
+        for (int i = 0; i < layer->state_count; i++)
+            tpk_release(layer->states[i].values);
         if (layer->class->release)
             layer->class->release(layer);
     }
@@ -76,10 +78,28 @@ static tpk_status name_layer(tpk_layer *layer, const char *given) {
     return layer->name ? TPK_OK : TPK_OUT_OF_MEMORY();
 }
 
-static tpk_status configure_layer(tpk_layer *layer, const void *options) {
+/* A file's config is kept whole, so that what we lack goes back to Keras as it came. */
+static tpk_status settle_config(tpk_layer *layer, void *given, const config *file_config) {
+    config_builder builder = {&layer->graph->memory, false};
+    config *options = NULL;
+    TPK_TRY(tpk_options_to_config(&builder, layer->class->fields, given, &options));
+    for (const config *item = file_config ? file_config->first : NULL; item; item = item->next)
+        tpk_config_set(&builder, options, item->key, tpk_config_copy(&builder, item));
+    layer->options = options;
+    const config *activity = tpk_config_get(options, "activity_regularizer");
+    if (tpk_read_regularizer(activity, &layer->activity_regularizer) != TPK_OK) {
+        layer->unmeasurable_option =
+            tpk_arena_format(builder.memory, "%s", tpk_describe_option(activity).text);
+        builder.failed |= !layer->unmeasurable_option;
+    }
+    return builder.failed ? TPK_OUT_OF_MEMORY() : TPK_OK;
+}
+
+static tpk_status configure_layer(tpk_layer *layer, const void *options, const config *file_config) {
     const layer_class *class = layer->class;
     tpk_graph *graph = layer->graph;
     void *given = tpk_arena_allocate(&graph->memory, 1, class->options_size);
+    layer->given = given;
     layer->settings = tpk_arena_allocate(&graph->memory, 1, class->settings_size);
     if (!given || !layer->settings)
         return TPK_OUT_OF_MEMORY();
@@ -90,22 +110,48 @@ static tpk_status configure_layer(tpk_layer *layer, const void *options) {
     layer->id = graph->layer_count++;
     layer->older = graph->newest;
     graph->newest = layer;
-    TPK_TRY(class->configure(layer, given));
-    config_builder builder = {&graph->memory, false};
-    layer->options = tpk_options_to_config(&builder, class, given);
-    return builder.failed ? TPK_OUT_OF_MEMORY() : TPK_OK;
+    TPK_TRY(settle_config(layer, given, file_config));
+    return class->configure ? class->configure(layer) : TPK_OK;
 }
 
-static tpk_status build_call(tpk_layer *layer, tpk_nodes inputs, tpk_node **first_output) {
+static tpk_status check_arguments(const tpk_layer *layer, size_t count, const call_arguments *arguments) {
+    const layer_class *class = layer->class;
+    const bool ranged = class->max_inputs > 0 || class == &tpk_input_class;
+    const int least = ranged ? class->min_inputs : 1, most = ranged ? class->max_inputs : 1;
+    const size_t own = count - (size_t)keyword_input_count(arguments);
+    if (own < (size_t)least || own > (size_t)most)
+        return least == most
+                   ? TPK_FAIL(TPK_ERROR_ARGUMENT, "it takes %d input%s, not %zu", least,
+                              least == 1 ? "" : "s", own)
+                   : TPK_FAIL(TPK_ERROR_ARGUMENT, "it takes %d to %d inputs, not %zu", least, most, own);
+    if (arguments->has_mask && !class->takes_mask)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "it takes no mask as an argument");
+    if (!class->is_attention &&
+        (arguments->use_causal_mask || arguments->return_attention_scores || arguments->has_attention_mask))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "it is no attention layer, so it has no attention_mask, "
+                                            "use_causal_mask or return_attention_scores");
+    return TPK_OK;
+}
+
+static tpk_status check_mask(const graph_call *call) {
+    const tpk_shape *mask = &call->inputs[call->own_inputs]->shape, *masked = &call->inputs[0]->shape;
+    bool fits = mask->rank <= masked->rank;
+    for (int i = 1; fits && i < mask->rank; i++)
+        fits = sizes_agree(mask->dims[i], masked->dims[i]);
+    return fits ? TPK_OK
+                : TPK_FAIL(TPK_ERROR_SHAPE,
+                           "its mask has the shape %s, which is not how its input's %s starts",
+                           tpk_shape_text(mask).text, tpk_shape_text(masked).text);
+}
+
+static tpk_status build_call(tpk_layer *layer, tpk_nodes inputs, call_arguments arguments,
+                             tpk_node **first_output) {
     tpk_graph *graph = layer->graph;
     const size_t count = inputs.items ? inputs.count : 0;
-    if (count != (size_t)layer->input_count)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "it takes %d input%s, not %zu", layer->input_count,
-                        layer->input_count == 1 ? "" : "s", count);
+    TPK_TRY(check_arguments(layer, count, &arguments));
     graph_call *call = tpk_arena_allocate(&graph->memory, 1, sizeof *call);
     tpk_node **copied = tpk_arena_allocate(&graph->memory, count, sizeof(tpk_node *));
-    tpk_node *outputs = tpk_arena_allocate(&graph->memory, (size_t)layer->output_count, sizeof *outputs);
-    if (!call || !copied || !outputs)
+    if (!call || !copied)
         return TPK_OUT_OF_MEMORY();
     for (size_t i = 0; i < count; i++) {
         copied[i] = inputs.items[i];
@@ -113,14 +159,27 @@ static tpk_status build_call(tpk_layer *layer, tpk_nodes inputs, tpk_node **firs
             return TPK_FAIL(TPK_ERROR_ARGUMENT, "its input is %s",
                             copied[i] ? "a node of another graph" : "NULL");
     }
-    *call = (graph_call){layer, graph->call_count++, copied, outputs};
-    for (int i = 0; i < layer->output_count; i++)
-        outputs[i] =
+    *call = (graph_call){.layer = layer,
+                         .id = graph->call_count++,
+                         .inputs = copied,
+                         .input_count = (int)count,
+                         .own_inputs = (int)count - keyword_input_count(&arguments),
+                         .arguments = arguments};
+    if (arguments.has_mask)
+        TPK_TRY(check_mask(call));
+    call->output_count = layer->class->count_outputs ? layer->class->count_outputs(call) : 1;
+    call->outputs = tpk_arena_allocate(&graph->memory, (size_t)call->output_count, sizeof(tpk_node));
+    if (!call->outputs)
+        return TPK_OUT_OF_MEMORY();
+    for (int i = 0; i < call->output_count; i++)
+        call->outputs[i] =
             (tpk_node){.call = call, .layer = layer, .id = graph->node_count++, .dtype = TPK_FLOAT32};
     if (!layer->first_output)
-        layer->first_output = outputs;
-    *first_output = outputs;
-    return layer->class->build(call);
+        layer->first_output = call->outputs;
+    *first_output = call->outputs;
+    if (count > 0)
+        call->outputs->shape = copied[0]->shape;
+    return layer->class->build ? layer->class->build(call) : TPK_OK;
 }
 
 static tpk_node *fail_in(const tpk_layer *layer, tpk_status status) {
@@ -131,49 +190,72 @@ static tpk_node *fail_in(const tpk_layer *layer, tpk_status status) {
     return tpk_graph_fail(layer->graph, status);
 }
 
-static tpk_node *call_layer(tpk_layer *layer, tpk_nodes inputs) {
+tpk_layer *tpk_make_layer(tpk_graph *graph, const layer_class *class, const void *options,
+                          const config *file_config) {
+    if (!graph || graph->status != TPK_OK)
+        return NULL;
+    tpk_layer *layer = tpk_arena_allocate(&graph->memory, 1, sizeof *layer);
+    if (!layer) {
+        tpk_graph_fail(graph, TPK_OUT_OF_MEMORY());
+        return NULL;
+    }
+    *layer = (tpk_layer){.class = class, .graph = graph};
+    const tpk_status status = configure_layer(layer, options, file_config);
+    if (status != TPK_OK)
+        fail_in(layer, status);
+    return status == TPK_OK ? layer : NULL;
+}
+
+tpk_node *tpk_call_layer(tpk_layer *layer, tpk_nodes inputs, call_arguments arguments) {
+    if (!layer || layer->graph->status != TPK_OK)
+        return NULL;
     tpk_node *output = NULL;
-    const tpk_status status = build_call(layer, inputs, &output);
+    const tpk_status status = build_call(layer, inputs, arguments, &output);
     return status == TPK_OK ? output : fail_in(layer, status);
 }
 
 tpk_node *tpk_add_layer(tpk_graph *graph, const layer_class *class, const void *options, tpk_nodes inputs) {
-    if (!graph || graph->status != TPK_OK)
-        return NULL;
-    tpk_layer *layer = tpk_arena_allocate(&graph->memory, 1, sizeof *layer);
-    if (!layer)
-        return tpk_graph_fail(graph, TPK_OUT_OF_MEMORY());
-    *layer = (tpk_layer){.class = class, .graph = graph, .input_count = 1, .output_count = 1};
-    const tpk_status status = configure_layer(layer, options);
-    return status == TPK_OK ? call_layer(layer, inputs) : fail_in(layer, status);
+    return tpk_call_layer(tpk_make_layer(graph, class, options, NULL), inputs,
+                          (call_arguments){.has_mask = false});
 }
 
-tpk_node *tpk_call(tpk_graph *graph, tpk_layer *layer, tpk_nodes inputs) {
+tpk_node *tpk_call_with_options(tpk_layer *layer, tpk_nodes inputs, const tpk_call_options *options) {
+    if (!layer || layer->graph->status != TPK_OK)
+        return NULL;
+    tpk_call_options given;
+    const tpk_status status = tpk_read_options(&given, sizeof given, options, "tpk_call_options");
+    if (status != TPK_OK)
+        return fail_in(layer, status);
+    size_t count = inputs.items ? inputs.count : 0;
+    tpk_node **all = tpk_arena_allocate(&layer->graph->memory, count + 2, sizeof(tpk_node *));
+    if (!all || count > MAX_CALL_INPUTS)
+        return fail_in(layer,
+                       all ? TPK_FAIL(TPK_ERROR_ARGUMENT, "it has more than %d inputs", MAX_CALL_INPUTS)
+                           : TPK_OUT_OF_MEMORY());
+    for (size_t i = 0; i < count; i++)
+        all[i] = inputs.items[i];
+    if (given.mask)
+        all[count++] = given.mask;
+    if (given.attention_mask)
+        all[count++] = given.attention_mask;
+    const call_arguments arguments = {
+        .training = {given.training.value, given.training.is_set || given.training.value},
+        .use_causal_mask = given.use_causal_mask,
+        .return_attention_scores = given.return_attention_scores,
+        .has_mask = given.mask != NULL,
+        .has_attention_mask = given.attention_mask != NULL};
+    return tpk_call_layer(layer, (tpk_nodes){all, count}, arguments);
+}
+
+tpk_node *tpk_call(tpk_graph *graph, tpk_layer *layer, tpk_nodes inputs, const tpk_call_options *options) {
     if (!graph || graph->status != TPK_OK)
         return NULL;
     if (!layer || layer->graph != graph)
         return tpk_graph_fail(graph,
                               TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_call needs a layer of the same graph"));
-    if (layer->input_count == 0)
+    if (layer->class == &tpk_input_class)
         return fail_in(layer, TPK_FAIL(TPK_ERROR_ARGUMENT, "an input cannot be called"));
-    return call_layer(layer, inputs);
-}
-
-tpk_status tpk_declare_weight(tpk_layer *layer, int index, const char *name, tpk_shape shape,
-                              const initializer *initial) {
-    weight *declared = &layer->weights[index];
-    if (index < layer->weight_count && !tpk_shape_equal(&declared->shape, &shape))
-        return TPK_FAIL(TPK_ERROR_SHAPE, "its %s has the shape %s, but this input needs %s", name,
-                        tpk_shape_text(&declared->shape).text, tpk_shape_text(&shape).text);
-    if (index < layer->weight_count)
-        return TPK_OK;
-    if (tpk_shape_elements(&shape) < 0)
-        return TPK_FAIL(TPK_ERROR_SHAPE, "its %s would have the shape %s, which is more than 2^40 elements",
-                        name, tpk_shape_text(&shape).text);
-    const random_key key = {layer->graph->seed, RANDOM_WEIGHTS, (uint32_t)layer->graph->weight_count++};
-    *declared = (weight){.name = name, .shape = shape, .initializer = initial, .key = key};
-    layer->weight_count++;
-    return TPK_OK;
+    return tpk_call_with_options(layer, inputs, options);
 }
 
 tpk_status tpk_check_size(int64_t size, const char *option) {

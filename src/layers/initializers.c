@@ -8,32 +8,47 @@
 #include "base/memory.h"
 #include "base/options.h"
 
-static tpk_status fill_with(float *values, const tpk_shape *shape, float value) {
+/* Of a standard normal distribution that is cut off at 2. */
+static const double TRUNCATED_DEVIATION = 0.87962566103423978;
+
+static tpk_status constant(const initializer *self, float *values, const tpk_shape *shape, random_key key) {
+    (void)key;
     const int64_t count = tpk_shape_elements(shape);
     for (int64_t i = 0; i < count; i++)
-        values[i] = value;
+        values[i] = (float)self->center;
     return TPK_OK;
 }
 
-static tpk_status zeros(float *values, const tpk_shape *shape, random_key key) {
-    (void)key;
-    return fill_with(values, shape, 0);
-}
-
-static tpk_status ones(float *values, const tpk_shape *shape, random_key key) {
-    (void)key;
-    return fill_with(values, shape, 1);
-}
-
-static tpk_status uniform(float *values, const tpk_shape *shape, random_key key) {
-    tpk_random_uniform(key, 0.05F, values, tpk_shape_elements(shape));
+static tpk_status identity(const initializer *self, float *values, const tpk_shape *shape, random_key key) {
+    constant(self, values, shape, key);
+    for (int64_t i = 0; i < min64(shape->dims[0], shape->dims[1]); i++)
+        values[i * shape->dims[1] + i] = (float)self->spread;
     return TPK_OK;
 }
 
-/* A vector's length is both its fan in and its fan out. */
-static tpk_status glorot_uniform(float *values, const tpk_shape *shape, random_key key) {
-    const double fans = (double)(shape->dims[0] + shape->dims[shape->rank - 1]);
-    tpk_random_uniform(key, (float)sqrt(6 / fans), values, tpk_shape_elements(shape));
+static tpk_status uniform(const initializer *self, float *values, const tpk_shape *shape, random_key key) {
+    const int64_t count = tpk_shape_elements(shape);
+    tpk_random_uniform(key, (float)self->spread, values, count);
+    for (int64_t i = 0; i < count; i++)
+        values[i] += (float)self->center;
+    return TPK_OK;
+}
+
+static tpk_status normal(const initializer *self, float *values, const tpk_shape *shape, random_key key) {
+    const int64_t count = tpk_shape_elements(shape);
+    for (int64_t i = 0; i < count; i++)
+        values[i] = (float)(self->center + self->spread * tpk_random_normal(key, (uint64_t)i));
+    return TPK_OK;
+}
+
+static tpk_status truncated(const initializer *self, float *values, const tpk_shape *shape, random_key key) {
+    const int64_t count = tpk_shape_elements(shape);
+    uint64_t draws = 0;
+    for (int64_t i = 0; i < count;) {
+        const double draw = tpk_random_normal(key, draws++);
+        if (fabs(draw) <= 2)
+            values[i++] = (float)(self->center + self->spread * draw);
+    }
     return TPK_OK;
 }
 
@@ -54,8 +69,8 @@ static double inner_product(const double *a, const double *b, int64_t length) {
 
 /* Gram-Schmidt on normal draws gives the Q of a QR decomposition whose R has a positive diagonal, as Keras
  * takes it. The vectors are the matrix's rows or its columns, whichever are fewer. */
-static tpk_status orthogonal(float *values, const tpk_shape *shape, random_key key) {
-    const int64_t rows = shape->dims[0], columns = shape->dims[1];
+static tpk_status orthogonal(const initializer *self, float *values, const tpk_shape *shape, random_key key) {
+    const int64_t columns = shape->dims[shape->rank - 1], rows = tpk_shape_elements(shape) / columns;
     const int64_t count = min64(rows, columns), length = max64(rows, columns);
     double *vectors = tpk_allocate((size_t)(count * length), sizeof *vectors);
     if (!vectors)
@@ -72,66 +87,136 @@ static tpk_status orthogonal(float *values, const tpk_shape *shape, random_key k
         const double norm = sqrt(inner_product(vector, vector, length));
         for (int64_t k = 0; k < length; k++) {
             vector[k] /= norm;
-            values[rows < columns ? i * columns + k : k * columns + i] = (float)vector[k];
+            values[rows < columns ? i * columns + k : k * columns + i] = (float)(self->spread * vector[k]);
         }
     }
     tpk_release(vectors);
     return TPK_OK;
 }
 
-static const initializer initializers[] = {
-    {"zeros", zeros, 1},
-    {"ones", ones, 1},
-    {"uniform", uniform, 1},
-    {"random_uniform", uniform, 1},
-    {"glorot_uniform", glorot_uniform, 1},
-    {"orthogonal", orthogonal, 2},
+enum {
+    ZEROS,
+    ONES,
+    CONSTANT,
+    UNIFORM,
+    SHORT_UNIFORM,
+    NORMAL,
+    SHORT_NORMAL,
+    TRUNCATED,
+    ORTHOGONAL,
+    IDENTITY,
+    VARIANCE_SCALING,
+    FIRST_PRESET
 };
 
-tpk_status tpk_find_initializer(const char *name, const char *fallback, int rank, const initializer **found) {
-    const initializer *row = TPK_FIND_ROW(initializers, name ? name : fallback, "initializer");
-    if (!row)
+const object_class tpk_initializer_classes[] = {
+    [ZEROS] = {"zeros", "Zeros", {NULL}},
+    [ONES] = {"ones", "Ones", {NULL}},
+    [CONSTANT] = {"constant", "Constant", {"value"}},
+    [UNIFORM] = {"random_uniform", "RandomUniform", {"minval", "maxval"}},
+    [SHORT_UNIFORM] = {"uniform", "RandomUniform", {"minval", "maxval"}},
+    [NORMAL] = {"random_normal", "RandomNormal", {"mean", "stddev"}},
+    [SHORT_NORMAL] = {"normal", "RandomNormal", {"mean", "stddev"}},
+    [TRUNCATED] = {"truncated_normal", "TruncatedNormal", {"mean", "stddev"}},
+    [ORTHOGONAL] = {"orthogonal", "Orthogonal", {"gain"}},
+    [IDENTITY] = {"identity", "Identity", {"gain"}},
+    [VARIANCE_SCALING] = {"variance_scaling", "VarianceScaling", {"scale", "mode", "distribution"}},
+    {"glorot_uniform", "GlorotUniform", {NULL}},
+    {"glorot_normal", "GlorotNormal", {NULL}},
+    {"he_uniform", "HeUniform", {NULL}},
+    {"he_normal", "HeNormal", {NULL}},
+    {"lecun_uniform", "LecunUniform", {NULL}},
+    {"lecun_normal", "LecunNormal", {NULL}},
+    {NULL, NULL, {NULL}},
+};
+
+typedef struct {
+    double scale;
+    const char *mode, *distribution;
+} variance_scaling;
+
+/* From FIRST_PRESET on. */
+static const variance_scaling presets[] = {
+    {1, "fan_avg", "uniform"},         {1, "fan_avg", "truncated_normal"}, {2, "fan_in", "uniform"},
+    {2, "fan_in", "truncated_normal"}, {1, "fan_in", "uniform"},           {1, "fan_in", "truncated_normal"},
+};
+
+static tpk_status scale_variance(variance_scaling given, initializer *made) {
+    static const struct fan_mode {
+        const char *name;
+        double per_input;
+    } modes[] = {{"fan_in", 1}, {"fan_out", 0}, {"fan_avg", 0.5}};
+    static const char *const distributions[] = {"uniform", "untruncated_normal", "truncated_normal",
+                                                "normal"};
+    const struct fan_mode *mode = TPK_FIND_ROW(modes, given.mode, "mode");
+    const char *const *distribution =
+        mode ? TPK_FIND_ROW(distributions, given.distribution, "distribution") : NULL;
+    if (!distribution)
         return TPK_ERROR_ARGUMENT;
-    if (rank < row->min_rank)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the initializer \"%s\" is for matrices, not for a bias",
-                        row->name);
-    *found = row;
+    if (given.scale <= 0)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the scale is %g; it must be positive", given.scale);
+    made->per_input = mode->per_input;
+    made->per_output = 1 - mode->per_input;
+    made->fill = distribution == distributions       ? uniform
+                 : distribution == distributions + 1 ? normal
+                                                     : truncated;
+    made->spread = sqrt(given.scale * (made->fill == uniform ? 3 : 1)) /
+                   (made->fill == truncated ? TRUNCATED_DEVIATION : 1);
     return TPK_OK;
 }
 
-/* A parameter that is absent has the value that we need. */
-static bool has_number(const config *parameters, const char *key, double wanted) {
-    const config *value = tpk_config_get(parameters, key);
-    return !value || fabs(value->real - wanted) < 1e-7;
+static tpk_status read_variance_scaling(const known_object *object, initializer *made) {
+    const char *mode = tpk_config_get_string(object->arguments, "mode");
+    const char *distribution = tpk_config_get_string(object->arguments, "distribution");
+    variance_scaling given = {1, mode ? mode : "fan_in", distribution ? distribution : "truncated_normal"};
+    TPK_TRY(tpk_read_argument(object, "scale", &given.scale));
+    return scale_variance(given, made);
 }
 
-static bool has_string(const config *parameters, const char *key, const char *wanted) {
-    const char *value = tpk_config_get_string(parameters, key);
-    return value && strcmp(value, wanted) == 0;
+static tpk_status read_uniform(const known_object *object, initializer *made) {
+    double low = -0.05, high = 0.05;
+    TPK_TRY(tpk_read_argument(object, "minval", &low));
+    TPK_TRY(tpk_read_argument(object, "maxval", &high));
+    made->fill = uniform;
+    made->center = (low + high) / 2;
+    made->spread = (high - low) / 2;
+    return TPK_OK;
 }
 
-const char *tpk_initializer_in_config(const config *value) {
-    static const struct {
-        const char *class_name, *name;
-    } classes[] = {{"Zeros", "zeros"},
-                   {"zero", "zeros"},
-                   {"Ones", "ones"},
-                   {"one", "ones"},
-                   {"RandomUniform", "uniform"},
-                   {"GlorotUniform", "glorot_uniform"},
-                   {"Orthogonal", "orthogonal"},
-                   {"OrthogonalInitializer", "orthogonal"}};
-    const char *name = value->string ? value->string : tpk_config_get_string(value, "class_name");
-    const config *parameters = tpk_config_get(value, "config");
-    if (!name || !has_number(parameters, "minval", -0.05) || !has_number(parameters, "maxval", 0.05) ||
-        !has_number(parameters, "gain", 1) || !has_number(parameters, "scale", 1))
-        return NULL;
-    if (strcmp(name, "VarianceScaling") == 0)
-        return has_string(parameters, "mode", "fan_avg") && has_string(parameters, "distribution", "uniform")
-                   ? "glorot_uniform"
-                   : NULL;
-    for (size_t i = 0; i < TPK_COUNT(classes); i++)
-        if (strcmp(name, classes[i].class_name) == 0)
-            return classes[i].name;
-    return TPK_FIND_ROW(initializers, name, "initializer") ? name : NULL;
+tpk_status tpk_read_initializer(const config *value, initializer *made) {
+    known_object object;
+    TPK_TRY(tpk_identify_object(tpk_initializer_classes, value, &object));
+    *made = (initializer){.fill = constant, .center = object.kind == ONES, .max_rank = TPK_MAX_RANK};
+    if (object.kind <= CONSTANT)
+        return tpk_read_argument(&object, "value", &made->center);
+    if (object.kind <= SHORT_UNIFORM)
+        return read_uniform(&object, made);
+    if (object.kind <= TRUNCATED) {
+        made->fill = object.kind == TRUNCATED ? truncated : normal;
+        made->spread = 0.05;
+        TPK_TRY(tpk_read_argument(&object, "mean", &made->center));
+        return tpk_read_argument(&object, "stddev", &made->spread);
+    }
+    if (object.kind <= IDENTITY) {
+        *made = object.kind == IDENTITY
+                    ? (initializer){identity, .spread = 1, .min_rank = 2, .max_rank = 2}
+                    : (initializer){orthogonal, .spread = 1, .min_rank = 2, .max_rank = TPK_MAX_RANK};
+        return tpk_read_argument(&object, "gain", &made->spread);
+    }
+    return object.kind == VARIANCE_SCALING ? read_variance_scaling(&object, made)
+                                           : scale_variance(presets[object.kind - FIRST_PRESET], made);
+}
+
+/* A vector's length is both its fans. Any dimensions before a weight's last two are a receptive field. */
+tpk_status tpk_initialize(const initializer *how, float *values, const tpk_shape *shape, random_key key) {
+    initializer scaled = *how;
+    if (!how->fan_in) {
+        const int64_t count = tpk_shape_elements(shape);
+        scaled.fan_in = shape->rank < 2 ? count : count / shape->dims[shape->rank - 1];
+        scaled.fan_out = shape->rank < 2 ? count : count / shape->dims[shape->rank - 2];
+    }
+    if (how->per_input + how->per_output > 0)
+        scaled.spread /=
+            sqrt(how->per_input * (double)scaled.fan_in + how->per_output * (double)scaled.fan_out);
+    return how->fill(&scaled, values, shape, key);
 }

@@ -2,20 +2,26 @@
 #ifndef TPK_LAYERS_INITIALIZERS_H
 #define TPK_LAYERS_INITIALIZERS_H
 
-#include "base/config.h"
 #include "base/random.h"
+#include "layers/object_text.h"
 #include "tpukeras/array.h"
 
-typedef struct {
-    const char *name;
-    tpk_status (*fill)(float *values, const tpk_shape *shape, random_key key);
-    int min_rank;
-} initializer;
+typedef struct initializer initializer;
 
-/* Finds `name`, or `fallback` if that is NULL, for a weight of this rank. */
-tpk_status tpk_find_initializer(const char *name, const char *fallback, int rank, const initializer **found);
+/* Each value is `center` plus `spread` times a draw. */
+struct initializer {
+    tpk_status (*fill)(const initializer *self, float *values, const tpk_shape *shape, random_key key);
+    double center, spread;
+    double per_input,
+        per_output;          /* Unless both are 0, the spread is over the root of this mix of the fans. */
+    int64_t fan_in, fan_out; /* Both 0 for those that Keras takes from the weight's shape. */
+    int min_rank, max_rank;
+};
 
-/* Our name for the initializer in a Keras config; NULL if we lack it, or lack its parameters. */
-const char *tpk_initializer_in_config(const config *value);
+extern const object_class tpk_initializer_classes[];
+
+tpk_status tpk_read_initializer(const config *value, initializer *made);
+
+tpk_status tpk_initialize(const initializer *how, float *values, const tpk_shape *shape, random_key key);
 
 #endif

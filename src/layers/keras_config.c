@@ -4,82 +4,136 @@
 
 #include "layers/activations.h"
 #include "layers/layer.h"
-
-static const layer_class *const classes[] = {&tpk_input_class, &tpk_embedding_class, &tpk_dense_class,
-                                             &tpk_lstm_class};
+#include "layers/object_text.h"
 
 /* The keys that Keras gives every layer. */
-static const option_field common_fields[] = {{"activity_regularizer", FIELD_LOSS_ONLY, 0, NULL},
-                                             {"autocast", FIELD_IGNORED, 0, NULL},
-                                             {"lora_rank", FIELD_UNSUPPORTED, 0, NULL},
-                                             {"lora_alpha", FIELD_IGNORED, 0, NULL},
-                                             {NULL, FIELD_IGNORED, 0, NULL}};
+static const option_field common_fields[] = {{.key = "activity_regularizer", .kind = FIELD_IGNORED},
+                                             {.key = "autocast", .kind = FIELD_IGNORED},
+                                             {.key = "lora_rank", .kind = FIELD_UNSUPPORTED},
+                                             {.key = "lora_alpha", .kind = FIELD_IGNORED},
+                                             {.key = NULL}};
 
-const layer_class *tpk_find_layer_class(const char *class_name) {
-    for (size_t i = 0; i < TPK_COUNT(classes); i++)
-        if (strcmp(classes[i]->class_name, class_name) == 0)
-            return classes[i];
-    return NULL;
+static tpk_status write_integers(config_builder *builder, const option_field *field, tpk_shape *shape,
+                                 config **value) {
+    if (shape->rank < 0 || shape->rank > TPK_MAX_RANK)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has %d items; it may have up to %d", field->key, shape->rank,
+                        TPK_MAX_RANK);
+    if (shape->rank == 0 && field->number != 0)
+        *shape = TPK_SHAPE((int64_t)field->number);
+    if (field->kind == FIELD_AXES && shape->rank == 1) {
+        *value = tpk_config_integer(builder, shape->dims[0]);
+        return TPK_OK;
+    }
+    *value = tpk_config_new(builder, shape->rank ? CONFIG_LIST : CONFIG_NULL);
+    for (int i = 0; i < shape->rank; i++)
+        tpk_config_append(*value, field->kind == FIELD_SHAPE && shape->dims[i] == TPK_ANY
+                                      ? tpk_config_new(builder, CONFIG_NULL)
+                                      : tpk_config_integer(builder, shape->dims[i]));
+    return TPK_OK;
 }
 
-static config *batch_shape_config(config_builder *builder, const tpk_input_options *input) {
-    config *list = tpk_config_new(builder, CONFIG_LIST);
-    tpk_config_append(list, input->batch_size > 0 ? tpk_config_integer(builder, input->batch_size)
-                                                  : tpk_config_new(builder, CONFIG_NULL));
-    for (int i = 0; i < input->shape.rank; i++)
-        tpk_config_append(list, tpk_config_integer(builder, input->shape.dims[i]));
-    return list;
+static tpk_status write_real(config_builder *builder, const option_field *field, double real,
+                             config **value) {
+    if (!isfinite(real) || (field->kind == FIELD_RATE && (real < 0 || real >= 1)))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %g; it must be %s", field->key, real,
+                        field->kind == FIELD_RATE ? "at least 0 and below 1" : "finite");
+    *value = tpk_config_real(builder, real);
+    return TPK_OK;
+}
+
+static tpk_status check_object(const option_field *field, const config *object) {
+    if (field->kind == FIELD_INITIALIZER)
+        return tpk_read_initializer(object, &(initializer){.fill = NULL});
+    return field->kind == FIELD_REGULARIZER ? tpk_read_regularizer(object, &(regularizer){0, 0})
+                                            : tpk_read_constraint(object, &(constraint){.apply = NULL});
 }
 
 /* We take names in any case, but Keras does not. */
-static config *lower_case_config(config_builder *builder, const char *name) {
-    char lower[64];
-    snprintf(lower, sizeof lower, "%s", name);
-    for (char *c = lower; *c; c++)
+static tpk_status write_text(config_builder *builder, const option_field *field, const char **member,
+                             config **value) {
+    if (!*member && !field->fallback) {
+        *value = tpk_config_new(builder, CONFIG_NULL);
+        return TPK_OK;
+    }
+    char *text = tpk_arena_format(builder->memory, "%s", *member ? *member : field->fallback);
+    if (!text)
+        return TPK_OUT_OF_MEMORY();
+    *member = text;
+    if (field->kind != FIELD_NAME && field->kind != FIELD_ACTIVATION) {
+        tpk_status status = tpk_parse_object(builder,
+                                             field->kind == FIELD_INITIALIZER   ? tpk_initializer_classes
+                                             : field->kind == FIELD_REGULARIZER ? tpk_regularizer_classes
+                                                                                : tpk_constraint_classes,
+                                             text, value);
+        status = status == TPK_OK ? check_object(field, *value) : status;
+        return status == TPK_OK ? TPK_OK : TPK_FAIL(status, "%s: %s", field->key, tpk_last_error());
+    }
+    if (field->kind == FIELD_ACTIVATION)
+        TPK_TRY(tpk_check_activation(text));
+    for (char *c = text; *c; c++)
         *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
-    return tpk_config_string(builder, lower);
+    *value = tpk_config_string(builder, text);
+    return TPK_OK;
 }
 
-static config *field_config(config_builder *builder, const option_field *field, const void *options) {
-    const void *member = (const char *)options + field->offset;
+static tpk_status write_field(config_builder *builder, const option_field *field, void *options,
+                              config **value) {
+    void *member = (char *)options + field->offset;
+    int64_t *integer = member;
+    tpk_optional_double *real = member;
+    tpk_optional_bool *flag = member;
     switch (field->kind) {
     case FIELD_SIZE:
-        return tpk_config_integer(builder, *(const int64_t *)member);
+        *value = tpk_config_integer(builder, *integer);
+        return tpk_check_size(*integer, field->key);
+    case FIELD_INTEGER:
+        *integer = *integer ? *integer : (int64_t)field->number;
+        *value = *integer ? tpk_config_integer(builder, *integer) : tpk_config_new(builder, CONFIG_NULL);
+        return TPK_OK;
+    case FIELD_REAL:
+    case FIELD_RATE:
+        return write_real(builder, field, *(const double *)member, value);
+    case FIELD_OPTIONAL_REAL:
+        if (!double_is_given(*real) && isnan(field->number)) {
+            *value = tpk_config_new(builder, CONFIG_NULL);
+            return TPK_OK;
+        }
+        *real = (tpk_optional_double){double_or(*real, field->number), true};
+        return write_real(builder, field, real->value, value);
     case FIELD_FALSE:
-        return tpk_config_bool(builder, *(const bool *)member);
+        *value = tpk_config_bool(builder, *(const bool *)member);
+        return TPK_OK;
     case FIELD_TRUE:
-        return tpk_config_bool(builder, bool_or(*(const tpk_optional_bool *)member, true));
-    case FIELD_ACTIVATION:
-    case FIELD_INITIALIZER:
-        return lower_case_config(builder, *(const char *const *)member ? *(const char *const *)member
-                                                                       : field->fallback);
-    case FIELD_BATCH_SHAPE:
-        return batch_shape_config(builder, options);
-    case FIELD_DTYPE:
-        return tpk_config_string(builder, tpk_dtype_name(*(const tpk_dtype *)member));
+        *flag = (tpk_optional_bool){bool_or(*flag, true), true};
+        *value = tpk_config_bool(builder, flag->value);
+        return TPK_OK;
+    case FIELD_SHAPE:
+    case FIELD_AXES:
+        return write_integers(builder, field, member, value);
+    case FIELD_OWN:
+        return field->write(builder, options, value);
     default:
-        return NULL;
+        return field->kind < FIELD_OWN ? write_text(builder, field, member, value) : TPK_OK;
     }
 }
 
-const config *tpk_options_to_config(config_builder *builder, const layer_class *class, const void *options) {
-    config *object = tpk_config_new(builder, CONFIG_OBJECT);
-    for (const option_field *field = class->fields; field && field->key; field++)
-        tpk_config_set(builder, object, field->key, field_config(builder, field, options));
-    return object;
+tpk_status tpk_options_to_config(config_builder *builder, const option_field *fields, void *options,
+                                 config **made) {
+    *made = tpk_config_new(builder, CONFIG_OBJECT);
+    for (const option_field *field = fields; field && field->key; field++) {
+        config *value = NULL;
+        TPK_TRY(write_field(builder, field, options, &value));
+        tpk_config_set(builder, *made, field->key, value);
+    }
+    return builder->failed ? TPK_OUT_OF_MEMORY() : TPK_OK;
 }
 
-/* An option and its value, as in: dropout 0.2 */
-typedef struct {
-    char text[128];
-} option_text;
-
-static option_text describe(const config *value) {
+option_text tpk_describe_option(const config *value) {
     option_text out;
     const char *name = value->string ? value->string : tpk_config_get_string(value, "class_name");
     if (name)
         snprintf(out.text, sizeof out.text, "%.60s \"%.60s\"", value->key, name);
-    else if (value->kind == CONFIG_INTEGER || value->kind == CONFIG_REAL)
+    else if (config_is_number(value))
         snprintf(out.text, sizeof out.text, "%.60s %g%s", value->key, value->real,
                  value->kind == CONFIG_REAL && value->real == floor(value->real) ? ".0" : "");
     else if (value->kind == CONFIG_BOOL)
@@ -89,94 +143,81 @@ static option_text describe(const config *value) {
     return out;
 }
 
-static bool read_batch_shape(const config *value, tpk_input_options *input) {
-    if (value->kind != CONFIG_LIST || !value->first)
-        return false;
-    input->batch_size = value->first->integer;
-    for (const config *dim = value->first->next; dim; dim = dim->next) {
-        if ((dim->kind != CONFIG_INTEGER && dim->kind != CONFIG_NULL) || input->shape.rank == TPK_MAX_RANK)
+static bool read_integers(const config *value, tpk_shape *shape) {
+    if (value->kind == CONFIG_INTEGER)
+        *shape = TPK_SHAPE(value->integer);
+    if (value->kind != CONFIG_LIST)
+        return value->kind == CONFIG_INTEGER || value->kind == CONFIG_NULL;
+    for (const config *dim = value->first; dim; dim = dim->next) {
+        if ((dim->kind != CONFIG_INTEGER && dim->kind != CONFIG_NULL) || shape->rank == TPK_MAX_RANK)
             return false;
-        input->shape.dims[input->shape.rank++] = dim->kind == CONFIG_NULL ? TPK_ANY : dim->integer;
+        shape->dims[shape->rank++] = dim->kind == CONFIG_NULL ? TPK_ANY : dim->integer;
     }
     return true;
 }
 
-static bool read_dtype(const char *name, tpk_dtype *dtype) {
-    /* A narrower type's values all fit the one that stands in for it. */
-    static const struct {
-        const char *name;
-        tpk_dtype dtype;
-    } dtypes[] = {{"float32", TPK_FLOAT32}, {"float64", TPK_FLOAT64}, {"int32", TPK_INT32},
-                  {"int64", TPK_INT64},     {"uint8", TPK_UINT8},     {"bool", TPK_UINT8},
-                  {"int8", TPK_INT32},      {"int16", TPK_INT32},     {"uint16", TPK_INT32}};
-    for (size_t i = 0; name && i < TPK_COUNT(dtypes); i++)
-        if (strcmp(dtypes[i].name, name) == 0) {
-            *dtype = dtypes[i].dtype;
-            return true;
-        }
-    return false;
-}
-
-static void remember(char *first, size_t size, const config *value) {
-    if (first[0] == '\0')
-        snprintf(first, size, "%s", describe(value).text);
-}
-
 /* Returns false for a value that would change a prediction and that we cannot take. */
-static bool read_field(const option_field *field, const config *value, void *options,
-                       lacking_options *lacking) {
+static bool read_field(options_reader *reader, const option_field *field, const config *value,
+                       void *options) {
     void *member = (char *)options + field->offset;
-    ir_activation activation = NULL;
+    const bool absent = value->kind == CONFIG_NULL;
     switch (field->kind) {
     case FIELD_SIZE:
+    case FIELD_INTEGER:
         *(int64_t *)member = value->integer;
-        return value->kind == CONFIG_INTEGER;
+        /* A zero would pass for the default. */
+        return value->kind == CONFIG_INTEGER ? value->integer != 0 || field->number == 0
+                                             : absent && field->kind == FIELD_INTEGER;
+    case FIELD_REAL:
+    case FIELD_RATE:
+        *(double *)member = value->real;
+        return config_is_number(value) || absent;
+    case FIELD_OPTIONAL_REAL:
+        *(tpk_optional_double *)member = (tpk_optional_double){value->real, !absent};
+        return config_is_number(value) || absent;
     case FIELD_FALSE:
         *(bool *)member = !tpk_config_is_false(value);
         return true;
     case FIELD_TRUE:
         *(tpk_optional_bool *)member = (tpk_optional_bool){!tpk_config_is_false(value), true};
         return true;
+    case FIELD_SHAPE:
+    case FIELD_AXES:
+        return read_integers(value, member);
+    case FIELD_NAME:
+        *(const char **)member = value->string;
+        return value->string || absent;
     case FIELD_ACTIVATION:
-        *(const char **)member = value->kind == CONFIG_NULL ? "linear" : value->string;
-        return *(const char **)member &&
-               tpk_find_activation(*(const char **)member, NULL, &activation) == TPK_OK;
-    case FIELD_INITIALIZER:
-        *(const char **)member = tpk_initializer_in_config(value);
-        if (!*(const char **)member)
-            remember(lacking->initializer, sizeof lacking->initializer, value);
-        return true;
-    case FIELD_BATCH_SHAPE:
-        return read_batch_shape(value, options);
-    case FIELD_DTYPE:
-        return value->kind == CONFIG_NULL || read_dtype(value->string, member);
+        *(const char **)member = absent ? "linear" : value->string;
+        return absent || (value->string && tpk_check_activation(value->string) == TPK_OK);
+    case FIELD_OWN:
+        return field->read(reader, value, options);
     case FIELD_TRAINING_ONLY:
-    case FIELD_LOSS_ONLY:
-        if (!tpk_config_is_false(value))
-            remember(field->kind == FIELD_LOSS_ONLY ? lacking->loss : lacking->training, sizeof lacking->loss,
-                     value);
+        if (!tpk_config_is_false(value) && !*reader->training)
+            snprintf(reader->training, sizeof reader->training, "%s", tpk_describe_option(value).text);
         return true;
     default:
-        return field->kind == FIELD_IGNORED || tpk_config_is_false(value);
+        return field->kind != FIELD_UNSUPPORTED || tpk_config_is_false(value);
     }
 }
 
 static const option_field *find_field(const option_field *fields, const char *key) {
-    while (fields->key && strcmp(fields->key, key) != 0)
+    while (fields && fields->key && strcmp(fields->key, key) != 0)
         fields++;
-    return fields->key ? fields : NULL;
+    return fields && fields->key ? fields : NULL;
 }
 
-void tpk_config_to_options(const layer_class *class, const config *given, void *options,
-                           lacking_options *lacking, const char *label, notes *unsupported) {
-    for (const config *value = given ? given->first : NULL; value; value = value->next) {
-        const option_field *field = find_field(class->fields, value->key);
+void tpk_config_to_options(options_reader *reader, const option_field *fields, const config *given,
+                           void *options) {
+    for (const config *value = config_is(given, CONFIG_OBJECT) ? given->first : NULL; value;
+         value = value->next) {
+        const option_field *field = find_field(fields, value->key);
         if (!field)
             field = find_field(common_fields, value->key);
         const bool float32 =
             strcmp(value->key, "dtype") == 0 && value->string && strcmp(value->string, "float32") == 0;
         /* Even a false value of an unknown key may turn something off that we would do. */
-        if (!(field ? read_field(field, value, options, lacking) : value->kind == CONFIG_NULL || float32))
-            tpk_note(unsupported, "%s: %s", label, describe(value).text);
+        if (!(field ? read_field(reader, field, value, options) : value->kind == CONFIG_NULL || float32))
+            tpk_note(reader->unsupported, "%s: %s", reader->label, tpk_describe_option(value).text);
     }
 }

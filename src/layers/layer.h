@@ -4,26 +4,23 @@
 
 #include "base/array.h"
 #include "base/options.h"
+#include "layers/call_arguments.h"
 #include "layers/keras_config.h"
+#include "layers/layer_call.h"
 #include "layers/weight.h"
-#include "ops/ops.h"
 #include "tpukeras/layers.h"
 
-enum { MAX_LAYER_WEIGHTS = 3, MAX_NAME_BYTES = 255 };
+enum { MAX_NAME_BYTES = 255, MAX_CALL_INPUTS = 1024 };
 
-/* One call of a layer in the graph. */
+/* One call of a layer in the graph. A node's shape has TPK_ANY wherever the data decides the size. */
 typedef struct {
     tpk_layer *layer;
     int id;
-    tpk_node **inputs, *outputs; /* As many as the layer says. */
+    tpk_node **inputs, *outputs;
+    int input_count, output_count;
+    int own_inputs; /* Those before the masks that `arguments` tells of. */
+    call_arguments arguments;
 } graph_call;
-
-/* The same call as it is traced into the IR. */
-typedef struct {
-    ir_value *const *inputs;
-    ir_value *const *weights;
-    unsigned precision; /* PRODUCT_BF16 or 0. */
-} layer_call;
 
 /* A kind of layer. Its messages need not name the layer: the graph puts that in front. */
 struct layer_class {
@@ -31,14 +28,27 @@ struct layer_class {
     const char *options_type;
     size_t options_size, settings_size; /* The options start with their size and the layer's name. */
     const option_field *fields;         /* The keys of its Keras config, ended by one without a key. */
-    /* Checks the options and fills in the layer's settings. It may change its numbers of inputs and
-     * outputs. */
-    tpk_status (*configure)(tpk_layer *layer, const void *options);
-    /* Checks a call's inputs, gives its outputs' shapes, and declares each weight with tpk_declare_weight. */
+    int min_inputs, max_inputs;         /* Both zero for exactly one. */
+    bool keeps_mask;   /* Its first output has its first input's mask, unless `trace` gives one. */
+    bool takes_mask;   /* As an argument of a call. */
+    bool is_attention; /* It takes the call arguments that only attention has. */
+    /* Optional. Checks what the fields cannot, and fills in the layer's settings if it has any. */
+    tpk_status (*configure)(tpk_layer *layer);
+    /* Optional: without it a call has one output. */
+    int (*count_outputs)(const graph_call *call);
+    /* Checks a call's inputs, gives its outputs' shapes, and declares each weight with tpk_declare_weight.
+     * Without it the output has the shape of the first input. */
     tpk_status (*build)(const graph_call *call);
-    ir_value *(*trace)(const tpk_layer *layer, const layer_call *call);
+    /* Sizes come from the inputs' types, since the nodes' may be open. */
+    void (*trace)(const layer_call *call);
     void (*release)(tpk_layer *layer); /* Optional. */
 };
+
+/* What a stateful layer carries from one step to the next, for each row of the static batch. */
+typedef struct {
+    int64_t count;
+    float *values; /* NULL stands for zeros. */
+} layer_state;
 
 struct tpk_layer {
     const layer_class *class;
@@ -46,15 +56,18 @@ struct tpk_layer {
     int id;
     const char *name;
     bool has_own_name; /* Not a default one. */
-    int input_count, output_count;
+    const void *given; /* The class's option struct, with its fields' defaults filled in. */
     void *settings;
-    struct tpk_model *nested; /* The model that it stands for, if any. The weights are then that model's. */
-    weight weights[MAX_LAYER_WEIGHTS];
+    struct tpk_model *nested; /* The model that it runs, if any. The weights are then that model's. */
+    weight *weights;
     int weight_count;
+    layer_state *states;
+    int state_count;
+    regularizer activity_regularizer;
     bool frozen;
-    const config *options;      /* Its Keras config, as in a layer_spec. */
-    const config *open_options; /* Of a nested input that took its shape from a call: the file's own. */
-    /* A file's options that we lack, as "dropout 0.2", which matter only in training or only in the loss. */
+    const config *options; /* Its Keras config, as in a layer_spec. */
+    /* A file's options that we lack, as `kernel_constraint "Custom>Clip"`, which matter only in training or
+     * only in the loss. */
     const char *untrainable_option, *unmeasurable_option;
     tpk_node *first_output;
     tpk_layer *older;
@@ -78,11 +91,33 @@ struct tpk_graph {
     char message[MESSAGE_BYTES];
 };
 
+extern const layer_class tpk_input_class, tpk_embedding_class, tpk_dense_class;
+
 static inline bool is_input(const tpk_node *node) {
-    return node->layer->input_count == 0;
+    return node->layer->class == &tpk_input_class;
 }
 
-/* Makes a layer and calls it. Returns its first output. */
+/* Whether two sizes of a shape can be the same. */
+static inline bool sizes_agree(int64_t a, int64_t b) {
+    return a == b || a == TPK_ANY || b == TPK_ANY;
+}
+
+/* The members of a layer_class that its option struct, tpk_<kind>_options, decides. */
+#define LAYER_OPTIONS(kind) \
+    .options_type = "tpk_" #kind "_options", .options_size = sizeof(tpk_##kind##_options)
+
+/* Makes a layer. `file_config`, unless NULL, is the config from which the options were read. Returns NULL if
+ * the graph has an error, or now does. */
+tpk_layer *tpk_make_layer(tpk_graph *graph, const layer_class *class, const void *options,
+                          const config *file_config);
+
+/* Returns the call's first output; NULL for a NULL layer. `inputs` includes the masks of `arguments`. */
+tpk_node *tpk_call_layer(tpk_layer *layer, tpk_nodes inputs, call_arguments arguments);
+
+/* The same with a user's options, which may be NULL. */
+tpk_node *tpk_call_with_options(tpk_layer *layer, tpk_nodes inputs, const tpk_call_options *options);
+
+/* Makes a layer and calls it without any. */
 tpk_node *tpk_add_layer(tpk_graph *graph, const layer_class *class, const void *options, tpk_nodes inputs);
 
 bool tpk_name_is_taken(const tpk_graph *graph, const char *name);
@@ -90,22 +125,28 @@ bool tpk_name_is_taken(const tpk_graph *graph, const char *name);
 /* Makes `status`, with this thread's message, the graph's error. Returns NULL. */
 tpk_node *tpk_graph_fail(tpk_graph *graph, tpk_status status);
 
-/* Makes weight `index` on a layer's first call. On a later call, checks that it would have the same shape. */
-tpk_status tpk_declare_weight(tpk_layer *layer, int index, const char *name, tpk_shape shape,
-                              const initializer *initial);
+typedef struct {
+    const char *name; /* Such as "kernel", or "query/kernel". It must last as long as the graph. */
+    tpk_shape shape;
+    /* How the keys of its initializer, regularizer and constraint start, as "recurrent"; NULL for its name.
+     */
+    const char *role;
+    const config *options; /* That have those keys; NULL for the layer's. */
+    const char *group;     /* Where Keras 3 keeps it within the layer's path, if not there itself. */
+    bool fixed;            /* No gradient moves it, though the layer may. */
+} weight_request;
+
+/* Makes weight `index` on a layer's first call, when it must be the next. On a later call, checks that it
+ * would have the same shape. Refuses a shape with TPK_ANY. */
+tpk_status tpk_declare_weight(tpk_layer *layer, int index, weight_request request);
 
 /* Refuses a required size that is not from 1 to 2^31 - 1. */
 tpk_status tpk_check_size(int64_t size, const char *option);
-
-extern const layer_class tpk_input_class, tpk_embedding_class, tpk_dense_class, tpk_lstm_class;
 
 /* How many ids the layer takes if it is an Embedding; 0 if not. */
 int64_t tpk_embedding_vocabulary(const tpk_layer *layer);
 
 /* Refuses a node from which an Embedding with that many ids cannot take them. */
 tpk_status tpk_check_id_source(const tpk_node *ids, int64_t vocabulary);
-
-/* x kernel + bias, for the call's one input. The bias may be NULL. */
-ir_value *tpk_trace_affine(const layer_call *call, ir_value *kernel, ir_value *bias);
 
 #endif

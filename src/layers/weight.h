@@ -3,16 +3,20 @@
 #define TPK_LAYERS_WEIGHT_H
 
 #include "layers/initializers.h"
+#include "layers/regularizers.h"
 
 typedef struct {
-    const char *name; /* Such as "kernel". */
+    const char *name, *group; /* These three are as in weight_request. */
+    bool fixed;
     tpk_shape shape;
-    const initializer *initializer;
-    int64_t first_one,
-        ones; /* These elements start as 1 whatever the initializer gives: a forget gate's bias. */
+    initializer initializer;
+    regularizer regularizer;
+    constraint constraint;
+    /* These elements start as 1 whatever the initializer gives: a forget gate's bias. */
+    int64_t first_one, ones;
     random_key key;
-    const char
-        *no_initializer; /* Why it cannot be initialized, if a file asked for an initializer that we lack. */
+    /* Why it cannot be initialized, if a file asked for an initializer that we lack. */
+    const char *no_initializer;
     float *values;
     uint64_t version; /* 0 until it has values. It rises whenever they change. */
 } weight;

@@ -156,8 +156,8 @@ static tpk_status fill_in(const tpk_model *model, compilation *compiled, const t
     TPK_TRY(choose_statistics(model, compiled, given));
     compiled->slots =
         tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count, sizeof *compiled->slots);
-    compiled->trained = tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count, sizeof(bool));
-    if (!compiled->slots || !compiled->trained)
+    compiled->frozen = tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count, sizeof(bool));
+    if (!compiled->slots || !compiled->frozen)
         return TPK_OUT_OF_MEMORY();
     compiled->weight_count = model->weight_count;
     static const compilation defaults = {.host = {.replicas = 1, .rewrites = ALL_REWRITES}};
@@ -204,25 +204,30 @@ static tpk_status check_options(const tpk_model *model, tpk_step kind) {
     return TPK_OK;
 }
 
-/* Drops the programs if a layer has been frozen or thawed since they were built. */
-static tpk_status follow_freezing(const tpk_model *model) {
+/* Drops the programs if a layer has been frozen or thawed since they were built. Beside the updates, that
+ * decides which regularizers count and whether BatchNormalization uses the batch. */
+static tpk_status follow_freezing(const tpk_model *model, tpk_step kind) {
     compilation *compiled = model->compiled;
     bool any = false, changed = false;
     for (int i = 0; i < model->weight_count; i++) {
-        const bool trainable = !model->weights[i].layer->frozen;
-        any |= trainable;
-        changed |= compiled->trained[i] != trainable;
-        compiled->trained[i] = trainable;
+        any |= is_trained(&model->weights[i]);
+        changed |= compiled->frozen[i] != model->weights[i].layer->frozen;
+        compiled->frozen[i] = model->weights[i].layer->frozen;
     }
-    if (changed)
-        tpk_forget_training_steps(&compiled->steps);
-    return any ? TPK_OK : TPK_FAIL(TPK_ERROR_STATE, "the model has no weights to train");
+    if (changed) {
+        tpk_free_steps(compiled->steps);
+        compiled->steps = NULL;
+    }
+    return any || kind != TPK_STEP_TRAIN ? TPK_OK
+                                         : TPK_FAIL(TPK_ERROR_STATE, "the model has no weights to train");
 }
 
 tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind) {
     const compilation *compiled = model->compiled;
-    if (kind == TPK_STEP_PREDICT)
-        return compiled ? TPK_OK : tpk_model_compile(model, NULL);
+    if (kind == TPK_STEP_PREDICT) {
+        TPK_TRY(compiled ? TPK_OK : tpk_model_compile(model, NULL));
+        return follow_freezing(model, kind);
+    }
     if (compiled && compiled->loss_problem)
         return TPK_FAIL(TPK_ERROR_STATE, "the model needs another loss than its file's: %s",
                         compiled->loss_problem);
@@ -233,7 +238,7 @@ tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind) {
     if (kind == TPK_STEP_TRAIN && compiled->optimizer_problem)
         return TPK_FAIL(TPK_ERROR_STATE, "the model needs another optimizer than its file's: %s",
                         compiled->optimizer_problem);
-    return kind == TPK_STEP_TRAIN ? follow_freezing(model) : TPK_OK;
+    return follow_freezing(model, kind);
 }
 
 tpk_status tpk_find_slot(const tpk_model *model, int weight_index, int kind, float **values) {

@@ -36,7 +36,7 @@ struct compilation {
     /* Why a file's loss or optimizer was not restored, if so. The calls that need it refuse with this. */
     const char *loss_problem, *optimizer_problem;
     int64_t iterations;
-    bool *trained;               /* By weight: whether the training programs update it. */
+    bool *frozen;                /* By weight: whether its layer was when the programs were built. */
     float *(*slots)[SLOT_KINDS]; /* By weight. NULL stands for the initial value. */
     int weight_count;
     workspace *workspace;

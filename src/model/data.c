@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "model/compile.h"
+#include "model/shapes.h"
 #include "runtime/infeed.h"
 
 /* Names an array in a message, as in: x for "Input".  */
@@ -18,15 +19,15 @@ static array_name name_of(const char *role, const tpk_node *node) {
 }
 
 /* A target may leave out a last dimension of 1. */
-static tpk_status check_shape(const tpk_array *array, const tpk_node *node, const char *role, int64_t rows) {
+static tpk_status check_shape(const tpk_array *array, const tpk_node *node, const tpk_shape *shape,
+                              const char *role, int64_t rows) {
     if (tpk_check_array(array, role) != TPK_OK)
         return tpk_check_array(array, name_of(role, node).text);
-    tpk_shape expected = node->shape;
-    expected.dims[0] = array->shape.dims[0];
+    tpk_shape expected = *shape;
     if (role[0] == 'y' && array->shape.rank == expected.rank - 1 && expected.dims[expected.rank - 1] == 1)
         expected.rank--;
-    if (!tpk_shape_equal(&array->shape, &expected)) {
-        expected = node->shape;
+    if (!tpk_shape_fits(&array->shape, &expected)) {
+        expected = *shape;
         expected.dims[0] = TPK_ANY;
         return TPK_FAIL(TPK_ERROR_SHAPE, "%s has the shape %s; expected %s", name_of(role, node).text,
                         tpk_shape_text(&array->shape).text, tpk_shape_text(&expected).text);
@@ -80,12 +81,14 @@ static tpk_status check_count(const tpk_array *arrays, size_t given, int expecte
                     what, expected == 1 ? "" : "s");
 }
 
-static tpk_status check_targets(const tpk_model *model, const tpk_data *given, int64_t rows, bool verbose) {
+static tpk_status check_targets(const tpk_model *model, const tpk_data *given, const checked_data *checked,
+                                bool verbose) {
+    const int64_t rows = checked->rows;
     if (rows == 0)
         return TPK_FAIL(TPK_ERROR_SHAPE, "x has no rows");
     TPK_TRY(check_count(given->y, given->y_count, model->output_count, "y", "output"));
     for (int i = 0; i < model->output_count; i++) {
-        TPK_TRY(check_shape(&given->y[i], model->outputs[i], "y", rows));
+        TPK_TRY(check_shape(&given->y[i], model->outputs[i], &checked->shapes->outputs[i], "y", rows));
         warn_of_improper_targets(model, &given->y[i], model->outputs[i], verbose);
     }
     if (!given->sample_weight)
@@ -105,23 +108,25 @@ tpk_status tpk_check_data(tpk_model *model, tpk_step kind, const tpk_data *data,
     TPK_TRY(check_count(given.x, given.x_count, model->input_count, "x", "input"));
     *checked = (checked_data){.x = given.x, .rows = given.x[0].shape.dims[0]};
     for (int i = 0; i < model->input_count; i++) {
-        TPK_TRY(check_shape(&given.x[i], model->inputs[i], "x", checked->rows));
+        TPK_TRY(check_shape(&given.x[i], model->inputs[i], &model->inputs[i]->shape, "x", checked->rows));
         TPK_TRY(check_integers(model, &given.x[i], model->inputs[i]));
     }
+    TPK_TRY(tpk_find_shapes(model, given.x, &checked->shapes));
     if (kind == TPK_STEP_PREDICT)
         return TPK_OK;
     checked->y = given.y;
     checked->sample_weight = given.sample_weight;
-    return check_targets(model, &given, checked->rows, verbose);
+    return check_targets(model, &given, checked, verbose);
 }
 
-tpk_status tpk_check_outputs(const tpk_model *model, int64_t rows, const tpk_buffer *outputs, size_t count) {
+tpk_status tpk_check_outputs(const tpk_model *model, const checked_data *data, const tpk_buffer *outputs,
+                             size_t count) {
     if (!outputs || count != (size_t)model->output_count)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "there are %zu buffers for the model's %d outputs",
                         outputs ? count : 0, model->output_count);
     for (size_t i = 0; i < count; i++) {
-        tpk_shape shape = model->outputs[i]->shape;
-        shape.dims[0] = rows;
+        tpk_shape shape = data->shapes->outputs[i];
+        shape.dims[0] = data->rows;
         const int64_t needed = tpk_shape_elements(&shape);
         const size_t capacity = outputs[i].data ? outputs[i].capacity : 0;
         if (needed < 0 || (size_t)needed > capacity)

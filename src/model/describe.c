@@ -9,7 +9,10 @@ tpk_status tpk_pair_weights(paired_spec *paired, tpk_layer *layer, layer_spec *s
         return TPK_OUT_OF_MEMORY();
     for (int i = 0; i < layer->weight_count; i++) {
         weight *own = &layer->weights[i];
-        spec->weights[i] = (weight_spec){.name = own->name, .shape = own->shape, .trainable = !layer->frozen};
+        spec->weights[i] = (weight_spec){.name = own->name,
+                                         .shape = own->shape,
+                                         .group = own->group,
+                                         .trainable = !layer->frozen && !own->fixed};
         paired->pairs =
             tpk_arena_grow(paired->memory, paired->pairs, (size_t)paired->pair_count, sizeof(weight_pair));
         if (!paired->pairs)
@@ -31,23 +34,22 @@ static tensor_ref *refer_to(arena *memory, const tensor_ref *places, tpk_node *c
 
 static tpk_status add_call(arena *memory, const graph_call *call, const tensor_ref *places,
                            layer_spec *spec) {
-    const tpk_layer *layer = call->layer;
-    tensor_ref *inputs = refer_to(memory, places, call->inputs, layer->input_count);
-    tpk_shape *shapes = tpk_arena_allocate(memory, (size_t)layer->output_count, sizeof *shapes);
-    tpk_dtype *dtypes = tpk_arena_allocate(memory, (size_t)layer->output_count, sizeof *dtypes);
+    tensor_ref *inputs = refer_to(memory, places, call->inputs, call->input_count);
+    tpk_shape *shapes = tpk_arena_allocate(memory, (size_t)call->output_count, sizeof *shapes);
+    tpk_dtype *dtypes = tpk_arena_allocate(memory, (size_t)call->output_count, sizeof *dtypes);
     spec->calls = tpk_arena_grow(memory, spec->calls, (size_t)spec->call_count, sizeof(call_spec));
     if (!inputs || !shapes || !dtypes || !spec->calls)
         return TPK_OUT_OF_MEMORY();
-    for (int i = 0; i < layer->output_count; i++) {
+    for (int i = 0; i < call->output_count; i++) {
         shapes[i] = call->outputs[i].shape;
         dtypes[i] = call->outputs[i].dtype;
     }
     spec->calls[spec->call_count++] =
-        (call_spec){inputs, layer->input_count, shapes, dtypes, layer->output_count};
+        (call_spec){inputs, call->input_count, shapes, dtypes, call->output_count, call->arguments};
     return TPK_OK;
 }
 
-static tpk_status describe(const tpk_model *model, bool is_nested, paired_spec *paired, model_spec **made) {
+static tpk_status describe(const tpk_model *model, paired_spec *paired, model_spec **made) {
     arena *memory = paired->memory;
     model_spec *spec = tpk_arena_allocate(memory, 1, sizeof *spec);
     layer_spec *layers = tpk_arena_allocate(memory, (size_t)model->layer_count, sizeof *layers);
@@ -58,12 +60,11 @@ static tpk_status describe(const tpk_model *model, bool is_nested, paired_spec *
     for (int i = 0; i < model->layer_count; i++) {
         tpk_layer *layer = model->layers[i];
         layer_places[layer->id] = i;
-        layers[i] =
-            (layer_spec){.name = layer->name,
-                         .class_name = tpk_layer_class_name(layer),
-                         .trainable = tpk_layer_trainable(layer),
-                         .options = is_nested && layer->open_options ? layer->open_options : layer->options};
-        TPK_TRY(layer->nested ? describe(layer->nested, true, paired, &layers[i].nested)
+        layers[i] = (layer_spec){.name = layer->name,
+                                 .class_name = tpk_layer_class_name(layer),
+                                 .trainable = tpk_layer_trainable(layer),
+                                 .options = layer->options};
+        TPK_TRY(layer->nested ? describe(layer->nested, paired, &layers[i].nested)
                               : tpk_pair_weights(paired, layer, &layers[i]));
     }
     for (int i = 0; i < model->call_count; i++) {
@@ -85,5 +86,5 @@ static tpk_status describe(const tpk_model *model, bool is_nested, paired_spec *
 }
 
 tpk_status tpk_describe_model(const tpk_model *model, paired_spec *paired) {
-    return describe(model, false, paired, &paired->spec);
+    return describe(model, paired, &paired->spec);
 }

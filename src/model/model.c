@@ -59,8 +59,8 @@ static tpk_status check_names(const tpk_model *model) {
 static tpk_status check_sequential(const tpk_model *model) {
     bool is_stack =
         model->input_count == 1 && model->output_count == 1 && model->node_count == model->layer_count;
-    for (int i = 0; i < model->layer_count; i++)
-        is_stack &= model->layers[i]->input_count <= 1;
+    for (int i = 0; i < model->call_count; i++)
+        is_stack &= model->calls[i]->input_count <= 1;
     return is_stack ? TPK_OK
                     : TPK_FAIL(TPK_ERROR_ARGUMENT, "a sequential model is a plain stack: one input, one "
                                                    "output, and each layer called once");
@@ -131,8 +131,9 @@ static tpk_status fill_in(tpk_model *model, const tpk_model_options *given) {
 tpk_status tpk_model_new(tpk_graph *graph, const tpk_model_options *options, tpk_model **model) {
     tpk_model_options given;
     const tpk_status built = tpk_graph_status(graph);
-    if (graph)
-        graph->status = TPK_OK; /* It may be a loaded model's, which one mistake must not spoil for good. */
+    if (!graph)
+        return built;
+    graph->status = TPK_OK; /* It may be a loaded model's, which one mistake must not spoil for good. */
     TPK_TRY(built);
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_model_options"));
     if (!model)

@@ -6,6 +6,7 @@
 #include "tpukeras/model.h"
 
 typedef struct compilation compilation;
+typedef struct model_shapes model_shapes;
 
 /* How many calls of layers a model may come to when they are all expanded. */
 enum { MAX_EXPANDED_CALLS = 100000 };
@@ -15,6 +16,10 @@ typedef struct {
     const tpk_layer *layer;
     const char *name; /* With its layer's in front, and before that any nested model's. */
 } model_weight;
+
+static inline bool is_trained(const model_weight *own) {
+    return !own->layer->frozen && !own->weight->fixed;
+}
 
 struct tpk_model {
     arena memory;
@@ -30,10 +35,12 @@ struct tpk_model {
     int input_count, output_count, call_count, node_count, layer_count, weight_count;
     int nesting;
     int64_t expanded_calls;
-    int64_t static_batch; /* 0 if the batch varies. */
-    uint32_t shuffles;    /* How many epochs have been shuffled, so that a second fit goes on where the first
-                             ended. */
-    const char **words;   /* The vocabulary of the file that it came from; NULL if none. */
+    int64_t static_batch;  /* 0 if the batch varies. */
+    uint32_t shuffles;     /* How many epochs have been shuffled, so that a second fit goes on where the first
+                              ended. */
+    uint32_t random_steps; /* How many steps have drawn random numbers. */
+    model_shapes *shapes;  /* A list of those that it has run on. */
+    const char **words;    /* The vocabulary of the file that it came from; NULL if none. */
     size_t word_count;
     compilation *compiled; /* NULL until it is compiled or first predicts. */
 };
@@ -53,7 +60,7 @@ int tpk_weight_index(const tpk_model *model, const weight *sought);
  * does. */
 const tpk_layer *tpk_strictest_embedding(const tpk_model *model, const tpk_node *ids);
 
-/* tpk_call_model, with the layer's name given. */
-tpk_node *tpk_nest_model(tpk_graph *graph, tpk_model *model, const char *name, tpk_nodes inputs);
+/* Traces the model's layers, on a call's inputs and masks and into its outputs. */
+void tpk_trace_model(const tpk_model *model, const layer_call *call);
 
 #endif

@@ -42,7 +42,7 @@ static tpk_status walk_from(tpk_model *model, walk *state, const tpk_node *last)
     meet(model, state, last->call, NULL);
     for (const graph_call *call = last->call; call;) {
         call_state *here = &state->calls[call->id];
-        if (here->inputs_walked < call->layer->input_count) {
+        if (here->inputs_walked < call->input_count) {
             const graph_call *next = call->inputs[here->inputs_walked++]->call;
             if (!state->calls[next->id].met) {
                 meet(model, state, next, call);
@@ -55,7 +55,7 @@ static tpk_status walk_from(tpk_model *model, walk *state, const tpk_node *last)
                             "the output of \"%s\" needs the input \"%s\", which is not among the model's",
                             last->layer->name, call->layer->name);
         model->calls[model->call_count++] = call;
-        for (int i = 0; i < call->layer->output_count; i++)
+        for (int i = 0; i < call->output_count; i++)
             model->nodes[model->node_count++] = &call->outputs[i];
         call = here->reader;
     }
@@ -67,7 +67,7 @@ static void find_depths(const tpk_model *model, walk *state) {
         const graph_call *call = model->calls[i];
         layer_rank *rank = &state->ranks[call->layer->id];
         rank->depth = (int)max64(rank->depth, state->calls[call->id].depth);
-        for (int j = 0; j < call->layer->input_count; j++) {
+        for (int j = 0; j < call->input_count; j++) {
             call_state *before = &state->calls[call->inputs[j]->call->id];
             before->depth = (int)max64(before->depth, rank->depth + 1);
         }

@@ -51,7 +51,7 @@ static tpk_status serve(tpk_model *model, const tpk_data *data, request asked) {
                 ? tpk_single_batch_size(model, checked.rows, &work.batch_size)
                 : tpk_resolve_batch_size(model, asked.batch_size, asked.verbose > 0, &work.batch_size));
     if (asked.kind == TPK_STEP_PREDICT)
-        TPK_TRY(tpk_check_outputs(model, checked.rows, asked.outputs, asked.output_count));
+        TPK_TRY(tpk_check_outputs(model, &checked, asked.outputs, asked.output_count));
     else if (asked.logs || asked.verbose)
         TPK_TRY(tpk_logs_new(model->compiled, false, &work.logs));
     progress bar = tpk_progress_begin(asked.verbose, ceil_div(checked.rows, work.batch_size));

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "model/nested.h"
 #include "model/spec.h"
 #include "tpukeras/structure.h"
 
@@ -16,11 +17,10 @@ typedef union {
 } any_options;
 
 static bool lacks_shape(const layer_class *class, const any_options *options) {
-    return class == &tpk_input_class &&
-           (options->input.shape.rank == 0 || tpk_shape_elements(&options->input.shape) < 0);
+    return class == &tpk_input_class && options->input.shape.rank == 0;
 }
 
-static void check_layers(const model_spec *spec, bool nested, notes *unsupported) {
+static void check_layers(arena *memory, const model_spec *spec, bool nested, notes *unsupported) {
     for (int i = 0; i < spec->layer_count; i++) {
         const layer_spec *layer = &spec->layers[i];
         const layer_class *class = tpk_find_layer_class(layer->class_name);
@@ -28,33 +28,39 @@ static void check_layers(const model_spec *spec, bool nested, notes *unsupported
         char label[2 * MAX_NAME_BYTES];
         snprintf(label, sizeof label, "layer \"%s\" (%s)", layer->name, layer->class_name);
         if (layer->nested)
-            check_layers(layer->nested, true, unsupported);
+            check_layers(memory, layer->nested, true, unsupported);
         else if (class)
-            tpk_config_to_options(class, layer->options, &options, &(lacking_options){.loss = {0}}, label,
-                                  unsupported);
+            tpk_config_to_options(&(options_reader){memory, label, unsupported, ""}, class->fields,
+                                  layer->options, &options);
         else
             tpk_note(unsupported, "the layer class %s", layer->class_name);
         if (!nested && lacks_shape(class, &options))
             tpk_note(unsupported,
-                     "%s: rows of shape %s; only the batch can vary, so give the input a fixed shape in "
-                     "Keras, or in the JSON architecture",
-                     label, tpk_shape_text(&options.input.shape).text);
+                     "%s: it has no shape; give the model an Input in Keras, or build it before saving",
+                     label);
     }
 }
 
-void tpk_check_spec(const model_spec *spec, notes *unsupported) {
-    check_layers(spec, false, unsupported);
+void tpk_check_spec(const paired_spec *paired, notes *unsupported) {
+    check_layers(paired->memory, paired->spec, false, unsupported);
 }
+
+/* How a nested model is first called. */
+typedef struct {
+    tpk_nodes inputs;
+    int leading_axes; /* Of those, that are not part of one of its rows. */
+    bool is_repeated;
+} outer_call;
 
 typedef struct {
     paired_spec *paired;
     model_spec *spec;
     tpk_graph *graph;
-    tpk_nodes outer_inputs; /* For a nested model: the nodes on which it is first called. */
-    tpk_node ***calls;      /* For each layer and call, the first output; NULL until it is made. */
+    outer_call outer;
+    tpk_node ***calls; /* For each layer and call, the first output; NULL until it is made. */
 } builder;
 
-static tpk_status rebuild(paired_spec *paired, model_spec *spec, uint64_t seed, tpk_nodes outer_inputs,
+static tpk_status rebuild(paired_spec *paired, model_spec *spec, uint64_t seed, outer_call outer,
                           tpk_model **model);
 
 /* Leaves `nodes` empty if one of them is yet to be made. */
@@ -77,36 +83,20 @@ static tpk_status resolve(const builder *self, const tensor_ref *references, int
     return TPK_OK;
 }
 
-/* A nested model's input without a fixed shape of its own takes that of its first call. */
+/* A nested model's input without a shape of its own takes that of its first call. The middle sizes are left
+ * open if the model is called again, since they may then differ. */
 static void inherit_shape(const builder *self, int layer, tpk_input_options *input) {
-    for (int i = 0; i < self->spec->input_count && (size_t)i < self->outer_inputs.count; i++)
+    for (int i = 0; i < self->spec->input_count && (size_t)i < self->outer.inputs.count; i++)
         if (self->spec->inputs[i].layer == layer) {
-            const tpk_node *given = self->outer_inputs.items[i];
+            const tpk_node *given = self->outer.inputs.items[i];
+            const int leading = self->outer.leading_axes;
             input->dtype = given->dtype;
-            input->shape.rank = given->shape.rank - 1;
-            memcpy(input->shape.dims, given->shape.dims + 1, (size_t)input->shape.rank * sizeof(int64_t));
+            input->shape.rank = (int32_t)max64(given->shape.rank - leading, 0);
+            for (int axis = 0; axis < input->shape.rank; axis++)
+                input->shape.dims[axis] = self->outer.is_repeated && axis + 1 < input->shape.rank
+                                              ? TPK_ANY
+                                              : given->shape.dims[leading + axis];
         }
-}
-
-/* Keeps the file's config, so that what we lack goes back to Keras as it came. */
-static tpk_status keep_options(tpk_layer *layer, const layer_spec *spec, const lacking_options *lacking,
-                               bool is_open) {
-    config_builder copier = {&layer->graph->memory, false};
-    const config *training = *lacking->training ? tpk_config_string(&copier, lacking->training) : NULL;
-    const config *loss = *lacking->loss ? tpk_config_string(&copier, lacking->loss) : NULL;
-    layer->untrainable_option = training ? training->string : NULL;
-    layer->unmeasurable_option = loss ? loss->string : NULL;
-    if (layer->input_count > 0)
-        layer->options = tpk_config_copy(&copier, spec->options);
-    else if (is_open && tpk_config_get(spec->options, "batch_shape"))
-        layer->open_options = tpk_config_copy(&copier, spec->options);
-    for (int i = 0; *lacking->initializer && i < layer->weight_count; i++) {
-        layer->weights[i].no_initializer =
-            tpk_arena_format(copier.memory, "layer \"%s\" has no weights loaded, and its %s is not supported",
-                             layer->name, lacking->initializer);
-        copier.failed |= !layer->weights[i].no_initializer;
-    }
-    return copier.failed ? TPK_OUT_OF_MEMORY() : TPK_OK;
 }
 
 /* Keras 2 allowed a '/' in a name, which Keras 3 and we do not. */
@@ -122,61 +112,47 @@ static layer_name usable_name(const char *given) {
     return name;
 }
 
-static tpk_status make_plain_layer(const builder *self, int index, tpk_nodes inputs) {
-    layer_spec *spec = &self->spec->layers[index];
+static tpk_status make_plain_layer(const builder *self, int index, tpk_layer **made) {
+    const layer_spec *spec = &self->spec->layers[index];
     const layer_class *class = tpk_find_layer_class(spec->class_name);
     const layer_name name = usable_name(spec->name);
     any_options options = {.bytes = {0}};
-    lacking_options lacking = {.loss = {0}};
+    options_reader reader = {self->paired->memory, "", &(notes){0}, ""};
     options.common.struct_size = class->options_size;
     options.common.name = name.text;
-    tpk_config_to_options(class, spec->options, &options, &lacking, "", &(notes){0});
-    const bool is_open = lacks_shape(class, &options);
-    if (is_open)
+    tpk_config_to_options(&reader, class->fields, spec->options, &options);
+    if (lacks_shape(class, &options))
         inherit_shape(self, index, &options.input);
-    tpk_node *output = self->calls[index][0] = tpk_add_layer(self->graph, class, &options, inputs);
-    if (!output)
+    *made = tpk_make_layer(self->graph, class, &options, class == &tpk_input_class ? NULL : spec->options);
+    if (!*made)
         return tpk_graph_status(self->graph);
-    output->layer->frozen = !spec->trainable;
-    TPK_TRY(keep_options(output->layer, spec, &lacking, is_open));
-    return tpk_pair_weights(self->paired, output->layer, spec);
+    (*made)->frozen = !spec->trainable;
+    if (!*reader.training)
+        return TPK_OK;
+    (*made)->untrainable_option = tpk_arena_format(&self->graph->memory, "%s", reader.training);
+    return (*made)->untrainable_option ? TPK_OK : TPK_OUT_OF_MEMORY();
 }
 
-static tpk_status make_nested_layer(const builder *self, int index, tpk_nodes inputs) {
+static tpk_status make_nested_layer(const builder *self, int index, tpk_nodes inputs, tpk_layer **made) {
     const layer_spec *spec = &self->spec->layers[index];
     const uint64_t seed =
         tpk_random_bits((random_key){self->graph->seed, RANDOM_WEIGHTS, UINT32_MAX}, (uint64_t)index);
     const int first_pair = self->paired->pair_count;
     tpk_model *nested = NULL;
-    TPK_TRY(rebuild(self->paired, spec->nested, seed, inputs, &nested));
-    tpk_node *output = self->calls[index][0] =
-        tpk_nest_model(self->graph, nested, usable_name(spec->name).text, inputs);
+    TPK_TRY(
+        rebuild(self->paired, spec->nested, seed, (outer_call){inputs, 1, spec->call_count > 1}, &nested));
+    *made = tpk_nest_model(self->graph, nested, usable_name(spec->name).text);
     tpk_model_free(nested);
-    if (!output || spec->trainable)
+    if (!*made || spec->trainable)
         return tpk_graph_status(self->graph);
     for (int i = first_pair; i < self->paired->pair_count; i++)
         self->paired->pairs[i].spec->trainable = false;
-    return tpk_layer_set_trainable(output->layer, false);
-}
-
-/* An input that the file leaves open has the shape of its first call, and so can take no other. */
-static tpk_status check_later_call(const tpk_layer *layer, tpk_nodes inputs) {
-    const tpk_nodes own = tpk_model_inputs(layer->nested);
-    for (size_t i = 0; i < own.count && i < inputs.count; i++) {
-        tpk_shape first = own.items[i]->shape;
-        first.dims[0] = inputs.items[i]->shape.dims[0];
-        if (own.items[i]->layer->open_options && !tpk_shape_equal(&first, &inputs.items[i]->shape))
-            return TPK_FAIL(
-                TPK_ERROR_UNSUPPORTED,
-                "the nested model \"%s\" is called on the shapes %s and %s; only one shape is supported",
-                layer->name, tpk_shape_text(&first).text, tpk_shape_text(&inputs.items[i]->shape).text);
-    }
-    return TPK_OK;
+    return tpk_layer_set_trainable(*made, false);
 }
 
 /* Makes those of a layer's calls, in order, whose inputs exist, and counts them. */
 static tpk_status make_calls(const builder *self, int index, int *made) {
-    const layer_spec *spec = &self->spec->layers[index];
+    layer_spec *spec = &self->spec->layers[index];
     tpk_node **calls = self->calls[index];
     for (int i = 0; i < spec->call_count; i++) {
         tpk_nodes inputs;
@@ -185,14 +161,14 @@ static tpk_status make_calls(const builder *self, int index, int *made) {
         TPK_TRY(resolve(self, spec->calls[i].inputs, spec->calls[i].input_count, &inputs));
         if (!inputs.items)
             break;
-        if (i > 0)
-            TPK_TRY(check_later_call(tpk_node_layer(calls[0]), inputs));
+        tpk_layer *layer = tpk_node_layer(calls[0]);
         if (i == 0)
-            TPK_TRY(spec->nested ? make_nested_layer(self, index, inputs)
-                                 : make_plain_layer(self, index, inputs));
-        else
-            calls[i] = tpk_call(self->graph, tpk_node_layer(calls[0]), inputs);
+            TPK_TRY(spec->nested ? make_nested_layer(self, index, inputs, &layer)
+                                 : make_plain_layer(self, index, &layer));
+        calls[i] = tpk_call_layer(layer, inputs, spec->calls[i].arguments);
         TPK_TRY(tpk_graph_status(self->graph));
+        if (i == 0 && !spec->nested)
+            TPK_TRY(tpk_pair_weights(self->paired, layer, spec));
         ++*made;
     }
     return TPK_OK;
@@ -223,14 +199,14 @@ static tpk_status build_in_graph(builder *self, tpk_model **model) {
     return tpk_model_new(self->graph, &options, model);
 }
 
-static tpk_status rebuild(paired_spec *paired, model_spec *spec, uint64_t seed, tpk_nodes outer_inputs,
+static tpk_status rebuild(paired_spec *paired, model_spec *spec, uint64_t seed, outer_call outer,
                           tpk_model **model) {
-    builder self = {paired, spec, tpk_graph_new(TPK_OPTS(graph, .seed = seed)), outer_inputs, NULL};
+    builder self = {paired, spec, tpk_graph_new(TPK_OPTS(graph, .seed = seed)), outer, NULL};
     const tpk_status status = build_in_graph(&self, model);
     tpk_graph_free(self.graph);
     return status;
 }
 
 tpk_status tpk_rebuild_model(paired_spec *paired, uint64_t seed, tpk_model **model) {
-    return rebuild(paired, paired->spec, seed, (tpk_nodes){NULL, 0}, model);
+    return rebuild(paired, paired->spec, seed, (outer_call){.is_repeated = false}, model);
 }

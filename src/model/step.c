@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "model/batching.h"
+#include "model/shapes.h"
 
 static int staging_count(const compiled_step *self) {
     return self->program.per_core->parameter_count + self->program.per_core->output_count;
@@ -22,41 +23,32 @@ void tpk_free_steps(compiled_step *first) {
     }
 }
 
-void tpk_forget_training_steps(compiled_step **list) {
-    while (*list) {
-        compiled_step *first = *list;
-        if (first->kind == TPK_STEP_TRAIN) {
-            *list = first->next;
-            first->next = NULL;
-            tpk_free_steps(first);
-        } else {
-            list = &first->next;
-        }
-    }
-}
-
 static tpk_status compile_step(const tpk_model *model, compiled_step *self) {
     host_target host = model->compiled->host;
     if (self->kind == TPK_STEP_TRAIN)
         host.rewrites &= ~(unsigned)REWRITE_KEPT_TABLES;
     TPK_TRY(tpk_ir_module_new(&self->module));
-    const ir_graph *global =
-        tpk_trace_step(model, self->kind, self->rows_per_core * host.replicas, self->module, &self->where);
+    const tracer traced =
+        tpk_trace_step(model, self->kind, self->shapes, self->rows_per_core * host.replicas, self->module);
+    const ir_graph *global = traced.graph;
+    self->sources = traced.sources;
+    self->draws = traced.draws > 0;
     TPK_TRY(tpk_compile_program(global, self->rows_per_core, &host, &self->program));
     self->arguments = tpk_ir_allocate(self->module, global->parameter_count, sizeof(void *));
     self->results = tpk_ir_allocate(self->module, global->output_count, sizeof(void *));
-    self->staging = tpk_ir_allocate(self->module, staging_count(self), sizeof(float *));
+    self->staging = tpk_ir_allocate(self->module, staging_count(self), sizeof(void *));
     return self->module->status;
 }
 
-tpk_status tpk_find_step(tpk_model *model, tpk_step kind, int64_t rows_per_core, compiled_step **found) {
+tpk_status tpk_find_step(tpk_model *model, tpk_step kind, const model_shapes *shapes, int64_t rows_per_core,
+                         compiled_step **found) {
     for (*found = model->compiled->steps; *found; *found = (*found)->next)
-        if ((*found)->kind == kind && (*found)->rows_per_core == rows_per_core)
+        if ((*found)->kind == kind && (*found)->shapes == shapes && (*found)->rows_per_core == rows_per_core)
             return TPK_OK;
     compiled_step *made = tpk_allocate(1, sizeof *made);
     if (!made)
         return TPK_OUT_OF_MEMORY();
-    *made = (compiled_step){.kind = kind, .rows_per_core = rows_per_core};
+    *made = (compiled_step){.kind = kind, .shapes = shapes, .rows_per_core = rows_per_core};
     const tpk_status status = compile_step(model, made);
     if (status != TPK_OK) {
         tpk_free_steps(made);
@@ -68,7 +60,7 @@ tpk_status tpk_find_step(tpk_model *model, tpk_step kind, int64_t rows_per_core,
 }
 
 /* Allocates memory for all the replicas' copies of a value, unless there is some. */
-static tpk_status provide(const tpk_model *model, const ir_value *value, float **memory) {
+static tpk_status provide(const tpk_model *model, const ir_value *value, void **memory) {
     const int64_t copies = value->scope == SCOPE_REPLICA ? model->compiled->host.replicas : 1;
     if (!*memory)
         *memory = tpk_allocate_aligned((size_t)copies, byte_count(&value->type));
@@ -77,73 +69,45 @@ static tpk_status provide(const tpk_model *model, const ir_value *value, float *
                               tpk_type_text(&value->type).text);
 }
 
-/* Binds the weights and slots, and in training their updates. */
-static tpk_status bind_state(const tpk_model *model, compiled_step *self) {
-    const compilation *compiled = model->compiled;
-    int parameter = self->where.slots, output = self->where.updates;
-    for (int i = 0; i < model->weight_count; i++) {
-        weight *own = model->weights[i].weight;
-        TPK_TRY(tpk_weight_initialize(own));
-        self->arguments[i] = own->values;
-        if (self->kind != TPK_STEP_TRAIN || !compiled->trained[i])
-            continue;
-        self->results[output++] = own->values;
-        for (int kind = 0; kind < SLOT_KINDS; kind++) {
-            float *slot = NULL;
-            if (!compiled->optimizer.slots[kind].name)
-                continue;
-            TPK_TRY(tpk_find_slot(model, i, kind, &slot));
-            self->arguments[parameter++] = self->results[output++] = slot;
-        }
-    }
-    return TPK_OK;
-}
-
-static tpk_status bind_memory(const tpk_model *model, compiled_step *self) {
+/* Points the step's arguments at what their sources give, and its results at that or the staging memory. */
+static tpk_status bind_step(tpk_model *model, compiled_step *self, const checked_data *data,
+                            row_selection rows) {
     const ir_graph *graph = self->program.per_core;
-    TPK_TRY(bind_state(model, self));
-    for (int i = self->where.inputs; i < graph->parameter_count; i++) {
-        TPK_TRY(provide(model, graph->parameters[i], &self->staging[i]));
-        self->arguments[i] = self->staging[i];
+    for (int i = 0; i < graph->parameter_count; i++) {
+        const parameter_source *source = &self->sources[i];
+        const bool is_first = !self->staging[i];
+        if (source->staged)
+            TPK_TRY(provide(model, graph->parameters[i], &self->staging[i]));
+        const binding at = {model,
+                            data,
+                            rows,
+                            self->rows_per_core * model->compiled->host.replicas,
+                            &graph->parameters[i]->type,
+                            self->staging[i],
+                            is_first,
+                            source->subject,
+                            source->index};
+        TPK_TRY(source->bind(&at, &self->arguments[i]));
     }
-    for (int i = 0; i < self->where.updates; i++) {
-        TPK_TRY(provide(model, graph->outputs[i].value, &self->staging[graph->parameter_count + i]));
-        self->results[i] = self->staging[graph->parameter_count + i];
+    for (int i = 0; i < graph->output_count; i++) {
+        void **staging = &self->staging[graph->parameter_count + i];
+        const int updates = graph->outputs[i].updates;
+        if (updates == UPDATES_NOTHING)
+            TPK_TRY(provide(model, graph->outputs[i].value, staging));
+        /* What a step updates is memory that its source may write to. */
+        memcpy(&self->results[i],
+               updates == UPDATES_NOTHING ? (const void *)staging : &self->arguments[updates],
+               sizeof(void *));
     }
     return TPK_OK;
 }
 
-static void feed(const tpk_model *model, compiled_step *self, int parameter, const tpk_array *array,
-                 row_selection rows) {
-    const compilation *compiled = model->compiled;
-    self->arguments[parameter] = tpk_feed_rows(
-        tpk_workspace_pool(compiled->workspace), array, rows, self->rows_per_core * compiled->host.replicas,
-        self->program.per_core->parameters[parameter]->type.element, self->staging[parameter]);
-}
-
-tpk_status tpk_bind_step(tpk_model *model, compiled_step *bound, const checked_data *data,
-                         row_selection rows) {
-    const compilation *compiled = model->compiled;
-    const signature *where = &bound->where;
-    TPK_TRY(bind_memory(model, bound));
-    for (int i = 0; i < model->input_count; i++)
-        feed(model, bound, where->inputs + i, &data->x[i], rows);
-    if (bound->kind == TPK_STEP_PREDICT)
-        return TPK_OK;
-    for (int i = 0; i < model->output_count; i++)
-        feed(model, bound, where->targets + i, &data->y[i], rows);
-    float *real_rows = bound->staging[where->real_rows];
-    compiled->host.kernels->fill(real_rows, 1, rows.count);
-    compiled->host.kernels->fill(real_rows + rows.count, 0,
-                                 bound->rows_per_core * compiled->host.replicas - rows.count);
-    if (data->sample_weight)
-        feed(model, bound, where->sample_weights, data->sample_weight, rows);
-    else
-        bound->arguments[where->sample_weights] = real_rows;
-    *bound->staging[where->row_count] = (float)rows.count;
-    if (bound->kind == TPK_STEP_TRAIN)
-        *bound->staging[where->learning_rate] = (float)compiled->optimizer.options.learning_rate.value;
-    return TPK_OK;
+static void count_step(tpk_model *model, const compiled_step *self) {
+    const ir_graph *graph = self->program.per_core;
+    model->random_steps += self->draws;
+    for (int i = 0; i < graph->output_count; i++)
+        if (graph->outputs[i].updates != UPDATES_NOTHING && graph->outputs[i].updates < model->weight_count)
+            model->weights[graph->outputs[i].updates].weight->version++;
 }
 
 static tpk_status run_step(const tpk_model *model, const compiled_step *self) {
@@ -154,21 +118,22 @@ static tpk_status run_step(const tpk_model *model, const compiled_step *self) {
                              self->results, version);
 }
 
-static int64_t output_width(const tpk_model *model, int output) {
-    const tpk_shape *shape = &model->outputs[output]->shape;
+static int64_t output_width(const compiled_step *self, int output) {
+    const tpk_shape *shape = &self->shapes->outputs[output];
     return checked_product(shape->dims + 1, shape->rank - 1);
 }
 
 /* A full batch is written straight to the caller's buffers. */
-static tpk_status run_predict(const tpk_model *model, compiled_step *self, row_selection rows,
+static tpk_status run_predict(tpk_model *model, compiled_step *self, row_selection rows,
                               const tpk_buffer *outputs) {
     const bool full = rows.count == self->rows_per_core * model->compiled->host.replicas;
     for (int i = 0; full && i < model->output_count; i++)
-        self->results[i] = outputs[i].data + rows.first * output_width(model, i);
+        self->results[i] = outputs[i].data + rows.first * output_width(self, i);
     TPK_TRY(run_step(model, self));
     for (int i = 0; !full && i < model->output_count; i++)
-        memcpy(outputs[i].data + rows.first * output_width(model, i), self->results[i],
-               (size_t)(rows.count * output_width(model, i)) * sizeof(float));
+        memcpy(outputs[i].data + rows.first * output_width(self, i), self->results[i],
+               (size_t)(rows.count * output_width(self, i)) * sizeof(float));
+    count_step(model, self);
     return TPK_OK;
 }
 
@@ -180,8 +145,9 @@ tpk_status tpk_run_batch(tpk_model *model, tpk_step kind, const checked_data *da
                          int64_t batch_size, const tpk_buffer *outputs) {
     const compilation *compiled = model->compiled;
     compiled_step *self = NULL;
-    TPK_TRY(tpk_find_step(model, kind, tpk_rows_per_core(model, rows.count, batch_size), &self));
-    TPK_TRY(tpk_bind_step(model, self, data, rows));
+    TPK_TRY(
+        tpk_find_step(model, kind, data->shapes, tpk_rows_per_core(model, rows.count, batch_size), &self));
+    TPK_TRY(bind_step(model, self, data, rows));
     if (kind == TPK_STEP_PREDICT)
         return run_predict(model, self, rows, outputs);
     TPK_TRY(run_step(model, self));
@@ -193,9 +159,8 @@ tpk_status tpk_run_batch(tpk_model *model, tpk_step kind, const checked_data *da
                             : isinf(loss) ? "the loss is infinite"
                                           : "a gradient is not finite, or too large to square");
         model->compiled->iterations++;
-        for (int i = 0; i < model->weight_count; i++)
-            model->weights[i].weight->version += compiled->trained[i];
     }
+    count_step(model, self);
     for (int i = 0; i < compiled->statistic_count; i++)
         compiled->totals[i] += (double)scalar_result(self, i);
     return TPK_OK;

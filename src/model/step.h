@@ -2,33 +2,28 @@
 #ifndef TPK_MODEL_STEP_H
 #define TPK_MODEL_STEP_H
 
-#include "model/data.h"
 #include "model/trace.h"
-#include "runtime/infeed.h"
 #include "runtime/program.h"
 
 struct compiled_step {
     tpk_step kind;
+    const model_shapes *shapes;
     int64_t rows_per_core;
     ir_module *module; /* Owns all that follows, but for the staging memory. */
     program program;
-    signature where;
+    const parameter_source *sources;
+    bool draws; /* Random numbers. */
     const void **arguments;
     void **results;
-    float *
-        *staging; /* Memory for each parameter from the inputs on, then for each output that updates none. */
+    void **staging; /* For each parameter and then each output: its memory, if it needs any. */
     compiled_step *next;
 };
 
 /* Finds the step, compiling it the first time. */
-tpk_status tpk_find_step(tpk_model *model, tpk_step kind, int64_t rows_per_core, compiled_step **found);
+tpk_status tpk_find_step(tpk_model *model, tpk_step kind, const model_shapes *shapes, int64_t rows_per_core,
+                         compiled_step **found);
 
 void tpk_free_steps(compiled_step *first);
-void tpk_forget_training_steps(compiled_step **list);
-
-/* Points the step's arguments and results at the weights, these rows and the staging memory. */
-tpk_status tpk_bind_step(tpk_model *model, compiled_step *bound, const checked_data *data,
-                         row_selection rows);
 
 /* Runs one batch. Predict writes the rows' places in `outputs`; the others add to the compilation's
  * totals. */

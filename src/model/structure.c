@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "model/model.h"
+#include "model/nested.h"
 
 const char *tpk_model_name(const tpk_model *model) {
     return model ? model->name : NULL;
@@ -52,7 +52,7 @@ tpk_layer *tpk_model_find_layer(const tpk_model *model, const char *name) {
 }
 
 const char *tpk_layer_class_name(const tpk_layer *layer) {
-    if (layer && layer->nested)
+    if (layer && layer->class == &tpk_nested_class)
         return layer->nested->sequential ? "Sequential" : "Functional";
     return layer ? layer->class->class_name : NULL;
 }
@@ -68,7 +68,7 @@ tpk_model *tpk_layer_model(const tpk_layer *layer) {
 static int64_t count_params(const tpk_model *model, bool frozen_too) {
     int64_t count = 0;
     for (int i = 0; model && i < model->weight_count; i++)
-        if (frozen_too || !model->weights[i].layer->frozen)
+        if (frozen_too || is_trained(&model->weights[i]))
             count += tpk_shape_elements(&model->weights[i].weight->shape);
     return count;
 }
@@ -109,9 +109,9 @@ tpk_dtype tpk_node_dtype(const tpk_node *node) {
 }
 
 tpk_nodes tpk_node_inputs(const tpk_node *node) {
-    return node ? (tpk_nodes){node->call->inputs, (size_t)node->layer->input_count} : (tpk_nodes){NULL, 0};
+    return node ? (tpk_nodes){node->call->inputs, (size_t)node->call->input_count} : (tpk_nodes){NULL, 0};
 }
 
 tpk_node *tpk_node_output(const tpk_node *node, size_t index) {
-    return node && index < (size_t)node->layer->output_count ? &node->call->outputs[index] : NULL;
+    return node && index < (size_t)node->call->output_count ? &node->call->outputs[index] : NULL;
 }

@@ -39,13 +39,13 @@ static void describe(const tpk_model *model, const tpk_layer *layer, table_row *
         if (shape == &node->shape || !tpk_shape_equal(shape, &node->shape))
             snprintf(row->cells[SHAPE], CELL_BYTES, "%s",
                      shape == &node->shape ? tpk_shape_text(shape).text : "multiple");
-        for (int j = 0; node == node->call->outputs && j < layer->input_count; j++) {
+        for (int j = 0; node == node->call->outputs && j < node->call->input_count; j++) {
             const size_t used = strlen(connected);
             snprintf(connected + used, CELL_BYTES - used, "%s%s", used ? ", " : "",
                      node->call->inputs[j]->layer->name);
         }
     }
-    if (layer->input_count == 0)
+    if (layer->class == &tpk_input_class)
         snprintf(connected, CELL_BYTES, "-");
 }
 

@@ -33,6 +33,9 @@ static const char *infer_reshape(const ir_op *op, ir_type *results) {
     results[0] = with_element(op->attributes.type, x->element);
     if (element_count(x) != element_count(results))
         return "the number of elements would change";
+    if (is_batched(x) && is_batched(results))
+        return x->dims[0] * fold_of(results) == results->dims[0] * fold_of(x) ? NULL
+                                                                              : "the rows would change";
     if (x->rows != results->rows || (x->rows != ROWS_FIXED && x->dims[0] != results->dims[0]))
         return "the rows would change";
     return NULL;
@@ -78,10 +81,13 @@ static tpk_status evaluate_broadcast(const ir_evaluation *e) {
 }
 
 static void differentiate_broadcast(const ir_op *op, ir_value *const *d_results, ir_value **d_operands) {
-    d_operands[0] = tpk_ir_reduce_sum(d_results[0], op->attributes.axis, op->attributes.count);
+    d_operands[0] = has_flag(op, WITHIN_CORE)
+                        ? tpk_ir_sum_within_core(d_results[0], op->attributes.count)
+                        : tpk_ir_reduce_sum(d_results[0], op->attributes.axis, op->attributes.count);
 }
 
 const ir_op_def tpk_op_broadcast = {.name = "broadcast",
+                                    .flag_names = {"within_core"},
                                     .infer = infer_broadcast,
                                     .evaluate = evaluate_broadcast,
                                     .gradient = differentiate_broadcast};
@@ -91,6 +97,61 @@ ir_value *tpk_ir_broadcast(ir_value *x, int64_t axis, ir_type type) {
         return x;
     const ir_attributes attributes = {.type = type, .axis = axis, .count = type.rank - x->type.rank};
     return tpk_ir_apply(&tpk_op_broadcast, &attributes, &x, 1);
+}
+
+ir_value *tpk_ir_broadcast_within_core(ir_value *x, ir_type type) {
+    const ir_attributes attributes = {.type = type, .count = type.rank - x->type.rank, .flags = WITHIN_CORE};
+    return tpk_ir_apply(&tpk_op_broadcast, &attributes, &x, 1);
+}
+
+ir_value *tpk_ir_expand(ir_value *x, ir_type type) {
+    const int added = type.rank - x->type.rank;
+    if (added < 0)
+        return tpk_ir_broadcast(x, 0, type); /* Which says what is wrong. */
+    unsigned repeated = 0;
+    ir_type kept = x->type;
+    for (int axis = type.rank - 1; axis >= added; axis--)
+        if (kept.dims[axis - added] == 1 && (axis > added || kept.rows == ROWS_FIXED) &&
+            (type.dims[axis] != 1 || (axis == 0 && type.rows != ROWS_FIXED))) {
+            repeated |= 1U << (unsigned)axis;
+            kept = tpk_type_remove(kept, axis - added, 1);
+        }
+    repeated |= (1U << (unsigned)added) - 1;
+    x = tpk_ir_reshape(x, kept);
+    /* Each run of repeated axes is one broadcast, and the innermost comes first. */
+    for (int end = type.rank, first = end; end > 0; end = first = first - 1) {
+        kept = x->type;
+        for (; first > 0 && (repeated >> (unsigned)(first - 1) & 1U); first--)
+            kept = tpk_type_insert(kept, kept.rank - (type.rank - first), type.dims[first - 1]);
+        kept.rows = first == 0 ? type.rows : kept.rows;
+        x = tpk_ir_broadcast(x, x->type.rank - (type.rank - end), kept);
+    }
+    return x;
+}
+
+static const char *infer_same(const ir_op *op, ir_type *results) {
+    results[0] = *operand_type(op, 0);
+    return NULL;
+}
+
+static void decompose_to_operand(const ir_op *op, ir_value *const *operands, ir_value **results) {
+    (void)op;
+    results[0] = operands[0];
+}
+
+static void pass_nothing(const ir_op *op, ir_value *const *d_results, ir_value **d_operands) {
+    (void)op;
+    (void)d_results;
+    d_operands[0] = NULL;
+}
+
+static const ir_op_def stop_gradient = {.name = "stop_gradient",
+                                        .infer = infer_same,
+                                        .decompose = decompose_to_operand,
+                                        .gradient = pass_nothing};
+
+ir_value *tpk_ir_stop_gradient(ir_value *x) {
+    return tpk_ir_apply(&stop_gradient, NULL, &x, 1);
 }
 
 static const char *check_axis(const ir_type *type, int64_t axis) {

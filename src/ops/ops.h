@@ -26,6 +26,11 @@ ir_value *tpk_ir_divide(ir_value *a, ir_value *b);
 ir_value *tpk_ir_scale(ir_value *x, double factor);
 ir_value *tpk_ir_select(ir_value *condition, ir_value *if_true, ir_value *if_false);
 
+typedef ir_value *(*ir_activation)(ir_value *x);
+
+ir_value *tpk_ir_tanh(ir_value *x);
+ir_value *tpk_ir_sigmoid(ir_value *x);
+
 /* To IR_F32 from any element, or to IR_I32 from IR_F32. */
 ir_value *tpk_ir_convert(ir_value *x, ir_element element);
 
@@ -37,20 +42,63 @@ extern const ir_op_def tpk_op_constant, tpk_op_reshape, tpk_op_broadcast, tpk_op
 ir_value *tpk_ir_constant(ir_graph *graph, ir_type type, double number);
 ir_value *tpk_ir_constant_like(const ir_value *like, double number);
 
+/* A batch stays one, but may change its fold. */
 ir_value *tpk_ir_reshape(ir_value *x, ir_type type);
 
 /* Repeats x along new dimensions, inserted at `axis`, to reach the shape of `type`. */
 ir_value *tpk_ir_broadcast(ir_value *x, int64_t axis, ir_type type);
 
+/* Broadcasts as NumPy does: x gains leading dimensions, and those of size 1 are repeated. A batch keeps its
+ * rank. */
+ir_value *tpk_ir_expand(ir_value *x, ir_type type);
+
+/* x, but a constant to differentiation. */
+ir_value *tpk_ir_stop_gradient(ir_value *x);
+
 ir_value *tpk_ir_slice(ir_value *x, int64_t axis, int64_t start, int64_t size);
 ir_value *tpk_ir_concatenate(ir_value *const *parts, int count, int64_t axis);
 
+/* reorder.c */
+
+extern const ir_op_def tpk_op_transpose, tpk_op_reverse, tpk_op_iota;
+
+/* Axis i of the result is axis order[i] of x. A batch stays first. */
+ir_value *tpk_ir_transpose(ir_value *x, const int64_t *order);
+
+ir_value *tpk_ir_reverse(ir_value *x, int64_t axis);
+
+/* Floats in the shape of `type`: each element's index along `axis`, which is not a batch. */
+ir_value *tpk_ir_iota(ir_graph *graph, ir_type type, int64_t axis);
+
+/* random.c */
+
+extern const ir_op_def tpk_op_random_uniform;
+
+/* tpk_draw for each element. `key` is RANDOM_KEY_WORDS integers. For a batch, `row_numbers` gives each row's
+ * place in the global one; anything else has NULL, and is all row 0. */
+ir_value *tpk_ir_random_uniform(ir_value *key, ir_value *row_numbers, int64_t draw, ir_type type);
+
+static inline int64_t draws_per_row(const ir_op *op) {
+    const ir_type *type = &op->attributes.type;
+    return is_batched(type) ? fold_of(type) * span(type, 1, type->rank) : element_count(type);
+}
+
 /* reduce.c */
 
-extern const ir_op_def tpk_op_reduce_sum, tpk_op_all_finite, tpk_op_all_reduce;
+extern const ir_op_def tpk_op_reduce_sum, tpk_op_reduce_max, tpk_op_all_finite, tpk_op_all_reduce;
 
 /* Sums away `count` dimensions, from `axis` on. */
 ir_value *tpk_ir_reduce_sum(ir_value *x, int64_t axis, int64_t count);
+
+enum { WITHIN_CORE = 1 };
+
+/* Sums away the first `count` dimensions of a batch, but only over the rows of each core. What is made of
+ * such sums may meet nothing but constants and its own kind until tpk_ir_broadcast_within_core gives it back
+ * to the rows: any other gradient would miss its sum over the cores. */
+ir_value *tpk_ir_sum_within_core(ir_value *x, int64_t count);
+ir_value *tpk_ir_broadcast_within_core(ir_value *x, ir_type type);
+
+ir_value *tpk_ir_reduce_max(ir_value *x, int64_t axis);
 
 enum { FINITE_SQUARES = 1 };
 
@@ -97,41 +145,9 @@ enum { SCAN_REVERSE = 1 };
 const ir_op *tpk_ir_scan(const ir_graph *body, ir_value *const *operands, int carries, int sequences,
                          unsigned flags);
 
-/* lstm.c */
-
-extern const ir_op_def tpk_op_lstm_scan, tpk_op_lstm_scan_gradient;
-
-/* The operands of lstm_scan, then the further ones of its gradient, whose results are the gradients of the
- * first four. */
-enum {
-    LSTM_XW, /* (batch, steps, 4 units): the inputs, already multiplied by the kernel and with the bias added.
-              */
-    LSTM_U,  /* (units, 4 units) */
-    LSTM_H0, /* (batch, units), or absent for zeros. */
-    LSTM_C0,
-    LSTM_OPERANDS,
-    LSTM_FROM_TAPE = LSTM_OPERANDS,
-    LSTM_D_SEQUENCE, /* Each of these three is absent if it is zero. */
-    LSTM_D_H,
-    LSTM_D_C,
-    LSTM_GRADIENT_OPERANDS
-};
-
-/* Its results. The tape has no elements: it stands for whatever a back end keeps for the gradient. */
-enum { LSTM_SEQUENCE, LSTM_H, LSTM_C, LSTM_TAPE, LSTM_RESULTS };
-
-typedef ir_value *(*ir_activation)(ir_value *x);
-
-ir_value *tpk_ir_tanh(ir_value *x);
-ir_value *tpk_ir_sigmoid(ir_value *x);
-
-/* An LSTM's recurrence: lstm_scan for tanh and sigmoid, and its decomposition for other activations. */
-void tpk_ir_lstm(ir_value *const operands[LSTM_OPERANDS], ir_activation activation,
-                 ir_activation gate_activation, unsigned flags, ir_value *results[LSTM_RESULTS]);
-
 /* softmax.c */
 
-extern const ir_op_def tpk_op_softmax, tpk_op_row_maximum;
+extern const ir_op_def tpk_op_softmax;
 
 /* Over the last dimension. */
 ir_value *tpk_ir_softmax(ir_value *x);

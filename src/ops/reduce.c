@@ -23,10 +23,13 @@ static tpk_status evaluate_reduce_sum(const ir_evaluation *e) {
 }
 
 static void differentiate_reduce_sum(const ir_op *op, ir_value *const *d_results, ir_value **d_operands) {
-    d_operands[0] = tpk_ir_broadcast(d_results[0], op->attributes.axis, *operand_type(op, 0));
+    d_operands[0] = has_flag(op, WITHIN_CORE)
+                        ? tpk_ir_broadcast_within_core(d_results[0], *operand_type(op, 0))
+                        : tpk_ir_broadcast(d_results[0], op->attributes.axis, *operand_type(op, 0));
 }
 
 const ir_op_def tpk_op_reduce_sum = {.name = "reduce_sum",
+                                     .flag_names = {"within_core"},
                                      .infer = infer_reduce_sum,
                                      .evaluate = evaluate_reduce_sum,
                                      .gradient = differentiate_reduce_sum,
@@ -36,6 +39,50 @@ ir_value *tpk_ir_reduce_sum(ir_value *x, int64_t axis, int64_t count) {
     return count == 0
                ? x
                : tpk_ir_apply(&tpk_op_reduce_sum, &(ir_attributes){.axis = axis, .count = count}, &x, 1);
+}
+
+ir_value *tpk_ir_sum_within_core(ir_value *x, int64_t count) {
+    return tpk_ir_apply(&tpk_op_reduce_sum, &(ir_attributes){.count = count, .flags = WITHIN_CORE}, &x, 1);
+}
+
+static const char *infer_reduce_max(const ir_op *op, ir_type *results) {
+    const ir_type *x = operand_type(op, 0);
+    const int64_t axis = op->attributes.axis;
+    if (axis < (x->rows != ROWS_FIXED) || axis >= x->rank || x->dims[axis] < 1)
+        return "the axis is the batch, empty or out of range";
+    results[0] = tpk_type_remove(*x, axis, 1);
+    return x->element == IR_F32 ? NULL : "it takes floats";
+}
+
+static tpk_status evaluate_reduce_max(const ir_evaluation *e) {
+    const ir_type *x = operand_type(e->op, 0);
+    const int64_t inner = span(x, e->op->attributes.axis + 1, x->rank);
+    const int64_t block = span(x, e->op->attributes.axis, x->rank), count = element_count(x);
+    for (int64_t i = 0; i < count; i++) {
+        double *largest = &e->results[0][i / block * inner + i % inner];
+        if (i % block < inner || e->operands[0][i] > *largest || isnan(e->operands[0][i]))
+            *largest = e->operands[0][i];
+    }
+    return TPK_OK;
+}
+
+/* Equal maxima share the gradient, as in TensorFlow and JAX. */
+static void differentiate_reduce_max(const ir_op *op, ir_value *const *d_results, ir_value **d_operands) {
+    ir_value *x = op->operands[0];
+    const int64_t axis = op->attributes.axis;
+    ir_value *chosen =
+        tpk_ir_convert(tpk_ir_binary(MAP_EQUAL, x, tpk_ir_broadcast(&op->results[0], axis, x->type)), IR_F32);
+    ir_value *share = tpk_ir_divide(d_results[0], tpk_ir_reduce_sum(chosen, axis, 1));
+    d_operands[0] = tpk_ir_multiply(chosen, tpk_ir_broadcast(share, axis, x->type));
+}
+
+const ir_op_def tpk_op_reduce_max = {.name = "reduce_max",
+                                     .infer = infer_reduce_max,
+                                     .evaluate = evaluate_reduce_max,
+                                     .gradient = differentiate_reduce_max};
+
+ir_value *tpk_ir_reduce_max(ir_value *x, int64_t axis) {
+    return tpk_ir_apply(&tpk_op_reduce_max, &(ir_attributes){.axis = axis}, &x, 1);
 }
 
 static const char *infer_all_finite(const ir_op *op, ir_type *results) {

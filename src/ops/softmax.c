@@ -1,31 +1,10 @@
 /* Softmax over the last dimension: a composite, whose gradient is simpler than its decomposition's. */
-#include <math.h>
-
 #include "ops/ops.h"
 
 static const char *check_rows(const ir_type *x) {
     return x->element == IR_F32 && x->rank >= 2 && last_dim(x) > 0 ? NULL
                                                                    : "it takes floats of rank 2 or more";
 }
-
-static const char *infer_row_maximum(const ir_op *op, ir_type *results) {
-    const ir_type *x = operand_type(op, 0);
-    const char *complaint = check_rows(x);
-    if (!complaint)
-        results[0] = tpk_type_remove(*x, x->rank - 1, 1);
-    return complaint;
-}
-
-static tpk_status evaluate_row_maximum(const ir_evaluation *e) {
-    const int64_t width = last_dim(operand_type(e->op, 0)), count = element_count(operand_type(e->op, 0));
-    for (int64_t i = 0; i < count; i++)
-        if (i % width == 0 || e->operands[0][i] > e->results[0][i / width] || isnan(e->operands[0][i]))
-            e->results[0][i / width] = e->operands[0][i];
-    return TPK_OK;
-}
-
-const ir_op_def tpk_op_row_maximum = {
-    .name = "row_maximum", .infer = infer_row_maximum, .evaluate = evaluate_row_maximum};
 
 static ir_value *along_rows(ir_value *per_row, const ir_value *like) {
     return tpk_ir_broadcast(per_row, like->type.rank - 1, like->type);
@@ -42,7 +21,7 @@ static const char *infer_softmax(const ir_op *op, ir_type *results) {
 
 static void decompose(const ir_op *op, ir_value *const *operands, ir_value **results) {
     (void)op;
-    ir_value *largest = along_rows(tpk_ir_apply(&tpk_op_row_maximum, NULL, operands, 1), operands[0]);
+    ir_value *largest = along_rows(tpk_ir_reduce_max(operands[0], operands[0]->type.rank - 1), operands[0]);
     ir_value *powers = tpk_ir_unary(MAP_EXP, tpk_ir_subtract(operands[0], largest));
     results[0] = tpk_ir_divide(powers, row_sums(powers));
 }

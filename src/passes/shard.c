@@ -5,6 +5,8 @@
 #include "passes/passes.h"
 
 static void reduce_partial_sums(ir_rewriter *rewriter, const ir_op *op) {
+    if (op->def == &tpk_op_reduce_sum && has_flag(op, WITHIN_CORE))
+        return;
     bool reads_batch = false;
     for (int i = 0; i < op->operand_count; i++)
         reads_batch |= op->operands[i] && is_batched(operand_type(op, i));

@@ -45,7 +45,7 @@ TEST(nested_and_frozen_layers_are_shown) {
     tpk_model *inner = make_classifier("hidden", 1, 1), *outer = NULL;
     tpk_graph *graph = tpk_graph_new(NULL);
     tpk_node *rows = tpk_input(graph, TPK_OPTS(input, .name = "rows", .shape = TPK_SHAPE(4)));
-    tpk_node *top = tpk_dense(graph, tpk_call_model(graph, inner, TPK_NODES(rows)),
+    tpk_node *top = tpk_dense(graph, tpk_call_model(graph, inner, TPK_NODES(rows), NULL),
                               TPK_OPTS(dense, .name = "top", .units = 2));
     assert_ok(
         tpk_model_new(graph, TPK_OPTS(model, .inputs = TPK_NODES(rows), .outputs = TPK_NODES(top)), &outer));

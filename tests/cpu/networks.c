@@ -1,5 +1,6 @@
 /* Drawing random networks. */
 #include "networks.h"
+#include "ops/recurrence.h"
 
 #include <math.h>
 

@@ -1,5 +1,6 @@
 /* The values that are kept from run to run until the weights change. */
 #include "cpu/host_ops.h"
+#include "cpu/recurrent.h"
 #include "support/host_trial.h"
 #include "support/kernel_sets.h"
 
@@ -22,7 +23,7 @@ static trial predictor(int64_t rows, unsigned precision) {
 
 static host_trial compile_keeping(const trial *t, int set) {
     const host_trial compiled = compile_trial(t, (host_target){tested_kernels(set), 1, ALL_REWRITES});
-    assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_lstm_prefix, 0), 1);
+    assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_recurrent_prefix, 0), 1);
     return compiled;
 }
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cpu/host_ops.h"
+#include "ops/recurrence.h"
 #include "support/host_trial.h"
 #include "support/kernel_sets.h"
 #include "support/op_cases.h"

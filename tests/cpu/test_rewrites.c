@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cpu/host_ops.h"
+#include "cpu/recurrent.h"
 #include "networks.h"
 #include "passes/passes.h"
 #include "support/host_trial.h"
@@ -31,7 +32,7 @@ static int distinct_lists(const schedule *plan) {
 }
 
 static int shared_prefixes(const schedule *plan) {
-    return count_ops(plan->graph, &tpk_op_lstm_forward, LSTM_SHARED_PREFIX);
+    return count_ops(plan->graph, &tpk_op_recurrent_forward, LSTM_SHARED_PREFIX);
 }
 
 static int ops_beside_recurrences(const schedule *plan) {
@@ -48,7 +49,7 @@ static int shared_packs(const schedule *plan) {
     int count = 0;
     for (int i = 0; i < plan->step_count; i++) {
         const ir_op_def *def = plan->steps[i].op->def;
-        count += (def == &tpk_op_pack || def == &tpk_op_lstm_pack) && !plan->steps[i].per_replica;
+        count += (def == &tpk_op_pack || def == &tpk_op_recurrent_pack) && !plan->steps[i].per_replica;
     }
     return count;
 }

@@ -35,9 +35,7 @@ TEST(typed_text_gives_the_ids_of_clean_text) {
         "IT'S A GREAT CAF\u00c9\r\n",
         "\ufeffIt's\ta\rgreat\ncaf\u00e9",
         "\ufeff it's\u00a0a\u202fgreat\u3000caf\u00e9\u2028",
-        "it's\xc2\x85"
-        "a\x1f"
-        "great\v\fcaf\u00e9",
+        "it's\302\205a\037great\v\fcaf\u00e9",
         "it's\u200ba gr\u00adeat \u200ecaf\u00e9\u2060",
         "It\u2019s a\u2014\u201cgreat\u201d\u2026 caf\u00e9",
         "it's!\"#$%&()*+,-./a:;<=>?@great[\\]^_`{|}~caf\u00e9",

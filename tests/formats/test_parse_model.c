@@ -70,8 +70,8 @@ static tpk_status parse_changed(const char *old, const char *replacement, notes 
 
 TEST(what_no_spec_expresses_is_noted) {
     static const char *const cases[][3] = {
-        {"0,0,{}", "0,0,{'training':true}", "argument training"},
-        {"0,0,{}", "0,0,{'mask':['x',0,0]}", "argument mask"},
+        {"0,0,{}", "0,0,{'constants':['x',0,0]}", "argument constants"},
+        {"0,0,{}", "0,0,{'mask':[['x',0,0],['x',0,0]]}", "a list of masks"},
         {"'name':'head'", "'name':'head','module':'mine'", "custom class, Dense"},
         {"'Model'", "'Mine'", "subclass, Mine"},
         {"]},{'class_name':'Dense',",

@@ -15,12 +15,10 @@ static const double TOLERANCE = 1e-4;
 
 typedef struct {
     const char *file;
-    /* The layer classes that it is refused for, and VARIABLE_SHAPE; empty if it runs. */
+    /* The layer classes that it is refused for; empty if it runs. */
     const char *lacking[MAX_LACKING + 1];
     const char *keras3_refusal; /* Why it cannot be converted to Keras 3's dialect, if it cannot. */
 } real_model;
-
-static const char VARIABLE_SHAPE[] = "only the batch can vary";
 
 // clang-format off
 static real_model models[] = {
@@ -30,7 +28,7 @@ static real_model models[] = {
                                             "MaxPooling2D", "Add", "GlobalAveragePooling2D"}},
     {"k2.1.4_sentiment_gru.h5", .lacking = {"GRU", "Activation"}},
     {"k2.1.6_bidirectional_lstm.h5", .lacking = {"GaussianNoise", "Bidirectional", "Dropout"}},
-    {"k2.2.0_conv2d_two_outputs.h5", .lacking = {"Conv2D", "PReLU", "MaxPooling2D", VARIABLE_SHAPE}},
+    {"k2.2.0_conv2d_two_outputs.h5", .lacking = {"Conv2D", "PReLU", "MaxPooling2D"}},
     {"k2.2.4-tf_depthwise.h5", .lacking = {"DepthwiseConv2D", "SpatialDropout2D", "ZeroPadding2D", "UpSampling2D",
                                            "Cropping2D", "MaxPooling2D", "GlobalMaxPooling2D"}},
     {"k2.3.1_nested_two_inputs.h5", .lacking = {"Dropout", "Dot", "Activation", "Add", "Permute", "Concatenate"}},
@@ -141,9 +139,7 @@ static void check_refusal(tpk_status status, const real_model *model) {
     size_t expected = 0, lines = 0;
     for (; model->lacking[expected]; expected++) {
         char part[64];
-        snprintf(part, sizeof part, "%s%s",
-                 model->lacking[expected] == VARIABLE_SHAPE ? "" : "the layer class ",
-                 model->lacking[expected]);
+        snprintf(part, sizeof part, "the layer class %s", model->lacking[expected]);
         assert_fails(status, TPK_ERROR_UNSUPPORTED, model->file, part);
     }
     for (const char *at = tpk_last_error(); *at; at++)

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "ops/recurrence.h"
 #include "passes/passes.h"
 #include "support/trial.h"
 

@@ -1,6 +1,7 @@
 /* The printer. */
 #include <stdlib.h>
 
+#include "ops/recurrence.h"
 #include "support/trial.h"
 
 TEST(a_graph_prints_an_op_a_line) {

@@ -1,5 +1,6 @@
 /* Copying graphs: dead code, rules, inlining, resizing and outlining. */
 #include "ir/outline.h"
+#include "ops/recurrence.h"
 #include "support/trial.h"
 
 TEST(dead_ops_are_dropped_but_parameters_and_updates_stay) {

@@ -74,7 +74,7 @@ double ulps_between(float got, double exact) {
     return ldexp(fabs((double)got - exact), FLT_MANT_DIG - 1 - ilogb(exact));
 }
 
-void assert_same_bits(const float *got, const float *expected, int64_t count) {
+void assert_same_floats(const float *got, const float *expected, int64_t count) {
     for (int64_t i = 0; i < count; i++)
         if (bits_of(got[i]) != bits_of(expected[i]))
             fail_test("element %lld has the bits %08x, not %08x", (long long)i, bits_of(got[i]),

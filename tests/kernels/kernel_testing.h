@@ -35,7 +35,7 @@ float from_bits(uint32_t bits);
  * NaN. */
 double ulps_between(float got, double exact);
 
-void assert_same_bits(const float *got, const float *expected, int64_t count);
+void assert_same_floats(const float *got, const float *expected, int64_t count);
 
 /* An operand of a product. */
 static inline double operand(float x, bool bf16) {

@@ -62,7 +62,7 @@ static void check_product(int64_t rows, int64_t columns, int64_t depth, int vari
             assert_near(call.c[i * call.c_stride + j], sum, (double)(depth + 2) * ROUNDOFF * magnitude);
         }
         if (i > 0)
-            assert_same_bits(call.c + i * call.c_stride - 1, before.data + columns, 1);
+            assert_same_floats(call.c + i * call.c_stride - 1, before.data + columns, 1);
     }
     release_floats();
 }
@@ -127,7 +127,7 @@ TEST(operands_round_as_round_to_bf16_does) {
             expected[upper] = round_to_bf16(x[upper]);
         }
         kernels->pack(got, (matrix_view){x, COUNT, 1}, 1, COUNT, true);
-        assert_same_bits(got, expected, COUNT);
+        assert_same_floats(got, expected, COUNT);
     }
 }
 
@@ -160,7 +160,7 @@ TEST(a_part_of_a_product_has_the_bits_of_the_whole) {
             if (uses_openblas()) /* Which decides its own order. */
                 assert_near(relative_error(got, expected, part.columns), 0, DEPTH * ROUNDOFF);
             else
-                assert_same_bits(got, expected, part.columns);
+                assert_same_floats(got, expected, part.columns);
         }
     }
 }

@@ -32,7 +32,7 @@ static step make_step(int64_t rows, int64_t units, bool bf16) {
     step s = {.rows = rows, .units = units, .width = round_up(units, kernels->lanes), .bf16 = bf16};
     s.kernel = random_floats(GATES * units * units, 1 / sqrtf((float)units), &seed);
     s.packed = guarded_floats(8 * s.width * s.width);
-    kernels->lstm_pack(s.packed, s.kernel, units, bf16);
+    kernels->recurrent.lstm_pack(s.packed, s.kernel, units, bf16);
     s.h = random_state(&s, 1, bf16, &seed);
     s.c = random_state(&s, 2, false, &seed);
     s.dh_after = random_state(&s, 1, false, &seed);
@@ -93,8 +93,8 @@ static step run_step(step s, int64_t rows_a_call) {
         const int64_t rows = min64(rows_a_call, s.rows - row);
         const lstm_forward_call forward = forward_call(&s, row, rows);
         const lstm_backward_call backward = backward_call(&s, row, rows);
-        kernels->lstm_forward(&forward);
-        kernels->lstm_backward(&backward);
+        kernels->recurrent.lstm_forward(&forward);
+        kernels->recurrent.lstm_backward(&backward);
     }
     return s;
 }
@@ -149,10 +149,10 @@ static void check_dh(const step *s, int64_t row, int64_t unit) {
 static void check_kernel_gradient(const step *s) {
     const int64_t columns = GATES * s->units, first = s->rows / 10;
     float *total = zero_floats(GATES * s->width * s->width), *gradient = guarded_floats(s->units * columns);
-    kernels->lstm_sum_gradient(total, s->h, s->d_gates, first, s->units);
-    kernels->lstm_sum_gradient(total, s->h + first * s->width, s->d_gates + first * GATES * s->width,
-                               s->rows - first, s->units);
-    kernels->lstm_unpack_gradient(gradient, total, s->units);
+    kernels->recurrent.lstm_sum_gradient(total, s->h, s->d_gates, first, s->units);
+    kernels->recurrent.lstm_sum_gradient(total, s->h + first * s->width,
+                                         s->d_gates + first * GATES * s->width, s->rows - first, s->units);
+    kernels->recurrent.lstm_unpack_gradient(gradient, total, s->units);
     for (int64_t k = 0; k < s->units; k++)
         for (int64_t j = 0; j < columns; j++) {
             double sum = 0, magnitude = 0;
@@ -193,11 +193,11 @@ TEST(a_step_matches_float64) {
 }
 
 static void assert_same_states(const step *a, const step *b, int64_t rows) {
-    assert_same_bits(a->next_h, b->next_h, rows * a->width);
-    assert_same_bits(a->next_c, b->next_c, rows * a->width);
-    assert_same_bits(a->dh, b->dh, rows * a->width);
-    assert_same_bits(a->dc, b->dc, rows * a->width);
-    assert_same_bits(a->d_gates, b->d_gates, rows * GATES * a->width);
+    assert_same_floats(a->next_h, b->next_h, rows * a->width);
+    assert_same_floats(a->next_c, b->next_c, rows * a->width);
+    assert_same_floats(a->dh, b->dh, rows * a->width);
+    assert_same_floats(a->dc, b->dc, rows * a->width);
+    assert_same_floats(a->d_gates, b->d_gates, rows * GATES * a->width);
 }
 
 TEST(a_row_has_the_same_bits_in_a_call_of_any_size) {
@@ -207,7 +207,7 @@ TEST(a_row_has_the_same_bits_in_a_call_of_any_size) {
         for (size_t j = 0; j < TPK_COUNT(rows_a_call); j++) {
             const step parts = run_step(whole, rows_a_call[j]);
             assert_same_states(&parts, &whole, whole.rows);
-            assert_same_bits(parts.d_inputs[0], whole.d_inputs[0], whole.rows * GATES * whole.units);
+            assert_same_floats(parts.d_inputs[0], whole.d_inputs[0], whole.rows * GATES * whole.units);
         }
         release_floats();
     }
@@ -220,11 +220,11 @@ TEST(results_that_are_not_wanted_change_nothing_else) {
         allocate_results(&bare);
         lstm_forward_call forward = forward_call(&bare, 0, bare.rows);
         forward.output = forward.saved = NULL;
-        kernels->lstm_forward(&forward);
+        kernels->recurrent.lstm_forward(&forward);
         lstm_backward_call backward = backward_call(&bare, 0, bare.rows);
         backward.saved = full.saved;
         backward.d_inputs = NULL;
-        kernels->lstm_backward(&backward);
+        kernels->recurrent.lstm_backward(&backward);
         assert_same_states(&bare, &full, full.rows);
         release_floats();
     }
@@ -247,8 +247,8 @@ TEST(rows_that_share_an_input_add_their_gradients_in_order) {
     shared.saved = apart.saved;
     lstm_backward_call backward = backward_call(&shared, 0, shared.rows);
     backward.fresh = fresh;
-    kernels->lstm_backward(&backward);
-    assert_same_bits(got, expected, 2 * columns);
+    kernels->recurrent.lstm_backward(&backward);
+    assert_same_floats(got, expected, 2 * columns);
 }
 
 TEST(nan_reaches_its_own_row_and_no_other) {
@@ -313,8 +313,8 @@ TEST(the_candidate_is_good_to_a_few_ulps) {
 TEST(activations_saturate_exactly) {
     const float x[] = {-INFINITY, -3e38F, -1e4F, -17, 0, 17, 1e4F, 3e38F, INFINITY};
     const float gates[] = {0, 0, 0, 0, 0.5F, 1, 1, 1, 1}, candidates[] = {-1, -1, -1, -1, 0, 1, 1, 1, 1};
-    assert_same_bits(activations(F, x, TPK_COUNT(x)), gates, TPK_COUNT(x));
-    assert_same_bits(activations(G, x, TPK_COUNT(x)), candidates, TPK_COUNT(x));
+    assert_same_floats(activations(F, x, TPK_COUNT(x)), gates, TPK_COUNT(x));
+    assert_same_floats(activations(G, x, TPK_COUNT(x)), candidates, TPK_COUNT(x));
 }
 
 int main(void) {

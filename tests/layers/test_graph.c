@@ -55,8 +55,8 @@ TEST(bad_options_name_the_layer_and_the_option) {
     assert_refused(g, tpk_dense(g.graph, g.input, NULL), TPK_ERROR_ARGUMENT, "\"dense\" (Dense)",
                    "units is 0");
     g = flat_graph();
-    assert_refused(g, tpk_dense(g.graph, g.input, TPK_OPTS(dense, .units = 1, .activation = "swish")),
-                   TPK_ERROR_ARGUMENT, "activation \"swish\"", "relu");
+    assert_refused(g, tpk_dense(g.graph, g.input, TPK_OPTS(dense, .units = 1, .activation = "swoosh")),
+                   TPK_ERROR_ARGUMENT, "activation \"swoosh\"", "relu");
     g = flat_graph();
     assert_refused(g,
                    tpk_dense(g.graph, g.input, TPK_OPTS(dense, .units = 1, .bias_initializer = "orthogonal")),
@@ -88,9 +88,10 @@ TEST(names_must_be_unique_and_fit_in_a_file) {
     tpk_graph_free(g.graph);
 }
 
-TEST(an_input_needs_a_fixed_shape) {
-    started_graph g = start_graph(TPK_ANY, TPK_SHAPE(TPK_ANY, 4));
-    assert_refused(g, g.input, TPK_ERROR_UNSUPPORTED, "(None, 4)", "only the batch can vary");
+TEST(an_input_needs_a_shape_that_fixes_the_weights) {
+    started_graph g = start_graph(TPK_ANY, TPK_SHAPE(4, TPK_ANY));
+    assert_refused(g, tpk_dense(g.graph, g.input, TPK_OPTS(dense, .units = 2)), TPK_ERROR_SHAPE, "(None, 2)",
+                   "must be known");
     g = start_graph(TPK_ANY, (tpk_shape){0});
     assert_refused(g, g.input, TPK_ERROR_SHAPE, "shape has 0 dimensions");
     g = start_graph(-2, TPK_SHAPE(4));
@@ -111,7 +112,7 @@ TEST(an_embedding_needs_ids_that_can_be_checked) {
 TEST(a_second_call_must_fit_the_weights_of_the_first) {
     const started_graph g = flat_graph();
     tpk_node *x = tpk_dense(g.graph, g.input, TPK_OPTS(dense, .units = 2));
-    assert_refused(g, tpk_call(g.graph, tpk_node_layer(x), TPK_NODES(x)), TPK_ERROR_SHAPE, "(4, 2)",
+    assert_refused(g, tpk_call(g.graph, tpk_node_layer(x), TPK_NODES(x), NULL), TPK_ERROR_SHAPE, "(4, 2)",
                    "(2, 2)");
 }
 
@@ -124,10 +125,10 @@ TEST(nulls_and_nodes_of_other_graphs_are_refused) {
     assert_refused(g, tpk_dense(g.graph, NULL, TPK_OPTS(dense, .units = 1)), TPK_ERROR_ARGUMENT,
                    "input is NULL");
     g = flat_graph();
-    assert_refused(g, tpk_call(g.graph, NULL, TPK_NODES(g.input)), TPK_ERROR_ARGUMENT, "needs a layer");
+    assert_refused(g, tpk_call(g.graph, NULL, TPK_NODES(g.input), NULL), TPK_ERROR_ARGUMENT, "needs a layer");
     g = flat_graph();
-    assert_refused(g, tpk_call(g.graph, tpk_node_layer(g.input), TPK_NODES(g.input)), TPK_ERROR_ARGUMENT,
-                   "an input cannot be called");
+    assert_refused(g, tpk_call(g.graph, tpk_node_layer(g.input), TPK_NODES(g.input), NULL),
+                   TPK_ERROR_ARGUMENT, "an input cannot be called");
     assert_refused((started_graph){0}, tpk_input(NULL, NULL), TPK_ERROR_MEMORY, "the graph is NULL");
     assert_null(tpk_layer_name(tpk_node_layer(NULL)));
     assert_int_equal(tpk_node_shape(NULL).rank, 0);
@@ -140,7 +141,7 @@ int main(void) {
         cmocka_unit_test(layers_get_the_names_and_shapes_of_keras),
         cmocka_unit_test(bad_options_name_the_layer_and_the_option),
         cmocka_unit_test(names_must_be_unique_and_fit_in_a_file),
-        cmocka_unit_test(an_input_needs_a_fixed_shape),
+        cmocka_unit_test(an_input_needs_a_shape_that_fixes_the_weights),
         cmocka_unit_test(an_embedding_needs_ids_that_can_be_checked),
         cmocka_unit_test(a_second_call_must_fit_the_weights_of_the_first),
         cmocka_unit_test(nulls_and_nodes_of_other_graphs_are_refused),

@@ -166,27 +166,26 @@ TEST(case_26_one_error_lists_every_unsupported_part) {
 TEST(what_only_training_needs_stops_only_training_and_is_saved_again) {
     char *folder = make_folder();
     const path_text path = join_path(folder, "model.keras");
-    const tpk_array x = TPK_ARRAY(((const float[]){1, 2}), TPK_FLOAT32, 1, 2, 1),
-                    y = TPK_ARRAY(x.data, TPK_FLOAT32, 1);
+    const tpk_array x = TPK_ARRAY(((const float[]){1, 2}), TPK_FLOAT32, 1, 2, 1), y = x;
     tpk_model *model = NULL;
-    assert_ok(load_layers(
-        "3.8.0", "{\"class_name\": \"LSTM\", \"config\": {\"name\": \"c\", \"units\": 1, \"dropout\": 0.25}}",
-        &model));
+    assert_ok(load_layers("3.8.0",
+                          "{\"class_name\": \"Dense\", \"config\": {\"name\": \"c\", \"units\": 1, "
+                          "\"kernel_constraint\": \"Mine\"}}",
+                          &model));
     assert_ok(tpk_model_save(model, path.text, NULL));
     tpk_model_free(model);
     assert_ok(tpk_model_load(path.text, NULL, &model));
     COMPILE(model, 0, .loss = "mse");
     assert_ok(tpk_model_evaluate(model, TPK_DATA(.x = &x, .y = &y), NULL, NULL));
     assert_fails(tpk_model_fit(model, TPK_DATA(.x = &x, .y = &y), NULL, NULL), TPK_ERROR_UNSUPPORTED, "\"c\"",
-                 "dropout 0.25");
+                 "kernel_constraint \"Mine\"");
     tpk_model_free(model);
 
     assert_ok(load_layers("3.8.0",
                           "{\"class_name\": \"Dense\", \"config\": {\"name\": \"d\", \"units\": 1, "
-                          "\"kernel_initializer\": \"he_normal\"}}",
+                          "\"kernel_initializer\": \"stft\"}}",
                           &model));
-    assert_fails(tpk_model_get_weight(model, 0, &(tpk_array){.data = NULL}), TPK_ERROR_UNSUPPORTED,
-                 "he_normal");
+    assert_fails(tpk_model_get_weight(model, 0, &(tpk_array){.data = NULL}), TPK_ERROR_UNSUPPORTED, "stft");
     tpk_model_free(model);
     remove_folder(folder);
 }
@@ -231,7 +230,7 @@ static tpk_model *nested_pair(void) {
     const tpk_dense_options *options = TPK_OPTS(dense, .units = 2);
     tpk_model *base =
         finish_model(inner, tpk_dense(inner.graph, tpk_dense(inner.graph, inner.input, options), options));
-    tpk_model *model = finish_model(outer, tpk_call_model(outer.graph, base, TPK_NODES(outer.input)));
+    tpk_model *model = finish_model(outer, tpk_call_model(outer.graph, base, TPK_NODES(outer.input), NULL));
     tpk_model_free(base);
     return model;
 }

@@ -13,7 +13,7 @@ static tpk_model *twin_model(void) {
     tpk_node *right =
         tpk_input(g, TPK_OPTS(input, .name = "right", .shape = TPK_SHAPE(3), .dtype = TPK_INT64));
     tpk_node *first = tpk_dense(g, left, TPK_OPTS(dense, .name = "twin", .units = 2));
-    tpk_node *second = tpk_call(g, tpk_node_layer(first), TPK_NODES(right));
+    tpk_node *second = tpk_call(g, tpk_node_layer(first), TPK_NODES(right), NULL);
     tpk_model *model = NULL;
     assert_ok(tpk_model_new(g,
                             TPK_OPTS(model, .name = "twins", .inputs = TPK_NODES(left, right),
@@ -27,7 +27,7 @@ static tpk_model *twin_model(void) {
 /* The sentiment model as the one layer of another. */
 static tpk_model *wrap(tpk_model *inner) {
     const started_graph outer = start_graph(TPK_ANY, TPK_SHAPE(SMALL_SIZES.steps));
-    return finish_model(outer, tpk_call_model(outer.graph, inner, TPK_NODES(outer.input)));
+    return finish_model(outer, tpk_call_model(outer.graph, inner, TPK_NODES(outer.input), NULL));
 }
 
 static char *training_program(tpk_model *model) {
@@ -61,7 +61,7 @@ TEST(a_nested_model_has_several_inputs_and_outputs) {
     tpk_model *inner = twin_model();
     const started_graph outer = start_graph(TPK_ANY, TPK_SHAPE(3));
     tpk_node *second =
-        tpk_node_output(tpk_call_model(outer.graph, inner, TPK_NODES(outer.input, outer.input)), 1);
+        tpk_node_output(tpk_call_model(outer.graph, inner, TPK_NODES(outer.input, outer.input), NULL), 1);
     tpk_model *model = finish_model(outer, second);
     tpk_model_free(inner);
     float scores[2];
@@ -104,18 +104,18 @@ TEST(a_nested_model_trains_as_it_would_alone_and_shares_its_weights) {
 TEST(bad_nestings_are_refused) {
     tpk_model *inner = sentiment_model(SMALL_SIZES, TPK_ANY, 1);
     started_graph outer = start_graph(TPK_ANY, TPK_SHAPE(SMALL_SIZES.steps + 1));
-    assert_null(tpk_call_model(outer.graph, inner, TPK_NODES(outer.input)));
+    assert_null(tpk_call_model(outer.graph, inner, TPK_NODES(outer.input), NULL));
     assert_fails(tpk_graph_status(outer.graph), TPK_ERROR_SHAPE, "\"Input\" has the shape");
     tpk_graph_free(outer.graph);
 
     outer = start_graph(TPK_ANY, TPK_SHAPE(2));
     tpk_node *computed = tpk_dense(outer.graph, outer.input, TPK_OPTS(dense, .units = SMALL_SIZES.steps));
-    assert_null(tpk_call_model(outer.graph, inner, TPK_NODES(computed)));
+    assert_null(tpk_call_model(outer.graph, inner, TPK_NODES(computed), NULL));
     assert_fails(tpk_graph_status(outer.graph), TPK_ERROR_UNSUPPORTED, "ids must come from an input");
     tpk_graph_free(outer.graph);
 
     tpk_model *wrapper = wrap(inner);
-    assert_null(tpk_call_model(tpk_model_graph(inner), wrapper, tpk_model_inputs(inner)));
+    assert_null(tpk_call_model(tpk_model_graph(inner), wrapper, tpk_model_inputs(inner), NULL));
     assert_fails(tpk_graph_status(tpk_model_graph(inner)), TPK_ERROR_ARGUMENT, "start a new graph");
     tpk_model_free(wrapper);
     tpk_model_free(inner);
@@ -196,7 +196,7 @@ TEST(towers_without_names_or_seeds_differ_in_both) {
         tpk_graph *g = tpk_graph_new(NULL);
         const started_graph inner = {g, tpk_input(g, TPK_OPTS(input, .shape = TPK_SHAPE(3)))};
         towers[i] = finish_model(inner, tpk_dense(g, inner.input, TPK_OPTS(dense, .units = 3)));
-        x = tpk_call_model(outer.graph, towers[i], TPK_NODES(x));
+        x = tpk_call_model(outer.graph, towers[i], TPK_NODES(x), NULL);
     }
     tpk_model *model = finish_model(outer, x);
     assert_contains(weight_names(model).text, "functional/dense/kernel", "model/dense/kernel");

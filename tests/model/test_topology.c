@@ -24,7 +24,7 @@ static void assert_two_towers(int64_t batch, int64_t cores) {
     tpk_graph *graph = tpk_graph_new(NULL);
     tpk_node *a = scalar_input(graph, "a", batch), *b = scalar_input(graph, "b", TPK_ANY);
     tpk_node *shared = scale(graph, a, "shared"), *left = scale(graph, shared, "left");
-    tpk_node *right = tpk_call(graph, tpk_node_layer(shared), TPK_NODES(b));
+    tpk_node *right = tpk_call(graph, tpk_node_layer(shared), TPK_NODES(b), NULL);
     tpk_model *model = model_between(graph, TPK_NODES(a, b), TPK_NODES(left, right));
     tpk_graph_free(graph);
     assert_string_equal(weight_names(model).text, "shared/kernel left/kernel");
@@ -78,8 +78,8 @@ static void check_shared_recurrent_layers(void) {
         tpk_node *embedded =
             tpk_embedding(graph, inputs[0], TPK_OPTS(embedding, .input_dim = 10, .output_dim = 4));
         outputs[0] = tpk_lstm(graph, embedded, TPK_OPTS(lstm, .units = 1));
-        embedded = tpk_call(graph, tpk_node_layer(embedded), TPK_NODES(inputs[1]));
-        outputs[1] = tpk_call(graph, tpk_node_layer(outputs[0]), TPK_NODES(embedded));
+        embedded = tpk_call(graph, tpk_node_layer(embedded), TPK_NODES(inputs[1]), NULL);
+        outputs[1] = tpk_call(graph, tpk_node_layer(outputs[0]), TPK_NODES(embedded), NULL);
         models[i] = model_between(graph, (tpk_nodes){inputs, 2 - i}, (tpk_nodes){outputs, 2 - i});
         tpk_graph_free(graph);
         scramble_weights(models[i]);

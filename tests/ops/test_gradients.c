@@ -1,6 +1,7 @@
 /* Every op's gradient against central differences in float64. */
 #include <math.h>
 
+#include "ops/recurrence.h"
 #include "support/op_cases.h"
 
 /* With this step, both the truncation (h^2) and the rounding (1e-16 |loss| / h) stay far below 1e-7. */

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/floats.h"
+#include "ops/recurrence.h"
 #include "support/host_trial.h"
 #include "support/kernel_sets.h"
 

@@ -1,4 +1,5 @@
 /* Each op refuses operands that do not fit it, and says why. */
+#include "ops/recurrence.h"
 #include "support/trial.h"
 
 #define IDS(type) with_element(type, IR_I32)

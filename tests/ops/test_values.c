@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "ops/interpreter.h"
+#include "ops/recurrence.h"
 #include "support/trial.h"
 
 static const double counting[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};

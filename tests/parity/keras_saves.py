@@ -18,20 +18,24 @@ import records
 
 # The rows do not divide among eight cores. test_models.c has the same steps and rate.
 ROWS, STEPS, RESTART_RATE = 20, 3, 0.125
+OPEN_SIZE = 6
 
 
 def write_batches(folder, line):
     random = np.random.default_rng(2)
 
-    def draw(node, is_target):
-        shape = (2 * STEPS, ROWS, *node.shape[1:])
+    def draw(node, index, is_target):
+        shape = (2 * STEPS, ROWS, *(size or OPEN_SIZE for size in node.shape[1:]))
+        own = line.y if is_target else line.x
+        if own := own[index] if isinstance(own, list) else own:
+            return own(random, shape)
         if "int" in str(node.dtype):
             return random.integers(0, lines.WORDS, shape, np.int32)
         values = random.uniform(-1, 1, shape)
         return (values > 0 if is_target and line.loss == "binary_crossentropy" else values).astype(np.float32)
 
-    records.write_arrays(folder, "x", [draw(node, False) for node in line.model.inputs])
-    records.write_arrays(folder, "y", [draw(node, True) for node in line.model.outputs])
+    records.write_arrays(folder, "x", [draw(node, i, False) for i, node in enumerate(line.model.inputs)])
+    records.write_arrays(folder, "y", [draw(node, i, True) for i, node in enumerate(line.model.outputs)])
     if line.sample_weights:
         # Some are zero and their mean is not 1, so dividing by anything but the number of rows shows.
         weights = 0.75 * random.integers(0, 5, (2 * STEPS, ROWS))
@@ -39,7 +43,6 @@ def write_batches(folder, line):
 
 
 def save_in_each_format(folder, model, version):
-    model.save(str(folder / "model.h5"))
     (folder / "model.json").write_text(model.to_json())
     if version == 2:
         model.save_weights(str(folder / "weights.h5"))
@@ -47,6 +50,8 @@ def save_in_each_format(folder, model, version):
     else:
         model.save_weights(folder / "model.weights.h5")
         model.save(folder / "model.keras")
+    # Last, since Keras 3.15 drops the optimizer from the model's compile config as it writes one.
+    model.save(str(folder / "model.h5"))
 
 
 def save_line(folder, keras, version, arguments):
@@ -74,11 +79,10 @@ def save_line(folder, keras, version, arguments):
 def main():
     root, version, wanted = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3:]
     keras = records.import_keras(version)
-    for name, arguments in lines.read_lines(version).items():
-        if name in wanted or not wanted:
-            folder = root / f"{name}.keras{version}"
-            with records.failure_kept_in(folder):
-                save_line(folder, keras, version, arguments)
+    for name, arguments in lines.read_lines(version, wanted).items():
+        folder = root / f"{name}.keras{version}"
+        with records.failure_kept_in(folder):
+            save_line(folder, keras, version, arguments)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Reads models.txt, and builds a line's model in either Keras."""
+"""Reads the files of models/, and builds a line's model in either Keras."""
 
 import dataclasses
 import re
@@ -11,13 +11,17 @@ WORDS = 30
 
 @dataclasses.dataclass
 class Line:
-    """What follows the colon in models.txt is the arguments of this class."""
+    """What follows the colon in a line is the arguments of this class."""
 
     model: object
     optimizer: object = "rmsprop"
     loss: object = "mse"
     metrics: object = None
     sample_weights: bool = False
+    # Functions of a NumPy generator and a shape, (steps, rows, ...), that give each input's or output's data.
+    # A list has one, or None, for each.
+    x: object = None
+    y: object = None
     # Each of these is a part of the message with which the library must refuse something.
     unsupported: str = ""  # Loading.
     other_keras_refusal: str = ""  # Saving for the other Keras.
@@ -25,18 +29,34 @@ class Line:
     untrainable: str = ""  # Training, whatever the optimizer.
 
 
-def read_lines(version):
-    """The arguments of each line that this Keras can build, by name."""
+def read_lines(version, wanted=()):
+    """The arguments, by name, of each line that this Keras can build. `wanted` names lines or files."""
     lines = {}
-    for text in Path(__file__).with_name("models.txt").read_text().splitlines():
-        if not text or text.startswith("#"):
-            continue
-        match = re.fullmatch(r"(\w+)(?: \[Keras ([23])\])?: (.+)", text)
-        if not match or match[1] in lines:
-            raise ValueError(f"models.txt has a malformed or repeated line: {text}")
-        if match[2] in (None, str(version)):
-            lines[match[1]] = match[3]
+    for path in sorted(Path(__file__).with_name("models").glob("*.txt")):
+        for text in path.read_text().splitlines():
+            if not text or text.startswith("#"):
+                continue
+            match = re.fullmatch(r"(\w+)(?: \[Keras ([23])\])?: (.+)", text)
+            if not match or match[1] in lines:
+                raise ValueError(f"{path.name} has a malformed or repeated line: {text}")
+            if match[2] in (None, str(version)) and (not wanted or {match[1], path.stem} & set(wanted)):
+                lines[match[1]] = match[3]
     return lines
+
+
+def zero_some_steps(random, values):
+    """Each row keeps at least one step, and loses others at its front, at its end and between."""
+    kept = random.random(values.shape[:3]) < 0.6
+    kept |= np.arange(kept.shape[2]) == random.integers(0, kept.shape[2], (*kept.shape[:2], 1))
+    return np.where(kept.reshape(kept.shape + (1,) * (values.ndim - 3)), values, 0).astype(values.dtype)
+
+
+def padded_ids(random, shape):
+    return zero_some_steps(random, random.integers(1, WORDS, shape, np.int32))
+
+
+def padded_floats(random, shape):
+    return zero_some_steps(random, random.uniform(-1, 1, shape).astype(np.float32))
 
 
 def vocabulary(keras):
@@ -67,6 +87,9 @@ def vocabulary(keras):
         "Floats": lambda *shape, **options: keras.Input(shape, **options),
         "Ids": lambda *shape, **options: keras.Input(shape, dtype="int32", **options),
         "WORDS": WORDS,
+        "np": np,
+        "padded_ids": padded_ids,
+        "padded_floats": padded_floats,
     }
 
 

@@ -1,4 +1,4 @@
-/* test_models [LINE...]: exchanges each model of models.txt with Keras 2 and Keras 3, in every format. */
+/* test_models [LINE|FILE...]: exchanges each model of models/ with Keras 2 and Keras 3, in every format. */
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,29 +14,29 @@ static const double RESTART_RATE = 0.125;
 static const sentiment_sizes C_SIZES = {.words = 30, .steps = 6, .features = 9, .units = 12};
 
 typedef struct {
-    int keras;
     const char *name;
     const char *model, *weights; /* Loaded in turn; the second may be NULL. */
-    bool has_state;              /* The optimizer's. */
+    int keras;
+    bool has_state; /* The optimizer's. */
 } format;
 
 static const format their_formats[] = {
-    {2, "h5", "model.h5", NULL, true},
-    {2, "saved_model", "saved_model", NULL, true},
-    {2, "weights_h5", "blank.h5", "weights.h5", false},
-    {2, "json", "model.json", "weights.h5", false},
-    {3, "keras", "model.keras", NULL, true},
-    {3, "h5", "model.h5", NULL, true},
-    {3, "weights_h5", "blank.keras", "model.weights.h5", true},
-    {3, "json", "model.json", "model.weights.h5", false},
+    {"h5", "model.h5", NULL, 2, true},
+    {"saved_model", "saved_model", NULL, 2, true},
+    {"weights_h5", "blank.h5", "weights.h5", 2, false},
+    {"json", "model.json", "weights.h5", 2, false},
+    {"keras", "model.keras", NULL, 3, true},
+    {"h5", "model.h5", NULL, 3, true},
+    {"weights_h5", "blank.keras", "model.weights.h5", 3, true},
+    {"json", "model.json", "model.weights.h5", 3, false},
 };
 
 /* Here `has_state` is whether Keras can use it. */
 static const format our_formats[] = {
-    {2, "keras2_h5", "for_keras2.h5", NULL, true},
-    {3, "keras3_h5", "for_keras3.h5", NULL, false},
-    {3, "keras", "for_keras3.keras", NULL, true},
-    {3, "weights_h5", NULL, "for_keras3.weights.h5", true},
+    {"keras2_h5", "for_keras2.h5", NULL, 2, true},
+    {"keras3_h5", "for_keras3.h5", NULL, 3, false},
+    {"keras", "for_keras3.keras", NULL, 3, true},
+    {"weights_h5", NULL, "for_keras3.weights.h5", 3, true},
 };
 
 enum {
@@ -61,7 +61,7 @@ static tpk_model *load(const char *folder, const format *from) {
     assert_keras_succeeded(folder);
     tpk_model *model = NULL;
     const char *warnings = capture_warnings();
-    assert_ok(tpk_model_load(join_path(folder, from->model).text, NULL, &model));
+    assert_ok(tpk_model_load(join_path(folder, from->model).text, TPK_OPTS(load, .seed = 1), &model));
     if (from->weights)
         assert_ok(tpk_model_load_weights(model, join_path(folder, from->weights).text, NULL));
     assert_string_equal(warnings, "");
@@ -221,7 +221,7 @@ static int run_stage(const char *root, stage step) {
     /* The macro around this function takes only an array of fixed size. */
     const int failures = count > 0 ? _cmocka_run_group_tests(step.name, tests, count, NULL, NULL) : 1;
     if (count == 0)
-        print_error("models.txt has no such line\n");
+        print_error("models/ has no such line or file\n");
     free(tests);
     free(exchanges);
     free(entries);

@@ -1,4 +1,5 @@
 /* Simplification, decomposition and fusion: each does its job, and none changes a value. */
+#include "ops/recurrence.h"
 #include "passes/passes.h"
 #include "support/op_cases.h"
 

@@ -1,4 +1,5 @@
 /* Sharding, and the size of the programs that come of it. */
+#include "ops/recurrence.h"
 #include "passes/passes.h"
 #include "support/host_trial.h"
 #include "support/op_cases.h"

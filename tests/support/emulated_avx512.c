@@ -5,6 +5,8 @@
 #if defined(HAVE_SIMDE)
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #define SIMDE_X86_AVX512F_NO_NATIVE
+/* Without this SIMDe pastes suffixes on its literals, in a way that clang-tidy cannot place. */
+#define SIMDE_FLOAT32_TYPE float
 #include <math.h>
 #include <simde/x86/avx512.h>
 
@@ -12,10 +14,12 @@
 #undef _mm512_maskz_loadu_ps
 #undef _mm512_mask_storeu_ps
 #undef _mm512_fmadd_ps
+// NOLINTBEGIN(bugprone-reserved-identifier): they stand in for the compiler's.
 #define _mm512_maskz_loadu_ps masked_load
 #define _mm512_mask_storeu_ps masked_store
 #define _mm512_fmadd_ps fused_multiply_add
 #define __mmask16 simde__mmask16
+// NOLINTEND(bugprone-reserved-identifier)
 
 static __attribute__((noinline)) simde__m512 masked_load(simde__mmask16 mask, const float *from) {
     simde__m512 x = simde_mm512_setzero_ps();

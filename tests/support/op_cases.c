@@ -54,6 +54,36 @@ static ir_value *reduce_sum(trial *t, int axis) {
     return tpk_ir_reduce_sum(random_input(t, BATCH(ROWS, 2, 3, 4)), axis, 2);
 }
 
+static ir_value *reduce_max(trial *t, int axis) {
+    return tpk_ir_reduce_max(random_input(t, BATCH(ROWS, 5, 3)), axis);
+}
+
+static ir_value *transpose(trial *t, int variant) {
+    static const int64_t orders[][4] = {{0, 2, 1, 3}, {0, 3, 1, 2}, {3, 0, 1, 2}};
+    return tpk_ir_transpose(random_input(t, variant == 2 ? FIXED(5, 2, 1, 4) : BATCH(ROWS, 2, 3, 4)),
+                            orders[variant]);
+}
+
+static ir_value *reverse(trial *t, int axis) {
+    return tpk_ir_reverse(random_input(t, BATCH(ROWS, 5, 3)), axis);
+}
+
+static ir_value *expand(trial *t, int variant) {
+    const ir_type types[] = {BATCH(ROWS, 1, 3, 1), FIXED(2, 1, 4), FIXED(1, 1, 3, 4)};
+    return tpk_ir_expand(random_input(t, types[variant]), BATCH(ROWS, 2, 3, 4));
+}
+
+static ir_value *times_iota(trial *t, int axis) {
+    ir_value *x = random_input(t, BATCH(ROWS, 5, 3));
+    return tpk_ir_multiply(x, tpk_ir_iota(t->graph, x->type, axis));
+}
+
+static ir_value *fold_time(trial *t, int steps) {
+    ir_value *x = random_input(t, BATCH(ROWS, steps, 3));
+    ir_value *folded = tpk_ir_reshape(x, SHAPED(-steps, ROWS * steps, 3));
+    return tpk_ir_reshape(tpk_ir_softmax(tpk_ir_dot(folded, random_input(t, FIXED(3, 3)), 0)), x->type);
+}
+
 /* The rows meet in a sum, and each then reads that sum. */
 static ir_value *centre(trial *t, int width) {
     ir_value *x = random_input(t, BATCH(ROWS, width));
@@ -126,37 +156,6 @@ static ir_value *scan_as_map(trial *t, int flags) {
     return result_of(tpk_ir_scan(body, (ir_value *[]){sequence, labels}, 0, 1, (unsigned)flags), 0);
 }
 
-/* Added to the number of a result. ALL stands for the sum of the three. */
-enum {
-    ALL = LSTM_TAPE,
-    RESULT_BITS = 3,
-    WITH_H0 = 4,
-    WITH_C0 = 8,
-    ONE_STATE = 16,
-    SOFTPLUS = 32,
-    NO_BATCH = 64
-};
-
-static ir_value *softplus(ir_value *x) {
-    return tpk_ir_unary(MAP_LOG1P, tpk_ir_unary(MAP_EXP, x));
-}
-
-static ir_value *lstm(trial *t, int variant) {
-    ir_value *operands[LSTM_OPERANDS] = {NULL}, *results[LSTM_RESULTS];
-    operands[LSTM_XW] =
-        random_input(t, SHAPED(variant & NO_BATCH ? ROWS_FIXED : ROWS_BATCH, ROWS, STEPS, 4 * UNITS));
-    operands[LSTM_U] = random_input(t, FIXED(UNITS, 4 * UNITS));
-    if (variant & (WITH_H0 | ONE_STATE))
-        operands[LSTM_H0] = random_input(t, BATCH(ROWS, UNITS));
-    if (variant & (WITH_C0 | ONE_STATE))
-        operands[LSTM_C0] = variant & ONE_STATE ? operands[LSTM_H0] : random_input(t, BATCH(ROWS, UNITS));
-    tpk_ir_lstm(operands, variant & SOFTPLUS ? softplus : tpk_ir_tanh, tpk_ir_sigmoid, 0, results);
-    if ((variant & RESULT_BITS) != ALL)
-        return results[variant & RESULT_BITS];
-    ir_value *last = tpk_ir_add(results[LSTM_H], results[LSTM_C]);
-    return tpk_ir_add(results[LSTM_SEQUENCE], tpk_ir_broadcast(last, 1, results[LSTM_SEQUENCE]->type));
-}
-
 static ir_value *cross_entropy(trial *t, int largest_logit) {
     ir_value *logits = ranged_input(t, BATCH(ROWS, 3), -largest_logit, largest_logit);
     return tpk_ir_sigmoid_cross_entropy(logits, ranged_input(t, logits->type, 0, 1));
@@ -200,6 +199,19 @@ static const op_case cases[] = {
     {"sum the batch", reduce_sum, 0},
     {"sum the middle", reduce_sum, 1},
     {"sum the end", reduce_sum, 2},
+    {"largest in the middle", reduce_max, 1},
+    {"largest at the end", reduce_max, 2},
+    {"transpose whole runs", transpose, 0},
+    {"transpose the last axis", transpose, 1},
+    {"transpose without a batch", transpose, 2},
+    {"reverse the middle", reverse, 1},
+    {"reverse the end", reverse, 2},
+    {"expand a batch", expand, 0},
+    {"expand to more axes", expand, 1},
+    {"expand over the batch", expand, 2},
+    {"iota in the middle", times_iota, 1},
+    {"iota at the end", times_iota, 2},
+    {"fold time into the batch", fold_time, 4},
     {"centre the batch", centre, 3},
     {"dot", dot, 0},
     {"dot transposed", dot, DOT_TRANSPOSED},
@@ -212,19 +224,6 @@ static const op_case cases[] = {
     {"scan", scan, 0},
     {"scan in reverse", scan, SCAN_REVERSE},
     {"scan without carries", scan_as_map, 0},
-    {"lstm sequence", lstm, LSTM_SEQUENCE},
-    {"lstm h", lstm, LSTM_H},
-    {"lstm c", lstm, LSTM_C},
-    {"lstm, all results", lstm, ALL},
-    {"lstm sequence from states", lstm, LSTM_SEQUENCE + WITH_H0 + WITH_C0},
-    {"lstm h from states", lstm, LSTM_H + WITH_H0 + WITH_C0},
-    {"lstm c from states", lstm, LSTM_C + WITH_H0 + WITH_C0},
-    {"lstm from h alone", lstm, ALL + WITH_H0},
-    {"lstm from c alone", lstm, ALL + WITH_C0},
-    {"lstm from one value as both states", lstm, ALL + ONE_STATE},
-    {"lstm without a batch", lstm, ALL + NO_BATCH},
-    {"softplus lstm", lstm, LSTM_H + SOFTPLUS},
-    {"softplus lstm from states", lstm, ALL + SOFTPLUS + WITH_H0 + WITH_C0},
     {"softmax", softmax, 2},
     {"softmax of large logits", softmax, 100},
     {"cross-entropy", cross_entropy, 3},
@@ -232,7 +231,8 @@ static const op_case cases[] = {
 };
 
 const op_case *op_case_at(int index) {
-    return (size_t)index < TPK_COUNT(cases) ? &cases[index] : NULL;
+    return (size_t)index < TPK_COUNT(cases) ? &cases[index]
+                                            : recurrence_case_at(index - (int)TPK_COUNT(cases));
 }
 
 trial differentiated_case(const op_case *row) {

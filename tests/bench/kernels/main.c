@@ -73,7 +73,7 @@ static double forward(void) {
     for (int64_t i = 0; i < ROWS; i++)
         rows[i] = inputs + i * 4 * units;
     for (int step = 0; step < STEPS; step++)
-        kernels->lstm_forward(
+        kernels->recurrent.lstm_forward(
             &(lstm_forward_call){ROWS, units, false, packed, rows, h, c, next_h, next_c, NULL, saved});
     return 8.0 * ROWS * STEPS * (double)(units * units);
 }
@@ -83,9 +83,9 @@ static double backward(void) {
     for (int64_t i = 0; i < ROWS; i++)
         rows[i] = inputs + i * 4 * units;
     for (int64_t step = 0; step < STEPS; step++)
-        kernels->lstm_backward(&(lstm_backward_call){ROWS, units, false, packed, saved, c, dh, dc, rows, NULL,
-                                                     d_gates + step * ROWS * 4 * width});
-    kernels->lstm_sum_gradient(sum, h, d_gates, ROWS * STEPS, units);
+        kernels->recurrent.lstm_backward(&(lstm_backward_call){
+            ROWS, units, false, packed, saved, c, dh, dc, rows, NULL, d_gates + step * ROWS * 4 * width});
+    kernels->recurrent.lstm_sum_gradient(sum, h, d_gates, ROWS * STEPS, units);
     return 16.0 * ROWS * STEPS * (double)(units * units);
 }
 

@@ -1,6 +1,6 @@
 /* The LSTM's recurrence and its gradient: composites, for which the host has fused kernels. */
+#include "ops/recurrence.h"
 #include "ops/gradient.h"
-#include "ops/ops.h"
 
 static ir_type state_type(const ir_type *xw) {
     return with_dim(tpk_type_remove(*xw, 1, 1), 1, xw->dims[2] / 4);

@@ -1,0 +1,17 @@
+/* The kinds of layer that a file can name. */
+#include "layers/classes.h"
+
+#include <string.h>
+
+static const layer_class *const basic_classes[] = {&tpk_input_class, &tpk_embedding_class, &tpk_dense_class,
+                                                   NULL};
+
+static const layer_class *const *const families[] = {basic_classes, tpk_recurrent_classes};
+
+const layer_class *tpk_find_layer_class(const char *class_name) {
+    for (size_t i = 0; i < TPK_COUNT(families); i++)
+        for (const layer_class *const *class = families[i]; *class; class ++)
+            if (strcmp((*class)->class_name, class_name) == 0)
+                return *class;
+    return NULL;
+}

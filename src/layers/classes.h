@@ -1,0 +1,9 @@
+/* The families of layers. Each is a list that ends with NULL, in the file that defines its classes. */
+#ifndef TPK_LAYERS_CLASSES_H
+#define TPK_LAYERS_CLASSES_H
+
+#include "layers/layer.h"
+
+extern const layer_class *const tpk_recurrent_classes[];
+
+#endif

@@ -1,0 +1,67 @@
+/* The shapes on which a model runs. */
+#include "model/shapes.h"
+
+#include "model/tracer.h"
+#include "tpukeras/structure.h"
+
+bool tpk_shape_fits(const tpk_shape *array, const tpk_shape *node) {
+    bool fits = array->rank == node->rank;
+    for (int i = 1; fits && i < node->rank; i++)
+        fits = node->dims[i] == TPK_ANY ? array->dims[i] > 0 : array->dims[i] == node->dims[i];
+    return fits;
+}
+
+static bool has_inputs(const tpk_model *model, const model_shapes *shapes, const tpk_array *x) {
+    for (int i = 0; i < model->input_count; i++)
+        if (!tpk_shape_fits(&x[i].shape, &shapes->inputs[i]))
+            return false;
+    return true;
+}
+
+/* The layers work out the sizes as they trace a row. */
+static tpk_status trace_outputs(const tpk_model *model, const model_shapes *shapes) {
+    ir_module *module = NULL;
+    TPK_TRY(tpk_ir_module_new(&module));
+    tracer traced = tpk_tracer_begin(model, TPK_STEP_PREDICT, 1, module);
+    tpk_trace_layers(&traced, shapes->inputs);
+    for (int i = 0; traced.outputs && i < model->output_count; i++)
+        for (int axis = 1; axis < traced.outputs[i]->type.rank; axis++)
+            shapes->outputs[i].dims[axis] = traced.outputs[i]->type.dims[axis];
+    const tpk_status status = module->status;
+    tpk_ir_module_free(module);
+    return status == TPK_ERROR_SHAPE
+               ? TPK_FAIL(status, "the shapes of x do not suit the model: %s", tpk_last_error())
+               : status;
+}
+
+tpk_status tpk_find_shapes(tpk_model *model, const tpk_array *x, const model_shapes **found) {
+    for (*found = model->shapes; *found; *found = (*found)->next)
+        if (has_inputs(model, *found, x))
+            return TPK_OK;
+    model_shapes *made = tpk_arena_allocate(&model->memory, 1, sizeof *made);
+    tpk_shape *all = tpk_arena_allocate(
+        &model->memory, (size_t)model->input_count + (size_t)model->output_count, sizeof *all);
+    if (!made || !all)
+        return TPK_OUT_OF_MEMORY();
+    *made = (model_shapes){all, all + model->input_count, model->shapes};
+    for (int i = 0; i < model->input_count + model->output_count; i++) {
+        all[i] = i < model->input_count ? x[i].shape : model->outputs[i - model->input_count]->shape;
+        all[i].dims[0] = TPK_ANY;
+    }
+    TPK_TRY(trace_outputs(model, made));
+    *found = model->shapes = made;
+    return TPK_OK;
+}
+
+tpk_status tpk_model_output_shape(tpk_model *model, const tpk_data *data, size_t index, tpk_shape *shape) {
+    checked_data checked;
+    TPK_TRY(check_model(model, __func__));
+    if (!shape || index >= (size_t)model->output_count)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "tpk_model_output_shape needs a place for the shape, and an index below %d",
+                        model->output_count);
+    TPK_TRY(tpk_check_data(model, TPK_STEP_PREDICT, data, false, &checked));
+    *shape = checked.shapes->outputs[index];
+    shape->dims[0] = checked.rows;
+    return TPK_OK;
+}
