@@ -2,8 +2,7 @@
  * an error. Shapes in the comments have the batch first.
  *
  * name:         unique in a model, without '/'. The default is Keras's: "dense", "dense_1" and so on.
- * activations:  "linear", "relu", "sigmoid", "tanh", "softmax", "hard_sigmoid" (Keras 3's: x / 6 + 1 / 2,
- *               clipped), "keras2_hard_sigmoid" (the hard_sigmoid of Keras 1 and 2: x / 5 + 1 / 2, clipped).
+ * activations:  listed in activations.h.
  *
  * Initializers, regularizers and constraints have Keras's names, and may have its arguments, by position or
  * by name: "he_normal", "random_normal(stddev=0.1)", "l2(1e-4)", "max_norm(3, axis=[0, 1])".
@@ -59,24 +58,5 @@ typedef struct tpk_dense_options {
 
 /* (batch, ..., features) to (batch, ..., units). Weights: kernel (features, units), bias (units). */
 TPK_API tpk_node *tpk_dense(tpk_graph *graph, tpk_node *x, const tpk_dense_options *options);
-
-typedef struct tpk_lstm_options {
-    size_t struct_size;
-    const char *name;
-    int64_t units;                      /* Required. */
-    const char *activation;             /* "tanh" */
-    const char *recurrent_activation;   /* "sigmoid". Any but these two defaults runs unfused, and slower. */
-    tpk_optional_bool use_bias;         /* true */
-    tpk_optional_bool unit_forget_bias; /* true: the forget gate's bias starts at 1. */
-    bool return_sequences;
-    const char *kernel_initializer;    /* "glorot_uniform" */
-    const char *recurrent_initializer; /* "orthogonal" */
-    const char *bias_initializer;      /* "zeros" */
-} tpk_lstm_options;
-
-/* (batch, steps, features) to (batch, units), or to (batch, steps, units) with return_sequences.
- * Weights: kernel (features, 4 units), recurrent_kernel (units, 4 units), bias (4 units), with the gates in
- * the order input, forget, cell, output. */
-TPK_API tpk_node *tpk_lstm(tpk_graph *graph, tpk_node *x, const tpk_lstm_options *options);
 
 #endif

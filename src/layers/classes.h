@@ -4,6 +4,13 @@
 
 #include "layers/layer.h"
 
+extern const layer_class *const tpk_activation_classes[];
+extern const layer_class *const tpk_attention_classes[];
+extern const layer_class *const tpk_merging_classes[];
+extern const layer_class *const tpk_noise_classes[];
+extern const layer_class *const tpk_normalization_classes[];
+extern const layer_class *const tpk_pooling_classes[];
 extern const layer_class *const tpk_recurrent_classes[];
+extern const layer_class *const tpk_reshaping_classes[];
 
 #endif

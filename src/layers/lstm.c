@@ -2,6 +2,7 @@
 #include "layers/activations.h"
 #include "layers/classes.h"
 #include "ops/recurrence.h"
+#include "tpukeras/recurrent.h"
 
 enum { KERNEL, RECURRENT_KERNEL, BIAS };
 

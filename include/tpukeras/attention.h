@@ -1,0 +1,7 @@
+/* Attention layers. */
+#ifndef TPUKERAS_ATTENTION_H
+#define TPUKERAS_ATTENTION_H
+
+#include "tpukeras/graph.h"
+
+#endif

@@ -1,0 +1,7 @@
+/* Layers that change shapes. */
+#ifndef TPUKERAS_RESHAPING_H
+#define TPUKERAS_RESHAPING_H
+
+#include "tpukeras/graph.h"
+
+#endif
