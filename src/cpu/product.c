@@ -8,6 +8,9 @@ enum { TILE_ROWS = 96, TILE_COLUMNS = 256 };
 /* A product over rows packs its second operand again for each tile of rows, so those tiles are taller. */
 enum { OVER_ROWS_TILE_ROWS = 256, WANTED_TASKS = 32 };
 
+/* What it costs to start on one matrix of a batched product, however small. */
+enum { MATRIX_OVERHEAD = 100 };
+
 static double product_cost(int64_t rows, int64_t columns, int64_t depth) {
     return (double)rows * (double)max64(columns, 16) * (double)depth / 14;
 }
@@ -75,18 +78,21 @@ static int64_t tile_size(int64_t total, int64_t most, int64_t panel) {
     return round_up(ceil_div(total, ceil_div(total, most)), panel);
 }
 
-static tiling *tile_result(const lowering *lower, int64_t most_rows) {
+static tiling tiles_of(const lowering *lower, int64_t rows, int64_t columns, int64_t most_rows) {
     const kernel_set *kernels = lower->schedule->host.kernels;
+    tiling cut = {.tile_rows = tile_size(rows, most_rows, kernels->panel_rows),
+                  .tile_columns = tile_size(columns, TILE_COLUMNS, kernels->panel_columns),
+                  .parts = 1};
+    cut.column_tiles = ceil_div(columns, cut.tile_columns);
+    cut.tiles = ceil_div(rows, cut.tile_rows) * cut.column_tiles;
+    return cut;
+}
+
+static tiling *tile_result(const lowering *lower, int64_t most_rows) {
     const ir_type *c = &lower->op->results[0].type;
-    const int64_t rows = span(c, 0, c->rank - 1);
     tiling *plan = tpk_ir_allocate(lower->op->graph->module, 1, sizeof *plan);
-    if (plan) {
-        plan->tile_rows = tile_size(rows, most_rows, kernels->panel_rows);
-        plan->tile_columns = tile_size(last_dim(c), TILE_COLUMNS, kernels->panel_columns);
-        plan->column_tiles = ceil_div(last_dim(c), plan->tile_columns);
-        plan->tiles = ceil_div(rows, plan->tile_rows) * plan->column_tiles;
-        plan->parts = 1;
-    }
+    if (plan)
+        *plan = tiles_of(lower, span(c, 0, c->rank - 1), last_dim(c), most_rows);
     return plan;
 }
 
@@ -162,4 +168,69 @@ void tpk_lower_dot_over_rows(lowering *lower) {
                         .plan = plan},
                  (size_t)(GEMM_SCRATCH_FLOATS + MXU_TILE * plan->tile_columns) * sizeof(float));
     tpk_add_sum_of_parts(lower);
+}
+
+/* A task of a batched product has one tile of the result in each of a run of matrices. */
+typedef struct {
+    int64_t rows, columns, depth, matrices, matrices_per_task;
+    tiling cut;
+} batched_plan;
+
+/* Part of the matrix (rows, columns) at `data`, from (row, column) on. If `turned`, its transpose is stored.
+ */
+static matrix_view corner_of(const float *data, int64_t rows, int64_t columns, bool turned, int64_t row,
+                             int64_t column) {
+    return turned ? (matrix_view){data + column * rows + row, 1, rows}
+                  : (matrix_view){data + row * columns + column, columns, 1};
+}
+
+static void run_batched_dot(const task *t) {
+    const ir_op *op = t->step->op;
+    const batched_plan *plan = t->step->plan;
+    const int64_t tile = t->index % plan->cut.tiles;
+    const range matrices = piece_of(plan->matrices, plan->matrices_per_task, t->index / plan->cut.tiles);
+    const range rows = piece_of(plan->rows, plan->cut.tile_rows, tile / plan->cut.column_tiles);
+    const range columns = piece_of(plan->columns, plan->cut.tile_columns, tile % plan->cut.column_tiles);
+    float *packed = (float *)t->scratch + GEMM_SCRATCH_FLOATS;
+    gemm_call call = {.rows = rows.count,
+                      .columns = columns.count,
+                      .packed_b = packed,
+                      .c_stride = plan->columns,
+                      .bf16 = has_flag(op, PRODUCT_BF16),
+                      .scratch = (float *)t->scratch};
+    for (int64_t i = matrices.first; i < matrices.first + matrices.count; i++) {
+        const float *a = (const float *)task_operand(t, 0) + i * plan->rows * plan->depth;
+        const float *b = (const float *)task_operand(t, 1) + i * plan->depth * plan->columns;
+        call.c = (float *)task_result(t, 0) + (i * plan->rows + rows.first) * plan->columns + columns.first;
+        for (int64_t k = 0; k < plan->depth; k += MXU_TILE) {
+            call.depth = min64(MXU_TILE, plan->depth - k);
+            call.a = corner_of(a, plan->rows, plan->depth, has_flag(op, TRANSPOSE_A), rows.first, k);
+            call.accumulate = k > 0;
+            task_kernels(t)->pack(
+                packed, corner_of(b, plan->depth, plan->columns, has_flag(op, TRANSPOSE_B), k, columns.first),
+                call.depth, columns.count, call.bf16);
+            task_kernels(t)->gemm(&call);
+        }
+    }
+}
+
+void tpk_lower_batched_dot(lowering *lower) {
+    const ir_op *op = lower->op;
+    const ir_type *a = operand_type(op, 0), *c = &op->results[0].type;
+    batched_plan *plan = tpk_ir_allocate(op->graph->module, 1, sizeof *plan);
+    if (!plan)
+        return;
+    *plan = (batched_plan){.rows = c->dims[c->rank - 2],
+                           .columns = last_dim(c),
+                           .depth = a->dims[a->rank - 1 - has_flag(op, TRANSPOSE_A)],
+                           .matrices = span(c, 0, c->rank - 2)};
+    plan->cut = tiles_of(lower, plan->rows, plan->columns, OVER_ROWS_TILE_ROWS);
+    const double cost = product_cost(plan->rows, plan->columns, plan->depth);
+    plan->matrices_per_task = 1 + (int64_t)(TASK_ELEMENTS / (cost + MATRIX_OVERHEAD));
+    tpk_add_step(lower,
+                 (step){.run = run_batched_dot,
+                        .tasks = ceil_div(plan->matrices, plan->matrices_per_task) * plan->cut.tiles,
+                        .cost = (cost + MATRIX_OVERHEAD) * (double)plan->matrices,
+                        .plan = plan},
+                 (size_t)(GEMM_SCRATCH_FLOATS + MXU_TILE * plan->cut.tile_columns) * sizeof(float));
 }

@@ -29,6 +29,7 @@ static const struct {
     {&tpk_op_pack, tpk_lower_pack},
     {&tpk_op_packed_dot, tpk_lower_packed_dot},
     {&tpk_op_dot, tpk_lower_dot_over_rows},
+    {&tpk_op_batched_dot, tpk_lower_batched_dot},
     {&tpk_op_distinct, tpk_lower_distinct},
     {&tpk_op_sparse_sum, tpk_lower_sparse_sum},
     {&tpk_op_merge, tpk_lower_merge},

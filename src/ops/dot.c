@@ -1,4 +1,4 @@
-/* The matrix product. Its reference evaluation is the MXU's contract. */
+/* Matrix products. Their reference evaluation is the MXU's contract. */
 #include <float.h>
 
 #include "base/floats.h"
@@ -95,4 +95,58 @@ const ir_op_def tpk_op_dot = {.name = "dot",
 
 ir_value *tpk_ir_dot(ir_value *a, ir_value *b, unsigned flags) {
     return tpk_ir_apply(&tpk_op_dot, &(ir_attributes){.flags = flags}, (ir_value *[]){a, b}, 2);
+}
+
+static const char *infer_batched_dot(const ir_op *op, ir_type *results) {
+    const ir_type *a = operand_type(op, 0), *b = operand_type(op, 1);
+    const int first = a->rank - 2;
+    if (a->element != IR_F32 || b->element != IR_F32 || b->rank != a->rank || first < 1)
+        return "it takes floats of one rank, 3 or more";
+    const int a_turned = has_flag(op, TRANSPOSE_A), b_turned = has_flag(op, TRANSPOSE_B);
+    const ir_type a_leading = tpk_type_remove(*a, first, 2), b_leading = tpk_type_remove(*b, first, 2);
+    if (!tpk_type_same_shape(&a_leading, &b_leading))
+        return "the leading dimensions differ";
+    results[0] =
+        with_dim(with_dim(*a, first, a->dims[first + a_turned]), first + 1, b->dims[first + !b_turned]);
+    return a->dims[first + !a_turned] == b->dims[first + b_turned] ? NULL
+                                                                   : "the contracted dimensions differ";
+}
+
+static tpk_status evaluate_batched_dot(const ir_evaluation *e) {
+    const ir_op *op = e->op;
+    const ir_type *a = operand_type(op, 0), *c = &op->results[0].type;
+    const int64_t rows = c->dims[c->rank - 2], columns = last_dim(c), count = element_count(c);
+    const int64_t depth = a->dims[a->rank - 1 - has_flag(op, TRANSPOSE_A)];
+    for (int64_t at = 0; at < count; at++) {
+        const int64_t matrix = at / columns / rows, i = at / columns % rows, j = at % columns;
+        const double *left = e->operands[0] + matrix * rows * depth;
+        const double *right = e->operands[1] + matrix * depth * columns;
+        const line x = has_flag(op, TRANSPOSE_A) ? (line){left + i, rows} : (line){left + i * depth, 1};
+        const line y = has_flag(op, TRANSPOSE_B) ? (line){right + j * depth, 1} : (line){right + j, columns};
+        e->results[0][at] =
+            e->float64 ? exact_product(x, y, depth) : tiled_product(x, y, depth, has_flag(op, PRODUCT_BF16));
+    }
+    return TPK_OK;
+}
+
+static void differentiate_batched_dot(const ir_op *op, ir_value *const *d_results, ir_value **d_operands) {
+    ir_value *a = op->operands[0], *b = op->operands[1], *d = d_results[0];
+    const unsigned precision = op->attributes.flags & PRODUCT_BF16;
+    const bool a_turned = has_flag(op, TRANSPOSE_A), b_turned = has_flag(op, TRANSPOSE_B);
+    d_operands[0] = a_turned
+                        ? tpk_ir_batched_dot(b, d, precision | (b_turned ? TRANSPOSE_A : 0) | TRANSPOSE_B)
+                        : tpk_ir_batched_dot(d, b, precision | (b_turned ? 0 : TRANSPOSE_B));
+    d_operands[1] = b_turned
+                        ? tpk_ir_batched_dot(d, a, precision | TRANSPOSE_A | (a_turned ? TRANSPOSE_B : 0))
+                        : tpk_ir_batched_dot(a, d, precision | (a_turned ? 0 : TRANSPOSE_A));
+}
+
+const ir_op_def tpk_op_batched_dot = {.name = "batched_dot",
+                                      .flag_names = {"bf16", "transpose_a", "transpose_b"},
+                                      .infer = infer_batched_dot,
+                                      .evaluate = evaluate_batched_dot,
+                                      .gradient = differentiate_batched_dot};
+
+ir_value *tpk_ir_batched_dot(ir_value *a, ir_value *b, unsigned flags) {
+    return tpk_ir_apply(&tpk_op_batched_dot, &(ir_attributes){.flags = flags}, (ir_value *[]){a, b}, 2);
 }

@@ -110,7 +110,7 @@ ir_value *tpk_ir_all_reduce(ir_value *x);
 
 /* dot.c */
 
-extern const ir_op_def tpk_op_dot;
+extern const ir_op_def tpk_op_dot, tpk_op_batched_dot;
 
 enum {
     PRODUCT_BF16 = 1,  /* The MXU's contract. Every op that multiplies matrices has this flag. */
@@ -120,6 +120,12 @@ enum {
 
 /* a (..., k) times b (k, n) gives (..., n), unless the flags say otherwise. */
 ir_value *tpk_ir_dot(ir_value *a, ir_value *b, unsigned flags);
+
+enum { TRANSPOSE_A = 2, TRANSPOSE_B = DOT_TRANSPOSED };
+
+/* a (..., m, k) times b (..., k, n) gives (..., m, n): one product for each place in the leading dimensions,
+ * which a and b share. With those flags, beside PRODUCT_BF16, a is (..., k, m) or b is (..., n, k). */
+ir_value *tpk_ir_batched_dot(ir_value *a, ir_value *b, unsigned flags);
 
 /* gather.c. The infeed has checked that ids are in range. */
 
@@ -147,10 +153,13 @@ const ir_op *tpk_ir_scan(const ir_graph *body, ir_value *const *operands, int ca
 
 /* softmax.c */
 
-extern const ir_op_def tpk_op_softmax;
+extern const ir_op_def tpk_op_softmax, tpk_op_log_softmax;
 
 /* Over the last dimension. */
 ir_value *tpk_ir_softmax(ir_value *x);
+
+/* Its logarithm, which stays finite where the softmax would round to zero. */
+ir_value *tpk_ir_log_softmax(ir_value *x);
 
 /* cross_entropy.c */
 

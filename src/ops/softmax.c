@@ -1,4 +1,4 @@
-/* Softmax over the last dimension: a composite, whose gradient is simpler than its decomposition's. */
+/* Softmax and its logarithm: composites, whose gradients are simpler than their decompositions'. */
 #include "ops/ops.h"
 
 static const char *check_rows(const ir_type *x) {
@@ -19,10 +19,13 @@ static const char *infer_softmax(const ir_op *op, ir_type *results) {
     return check_rows(results);
 }
 
+static ir_value *below_largest(ir_value *x) {
+    return tpk_ir_subtract(x, along_rows(tpk_ir_reduce_max(x, x->type.rank - 1), x));
+}
+
 static void decompose(const ir_op *op, ir_value *const *operands, ir_value **results) {
     (void)op;
-    ir_value *largest = along_rows(tpk_ir_reduce_max(operands[0], operands[0]->type.rank - 1), operands[0]);
-    ir_value *powers = tpk_ir_unary(MAP_EXP, tpk_ir_subtract(operands[0], largest));
+    ir_value *powers = tpk_ir_unary(MAP_EXP, below_largest(operands[0]));
     results[0] = tpk_ir_divide(powers, row_sums(powers));
 }
 
@@ -37,4 +40,25 @@ const ir_op_def tpk_op_softmax = {
 
 ir_value *tpk_ir_softmax(ir_value *x) {
     return tpk_ir_apply(&tpk_op_softmax, NULL, &x, 1);
+}
+
+static void decompose_logarithm(const ir_op *op, ir_value *const *operands, ir_value **results) {
+    (void)op;
+    ir_value *x = below_largest(operands[0]);
+    ir_value *total = tpk_ir_reduce_sum(tpk_ir_unary(MAP_EXP, x), x->type.rank - 1, 1);
+    results[0] = tpk_ir_subtract(x, along_rows(tpk_ir_unary(MAP_LOG, total), x));
+}
+
+static void differentiate_logarithm(const ir_op *op, ir_value *const *d_results, ir_value **d_operands) {
+    ir_value *shares = tpk_ir_unary(MAP_EXP, &op->results[0]);
+    d_operands[0] = tpk_ir_subtract(d_results[0], tpk_ir_multiply(shares, row_sums(d_results[0])));
+}
+
+const ir_op_def tpk_op_log_softmax = {.name = "log_softmax",
+                                      .infer = infer_softmax,
+                                      .decompose = decompose_logarithm,
+                                      .gradient = differentiate_logarithm};
+
+ir_value *tpk_ir_log_softmax(ir_value *x) {
+    return tpk_ir_apply(&tpk_op_log_softmax, NULL, &x, 1);
 }

@@ -97,6 +97,12 @@ static ir_value *dot(trial *t, int flags) {
     return tpk_ir_dot(a, random_input(t, b), (unsigned)flags);
 }
 
+static ir_value *batched_dot(trial *t, int flags) {
+    ir_value *a = random_input(t, flags & TRANSPOSE_A ? BATCH(ROWS, 2, 3, 4) : BATCH(ROWS, 2, 4, 3));
+    ir_value *b = random_input(t, flags & TRANSPOSE_B ? BATCH(ROWS, 2, 5, 3) : BATCH(ROWS, 2, 3, 5));
+    return tpk_ir_batched_dot(a, b, (unsigned)flags);
+}
+
 static ir_type table_type(int rank) {
     return rank == 1 ? FIXED(7) : rank == 2 ? FIXED(7, 3) : FIXED(7, 3, 2);
 }
@@ -165,6 +171,10 @@ static ir_value *softmax(trial *t, int largest_logit) {
     return tpk_ir_softmax(ranged_input(t, BATCH(ROWS, 2, 5), largest_logit - 4, largest_logit));
 }
 
+static ir_value *log_softmax(trial *t, int largest_logit) {
+    return tpk_ir_log_softmax(ranged_input(t, BATCH(ROWS, 2, 5), -largest_logit, largest_logit));
+}
+
 static const op_case cases[] = {
     {"negate", unary, MAP_NEGATE},
     {"abs", unary, MAP_ABS},
@@ -216,6 +226,10 @@ static const op_case cases[] = {
     {"dot", dot, 0},
     {"dot transposed", dot, DOT_TRANSPOSED},
     {"dot over rows", dot, DOT_OVER_ROWS},
+    {"batched dot", batched_dot, 0},
+    {"batched dot, a transposed", batched_dot, TRANSPOSE_A},
+    {"batched dot, b transposed", batched_dot, TRANSPOSE_B},
+    {"batched dot, both transposed", batched_dot, TRANSPOSE_A | TRANSPOSE_B},
     {"gather scalars", gather, 1},
     {"gather rows", gather, 2},
     {"gather matrices", gather, 3},
@@ -226,6 +240,8 @@ static const op_case cases[] = {
     {"scan without carries", scan_as_map, 0},
     {"softmax", softmax, 2},
     {"softmax of large logits", softmax, 100},
+    {"log-softmax", log_softmax, 2},
+    {"log-softmax of distant logits", log_softmax, 200},
     {"cross-entropy", cross_entropy, 3},
     {"cross-entropy of large logits", cross_entropy, 200},
 };
