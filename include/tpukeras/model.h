@@ -75,6 +75,12 @@ TPK_API tpk_status tpk_model_compile(tpk_model *model, const tpk_compile_options
 /* Changes the rate of a compiled model, keeping its programs and the optimizer's state. */
 TPK_API tpk_status tpk_model_set_learning_rate(tpk_model *model, double learning_rate);
 
+/* The rate of the next step; NaN if the model is not compiled. */
+TPK_API double tpk_model_learning_rate(const tpk_model *model);
+
+/* How many updates the optimizer has made. */
+TPK_API int64_t tpk_model_iterations(const tpk_model *model);
+
 /* Prints Keras's table of layers, output shapes and parameter counts. */
 TPK_API tpk_status tpk_model_summary(const tpk_model *model, FILE *stream);
 

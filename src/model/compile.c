@@ -2,6 +2,7 @@
  * known. */
 #include "model/compile.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/cpus.h"
@@ -262,6 +263,24 @@ tpk_status tpk_model_set_learning_rate(tpk_model *model, double learning_rate) {
     TPK_TRY(tpk_check_learning_rate(learning_rate));
     model->compiled->optimizer.options.learning_rate.value = learning_rate;
     return TPK_OK;
+}
+
+double tpk_model_learning_rate(const tpk_model *model) {
+    return model && model->compiled ? model->compiled->optimizer.options.learning_rate.value : (double)NAN;
+}
+
+int64_t tpk_model_iterations(const tpk_model *model) {
+    return model && model->compiled ? model->compiled->iterations : 0;
+}
+
+void tpk_reset_totals(compilation *compiled) {
+    compiled->total_rows = 0;
+    for (int i = 0; i < compiled->statistic_count; i++)
+        compiled->totals[i] = 0;
+}
+
+double tpk_statistic_value(const compilation *compiled, int index) {
+    return compiled->totals[index] / (double)compiled->total_rows;
 }
 
 tpk_status tpk_kernel_set(const char **name) {

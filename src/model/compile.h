@@ -30,6 +30,7 @@ struct compilation {
     statistic *statistics;
     int statistic_count;
     double *totals; /* For each statistic, its sum over the rows of the pass at hand. */
+    int64_t total_rows;
     const char **metrics;
     size_t metric_count;
     optimizer optimizer;
@@ -47,6 +48,10 @@ void tpk_compilation_free(compilation *compiled);
 
 /* Compiles a model with the defaults if it is only to predict, and refuses any other step without a loss. */
 tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind);
+
+/* Test and train steps add to the totals. A statistic's value covers the steps since they were reset. */
+void tpk_reset_totals(compilation *compiled);
+double tpk_statistic_value(const compilation *compiled, int index);
 
 /* Copies the reasons, either of which may be NULL. */
 tpk_status tpk_set_problems(compilation *compiled, const char *loss_problem, const char *optimizer_problem);

@@ -163,5 +163,6 @@ tpk_status tpk_run_batch(tpk_model *model, tpk_step kind, const checked_data *da
     count_step(model, self);
     for (int i = 0; i < compiled->statistic_count; i++)
         compiled->totals[i] += (double)scalar_result(self, i);
+    model->compiled->total_rows += rows.count;
     return TPK_OK;
 }
