@@ -1,6 +1,7 @@
 /* A layer's config, between each version's keys and values and Keras 3's. */
 #include "base/sizes.h"
 #include "formats/dialect.h"
+#include "layers/config_marks.h"
 
 typedef struct {
     const char *old, *modern;
@@ -33,7 +34,9 @@ typedef enum {
     WITHOUT_EFFECT, /* It changes no result, or the model's InputLayer has taken it over. */
     BEFORE_KERAS_3, /* These two are dropped when false, and otherwise refused for a Keras that lacks them. */
     SINCE_KERAS_3,
-    KERAS_3_DETAIL /* Kept, but left out for Keras 2, which computes the same without it. */
+    KERAS_3_DETAIL, /* Kept, but left out for Keras 2, which computes the same without it. */
+    RECENT,         /* Left out when false, since older releases of either Keras lack it. */
+    WRAPPED         /* Another layer: {"class_name", "config"}, with its name and whether it is trainable. */
 } key_fate;
 
 typedef struct {
@@ -44,6 +47,7 @@ typedef struct {
 } key_rule;
 
 #define RECURRENT " LSTM GRU SimpleRNN "
+#define MERGING " Add Subtract Multiply Average Maximum Minimum Concatenate Dot "
 
 static const key_rule key_rules[] = {
     {NULL, "name", WITHOUT_EFFECT, NULL},
@@ -81,7 +85,20 @@ static const key_rule key_rules[] = {
     {RECURRENT, "time_major", BEFORE_KERAS_3, NULL},
     {RECURRENT, "seed", KERAS_3_DETAIL, NULL},
     {" LSTM ", "forget_bias_init", RENAMED, "unit_forget_bias"},
-    {" Dropout ", "p", RENAMED, "rate"},
+    {" Bidirectional ", "layer", WRAPPED, NULL},
+    {" Bidirectional ", "backward_layer", WRAPPED, NULL},
+    {" Attention AdditiveAttention MultiHeadAttention ", "seed", KERAS_3_DETAIL, NULL},
+    {" Dropout SpatialDropout1D ", "p", RENAMED, "rate"},
+    {" SpatialDropout1D ", "noise_shape", WITHOUT_EFFECT, NULL},
+    {" GaussianNoise ", "sigma", RENAMED, "stddev"},
+    {" BatchNormalization ", "mode", BEFORE_KERAS_3, NULL},
+    {" BatchNormalization ", "beta_init", RENAMED, "beta_initializer"},
+    {" BatchNormalization ", "gamma_init", RENAMED, "gamma_initializer"},
+    {" BatchNormalization ", "synchronized", RECENT, NULL},
+    {" BatchNormalization ", "renorm", RECENT, NULL},
+    {" BatchNormalization ", "renorm_clipping", WITHOUT_EFFECT, NULL}, /* We refuse renorm itself. */
+    {" BatchNormalization ", "renorm_momentum", WITHOUT_EFFECT, NULL},
+    {" LayerNormalization ", "rms_scaling", SINCE_KERAS_3, NULL},
 };
 
 /* What a missing key means before a version, where Keras 3 would take it for something else. */
@@ -95,6 +112,10 @@ static const struct {
      KERAS_2_3,
      {.kind = CONFIG_STRING, .string = "keras2_hard_sigmoid"}},
     {" GRU ", "reset_after", KERAS_3, {.kind = CONFIG_BOOL}},
+    {MERGING "Rescaling BatchNormalization ",
+     KERAS_2_MEANING,
+     KERAS_3,
+     {.kind = CONFIG_BOOL, .integer = 1, .real = 1}},
 };
 
 static const char *rename_by(const renaming *table, size_t count, const char *name) {
@@ -172,6 +193,29 @@ static config *read_dtype(config_builder *builder, const char *class_name, const
     return of_ids || stored->kind == CONFIG_NULL ? NULL : tpk_config_copy(builder, stored);
 }
 
+/* `options` with the two keys that a layer_spec keeps apart, in an object that names the class. */
+static config *wrap(config_builder *builder, config *class_name, config *options, const config *source) {
+    tpk_config_set(builder, options, "name", tpk_config_copy(builder, tpk_config_get(source, "name")));
+    tpk_config_set(builder, options, "trainable",
+                   tpk_config_copy(builder, tpk_config_get(source, "trainable")));
+    config *object = tpk_config_new(builder, CONFIG_OBJECT);
+    tpk_config_set(builder, object, "class_name", class_name);
+    tpk_config_set(builder, object, "config", options);
+    return object;
+}
+
+static bool is_wrapped_layer(const key_rule *rule, const config *value) {
+    return rule && rule->fate == WRAPPED && tpk_config_get_string(value, "class_name") &&
+           config_is(tpk_config_get(value, "config"), CONFIG_OBJECT);
+}
+
+static config *read_wrapped(config_builder *builder, const config *stored, int version) {
+    const char *class_name = tpk_modern_class(tpk_config_get_string(stored, "class_name"));
+    const config *inner = tpk_config_get(stored, "config");
+    return wrap(builder, read_name(builder, stored, class_name),
+                tpk_read_layer_options(builder, class_name, inner, version), inner);
+}
+
 static config *read_option(config_builder *builder, const char *class_name, const char *key,
                            const config *stored, int version) {
     if (text_is(key, "dtype"))
@@ -180,6 +224,8 @@ static config *read_option(config_builder *builder, const char *class_name, cons
         return read_object(builder, stored);
     if (text_is(key, "unit_forget_bias") && stored->string)
         return tpk_config_bool(builder, text_is(stored->string, "one"));
+    if (text_is(class_name, "BatchNormalization") && text_is(key, "axis") && config_count(stored) == 1)
+        return tpk_config_copy(builder, stored->first);
     if (!ends_with(key, "activation"))
         return tpk_config_copy(builder, stored);
     const char *name = stored->kind == CONFIG_NULL ? "linear" : tpk_object_name(stored);
@@ -197,7 +243,9 @@ config *tpk_read_layer_options(config_builder *builder, const char *class_name, 
         if ((rule && rule->fate == WITHOUT_EFFECT) || (versioned && tpk_config_is_false(item)))
             continue;
         const char *key = rule && rule->fate == RENAMED ? rule->other : item->key;
-        tpk_config_set(builder, options, key, read_option(builder, class_name, key, item, version));
+        tpk_config_set(builder, options, key,
+                       is_wrapped_layer(rule, item) ? read_wrapped(builder, item, version)
+                                                    : read_option(builder, class_name, key, item, version));
     }
     for (size_t i = 0; i < TPK_COUNT(old_defaults); i++)
         if (version < old_defaults[i].before && is_among(old_defaults[i].classes, class_name) &&
@@ -228,22 +276,49 @@ static config *write_activation(config_builder *builder, const layer_spec *layer
     return old ? tpk_config_string(builder, "hard_sigmoid") : tpk_config_copy(builder, option);
 }
 
+static config *write_wrapped(config_builder *builder, const layer_spec *wrapper, const config *object,
+                             int keras, notes *refused) {
+    const layer_spec inner = {.name = wrapper->name,
+                              .class_name = tpk_config_get_string(object, "class_name"),
+                              .options = tpk_config_get(object, "config")};
+    config *written = wrap(builder, tpk_config_string(builder, inner.class_name),
+                           tpk_write_layer_options(builder, &inner, keras, refused), inner.options);
+    if (keras == 3)
+        tpk_config_set(builder, written, "module", tpk_config_string(builder, "keras.layers"));
+    return written;
+}
+
+static bool is_written(const layer_spec *layer, const key_rule *rule, const config *option, int keras,
+                       notes *refused) {
+    if (text_is(option->key, USER_CODE))
+        tpk_note(refused,
+                 "layer \"%s\" (%s) is a custom layer, whose code no file can hold; save the weights alone",
+                 layer->name, layer->class_name);
+    if (keras == 3 && text_is(layer->class_name, "GaussianNoise") && text_is(option->key, "stddev") &&
+        option->real > 1)
+        tpk_note(refused, "layer \"%s\": Keras 3 takes no stddev above 1", layer->name);
+    if (!rule)
+        return !text_is(option->key, KERAS_2_MEANING);
+    if (rule->fate == (keras == 2 ? SINCE_KERAS_3 : BEFORE_KERAS_3)) {
+        if (!tpk_config_is_false(option))
+            tpk_note(refused, "layer \"%s\": Keras %d has no option %s", layer->name, keras, option->key);
+        return false;
+    }
+    return rule->fate == RECENT ? !tpk_config_is_false(option) : rule->fate != KERAS_3_DETAIL || keras == 3;
+}
+
 config *tpk_write_layer_options(config_builder *builder, const layer_spec *layer, int keras, notes *refused) {
     config *written = tpk_config_new(builder, CONFIG_OBJECT);
     for (const config *item = layer->options ? layer->options->first : NULL; item; item = item->next) {
         const key_rule *rule = find_rule(layer->class_name, item->key);
-        if (rule && rule->fate == KERAS_3_DETAIL && keras == 2)
+        if (!is_written(layer, rule, item, keras, refused))
             continue;
-        if (rule && rule->fate == (keras == 2 ? SINCE_KERAS_3 : BEFORE_KERAS_3)) {
-            if (!tpk_config_is_false(item))
-                tpk_note(refused, "layer \"%s\": Keras %d has no option %s", layer->name, keras, item->key);
-            continue;
-        }
         const char *key = keras == 2 && text_is(item->key, "batch_shape") ? "batch_input_shape" : item->key;
         tpk_config_set(builder, written, key,
-                       ends_with(key, "activation") ? write_activation(builder, layer, item, keras, refused)
-                       : holds_object(key)          ? write_object(builder, item)
-                                                    : tpk_config_copy(builder, item));
+                       is_wrapped_layer(rule, item)   ? write_wrapped(builder, layer, item, keras, refused)
+                       : ends_with(key, "activation") ? write_activation(builder, layer, item, keras, refused)
+                       : holds_object(key)            ? write_object(builder, item)
+                                                      : tpk_config_copy(builder, item));
     }
     return written;
 }

@@ -1,0 +1,11 @@
+/* Keys of a layer's config that are ours. No file gets them. */
+#ifndef TPK_LAYERS_CONFIG_MARKS_H
+#define TPK_LAYERS_CONFIG_MARKS_H
+
+/* The layer came from a file older than Keras 3, and its class has changed since. */
+#define KERAS_2_MEANING "keras2_meaning"
+
+/* The layer runs a user's function. */
+#define USER_CODE "user_code"
+
+#endif
