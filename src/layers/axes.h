@@ -1,0 +1,49 @@
+/* Tracing along a layer's axes, and with its masks. */
+#ifndef TPK_LAYERS_AXES_H
+#define TPK_LAYERS_AXES_H
+
+#include "base/array.h"
+#include "ops/ops.h"
+
+/* A negative axis counts from the end. */
+static inline int64_t axis_within(int64_t axis, int rank) {
+    return axis < 0 ? axis + rank : axis;
+}
+
+/* Refuses an axis that the shape lacks, or that is its batch. */
+tpk_status tpk_check_axis(int64_t axis, const tpk_shape *shape);
+
+/* Refuses an input of another rank. `meaning` is such as "(batch, steps, features)". */
+tpk_status tpk_check_rank(const tpk_shape *shape, int rank, const char *meaning);
+
+/* The second takes a name that has passed the first. */
+tpk_status tpk_check_data_format(const char *name);
+bool tpk_is_channels_first(const char *name);
+
+/* Whether the sizes, of which one may be TPK_ANY, can hold `elements`. If so, that one is worked out. */
+bool tpk_fit_sizes(int64_t *sizes, int count, int64_t elements);
+
+/* Whether the list has each number from `first` on once. */
+bool tpk_is_permutation(const tpk_shape *list, int64_t first);
+
+/* With TPK_ANY for a batch. */
+tpk_shape tpk_shape_of_type(const ir_type *type);
+
+/* The other axes keep their order. */
+ir_value *tpk_trace_move_axis(ir_value *x, int64_t from, int64_t to);
+
+/* Repeats a mask along the dimensions that `type` has after the mask's own. */
+ir_value *tpk_trace_spread(ir_value *mask, ir_type type);
+
+/* Of truth values in one shape. */
+ir_value *tpk_trace_both(ir_value *a, ir_value *b);
+ir_value *tpk_trace_either(ir_value *a, ir_value *b);
+
+/* x where the mask, which may be NULL, is true, and `filler` elsewhere. */
+ir_value *tpk_trace_fill_masked(ir_value *x, ir_value *mask, double filler);
+
+/* Each number is an op of its own, so a vector of them has to be short. */
+enum { MAX_LISTED_NUMBERS = 1024 };
+ir_value *tpk_trace_numbers(ir_graph *graph, const double *numbers, int64_t count);
+
+#endif
