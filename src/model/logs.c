@@ -35,10 +35,10 @@ tpk_status tpk_logs_new(const compilation *compiled, bool validation, tpk_logs *
     return TPK_OK;
 }
 
-void tpk_logs_set(tpk_logs *logs, const compilation *compiled, bool validation, int64_t rows) {
+void tpk_logs_set(tpk_logs *logs, const compilation *compiled, bool validation) {
     for (int i = 0; logs && i < compiled->statistic_count; i++)
         logs->entries[i + (validation ? compiled->statistic_count : 0)].value =
-            compiled->totals[i] / (double)rows;
+            tpk_statistic_value(compiled, i);
 }
 
 size_t tpk_logs_count(const tpk_logs *logs) {

@@ -18,8 +18,8 @@ struct tpk_logs {
 /* Logs with an entry for each statistic, and with `validation` a second for each. */
 tpk_status tpk_logs_new(const compilation *compiled, bool validation, tpk_logs **logs);
 
-/* Sets the entries of the first or, for `validation`, the second kind to the totals' means over `rows`. */
-void tpk_logs_set(tpk_logs *logs, const compilation *compiled, bool validation, int64_t rows);
+/* Sets the entries of the first or, for `validation`, the second kind to the statistics' values. */
+void tpk_logs_set(tpk_logs *logs, const compilation *compiled, bool validation);
 
 tpk_status tpk_history_new(tpk_history **history);
 

@@ -5,9 +5,7 @@
 #include "model/batching.h"
 
 static tpk_status run_batches(tpk_model *model, const pass *work, int64_t *steps_done) {
-    const compilation *compiled = model->compiled;
-    for (int i = 0; i < compiled->statistic_count; i++)
-        compiled->totals[i] = 0;
+    tpk_reset_totals(model->compiled);
     for (int64_t done = 0; done < work->rows.count;) {
         const row_selection batch = {work->rows.order, work->rows.first + done,
                                      min64(work->batch_size, work->rows.count - done)};
@@ -15,7 +13,7 @@ static tpk_status run_batches(tpk_model *model, const pass *work, int64_t *steps
             *steps_done = done / work->batch_size;
         TPK_TRY(tpk_run_batch(model, work->kind, work->data, batch, work->batch_size, work->outputs));
         done += batch.count;
-        tpk_logs_set(work->logs, compiled, work->validation, done);
+        tpk_logs_set(work->logs, model->compiled, work->validation);
         if (work->bar)
             tpk_progress_step(work->bar, work->logs);
     }
