@@ -59,6 +59,20 @@ INLINE vector logistic(vector x) {
     return choose(is_less(x, splat(0)), e, splat(1)) / (splat(1) + e);
 }
 
+/* x + x P(x^2) for |x| < 1, and 1 - exp(Q(|x| - 1)) from there to 4, where it has rounded to 1. */
+INLINE vector error_function(vector x) {
+    static const float p[] = {7.85381053e-05F, -0.000801017974F, 0.00518832635F, -0.026853811F,
+                              0.112835854F,    -0.37612626F,     0.128379166F};
+    static const float q[] = {-1.94495751e-05F, 0.000277731655F, -0.0019892375F, 0.0100262528F,
+                              -0.0415549353F,   -0.843108654F,   -2.63896751F,   -1.84960556F};
+    const vector size = at_most(absolute(x), splat(4));
+    const vector raised = size * splat(16); /* So that x P cannot underflow where x does not. */
+    const vector near =
+        multiply_add(raised, polynomial(size * size, p, TPK_COUNT(p)), raised) * splat(0.0625F);
+    const vector far = splat(1) - exponential(polynomial(size - splat(1), q, TPK_COUNT(q)));
+    return (vector)((vector_bits)choose(is_less(size, splat(1)), near, far) | ((vector_bits)x & SIGN_BIT));
+}
+
 /* log(x) + correction, as n ln 2 + f - f^2 / 2 + f^3 P(f), where x = 2^n (1 + f) and 1 + f is between the
  * roots of 1/2 and 2. The small terms are added first. */
 INLINE vector corrected_logarithm(vector x, vector correction) {

@@ -21,6 +21,7 @@ typedef enum {
     MAP_SQRT,
     MAP_TANH,
     MAP_LOGISTIC,
+    MAP_ERF,
     MAP_FLOAT_TO_INT, /* Toward zero. It saturates, and takes NaN to 0. */
     MAP_INT_TO_FLOAT,
     MAP_ADD,

@@ -20,6 +20,7 @@
         [MAP_SQRT] = map_sqrt, \
         [MAP_TANH] = map_tanh, \
         [MAP_LOGISTIC] = map_logistic, \
+        [MAP_ERF] = map_erf, \
         [MAP_FLOAT_TO_INT] = map_float_to_int, \
         [MAP_INT_TO_FLOAT] = map_int_to_float, \
         [MAP_ADD] = map_add, \

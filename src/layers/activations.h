@@ -9,4 +9,14 @@ tpk_status tpk_check_activation(const char *name);
 /* For a name that has passed that check. */
 ir_activation tpk_activation_named(const char *name);
 
+ir_value *tpk_trace_leaky_relu(ir_value *x, double slope);
+ir_value *tpk_trace_elu(ir_value *x, double alpha);
+
+/* What Keras adds to a score to mask it. */
+#define MASKED_SCORE (-1e9)
+
+/* The key that marks the options of a layer from a Keras 2 file. There a softmax whose scores are all masked
+ * is uniform; in Keras 3 it is zeros. */
+#define KERAS_2_MASKING "keras2_masking"
+
 #endif

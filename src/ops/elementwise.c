@@ -38,6 +38,10 @@ static double logistic(double a, double b UNUSED, double c UNUSED) {
     return 1 / (1 + exp(-a));
 }
 
+static double error_function(double a, double b UNUSED, double c UNUSED) {
+    return erf(a);
+}
+
 static double whole_part(double a, double b UNUSED, double c UNUSED) {
     return isnan(a) ? 0 : trunc(fmin(fmax(a, INT32_MIN), INT32_MAX));
 }
@@ -101,6 +105,8 @@ static const char *infer_map(const ir_op *op, ir_type *results) {
     return NULL;
 }
 
+static const double TWO_OVER_ROOT_PI = 1.1283791670955126;
+
 static ir_value *unary_gradient(map_function function, ir_value *x, ir_value *y, ir_value *d) {
     ir_value *one = tpk_ir_constant_like(x, 1), *zero = tpk_ir_constant_like(x, 0);
     switch (function) {
@@ -119,6 +125,9 @@ static ir_value *unary_gradient(map_function function, ir_value *x, ir_value *y,
         return tpk_ir_divide(tpk_ir_scale(d, 0.5), y);
     case MAP_TANH:
         return tpk_ir_multiply(d, tpk_ir_subtract(one, tpk_ir_multiply(y, y)));
+    case MAP_ERF:
+        return tpk_ir_multiply(tpk_ir_scale(d, TWO_OVER_ROOT_PI),
+                               tpk_ir_unary(MAP_EXP, tpk_ir_unary(MAP_NEGATE, tpk_ir_multiply(x, x))));
     default: /* MAP_LOGISTIC */
         return tpk_ir_multiply(d, tpk_ir_multiply(y, tpk_ir_subtract(one, y)));
     }
@@ -172,6 +181,7 @@ const ir_op_def tpk_op_map[MAP_COUNT] = {
     [MAP_SQRT] = MAP_OP("sqrt", square_root, differentiate_unary),
     [MAP_TANH] = MAP_OP("tanh", hyperbolic_tangent, differentiate_unary),
     [MAP_LOGISTIC] = MAP_OP("logistic", logistic, differentiate_unary),
+    [MAP_ERF] = MAP_OP("erf", error_function, differentiate_unary),
     [MAP_FLOAT_TO_INT] = MAP_OP("to_int", whole_part, NULL),
     [MAP_INT_TO_FLOAT] = MAP_OP("to_float", whole_part, NULL),
     [MAP_ADD] = MAP_OP("add", add, differentiate_sum),

@@ -113,6 +113,21 @@ TEST(all_permutations_are_equally_likely) {
             assert_near(counts[i], 1000, 155);
 }
 
+/* From kat_vectors in Random123: threefry2x32 with 20 rounds. */
+TEST(threefry_gives_the_published_answers) {
+    static const struct {
+        uint32_t counter[2];
+        draw_key key, expected;
+    } answers[] = {{{0, 0}, {0, 0}, {0x6b200159, 0x99ba4efe}},
+                   {{0xffffffff, 0xffffffff}, {0xffffffff, 0xffffffff}, {0x1cb996fc, 0xbb002be7}},
+                   {{0x243f6a88, 0x85a308d3}, {0x13198a2e, 0x03707344}, {0xc4923a9c, 0x483df7a0}}};
+    for (size_t i = 0; i < sizeof answers / sizeof *answers; i++) {
+        const draw_key got = tpk_threefry(answers[i].key, answers[i].counter[0], answers[i].counter[1]);
+        assert_int_equal(got.low, answers[i].expected.low);
+        assert_int_equal(got.high, answers[i].expected.high);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(philox_gives_the_published_answers),
@@ -122,6 +137,7 @@ int main(void) {
         cmocka_unit_test(normal_draws_have_the_normal_moments),
         cmocka_unit_test(a_permutation_has_each_index_once),
         cmocka_unit_test(all_permutations_are_equally_likely),
+        cmocka_unit_test(threefry_gives_the_published_answers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

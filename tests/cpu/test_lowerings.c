@@ -182,6 +182,59 @@ TEST(all_finite_sees_one_bad_element_in_any_task) {
     trial_end(&t);
 }
 
+TEST(batched_products_over_several_tiles_and_tasks) {
+    static const int64_t shapes[][4] = {{1, 1, 1, 1}, {150, 2, 3, 1}, {1, 259, 3, 261}, {2, 7, 300, 19}};
+    for (size_t i = 0; i < TPK_COUNT(shapes); i++) {
+        const int64_t count = shapes[i][0], rows = shapes[i][1], depth = shapes[i][2], columns = shapes[i][3];
+        trial t = trial_begin(9);
+        ir_value *a = random_input(&t, BATCH(3, count, rows, depth));
+        ir_value *b = random_input(&t, BATCH(3, count, depth, columns));
+        give(tpk_ir_batched_dot(a, b, 0));
+        give(tpk_ir_batched_dot(b, a, TRANSPOSE_A | TRANSPOSE_B));
+        check_on_hosts("batched products", &t, TOLERANCE);
+    }
+}
+
+/* Rows that span tasks, rows with time folded into them, and a draw without a batch. */
+TEST(random_draws_are_the_interpreters) {
+    trial t = trial_begin(10);
+    ir_value *key = id_input(&t, FIXED(RANDOM_KEY_WORDS), 1000000), *rows = id_input(&t, BATCH(9), 1000);
+    give(tpk_ir_random_uniform(key, rows, 0, BATCH(9, 7, 1001)));
+    give(tpk_ir_random_uniform(key, rows, 1, SHAPED(-5, 45, 3)));
+    give(tpk_ir_random_uniform(key, NULL, 2, FIXED(16411)));
+    check_on_hosts("draws", &t, 0);
+}
+
+/* With d = x - (the sum over a core's rows), the gradient of sum(w d) is w - (the sum of w over those rows).
+ */
+TEST(a_sum_within_a_core_and_its_gradient_see_only_that_cores_rows) {
+    trial t = trial_begin(11);
+    ir_value *x = given_input(&t, BATCH(4, 1), (double[]){1, 2, 4, 8});
+    ir_value *w = given_input(&t, x->type, (double[]){10, 20, 40, 80});
+    ir_value *d = tpk_ir_subtract(x, tpk_ir_broadcast_within_core(tpk_ir_sum_within_core(x, 1), x->type));
+    give(d);
+    give_gradients(total(tpk_ir_multiply(w, d)), 1);
+    const outcome split = run_on_host(&t, (host_target){tested_kernels(0), 2, ALL_REWRITES});
+    assert_elements(split, 0, 0, -2, -1, -8, -4);
+    assert_elements(split, 1, 0, -20, -10, -80, -40);
+    const outcome whole = run_on_host(&t, (host_target){tested_kernels(0), 1, ALL_REWRITES});
+    assert_elements(whole, 0, 0, -14, -13, -11, -7);
+    assert_elements(whole, 1, 0, -140, -130, -110, -70);
+    trial_end(&t);
+}
+
+TEST(stop_gradient_passes_the_value_alone) {
+    trial t = trial_begin(12);
+    ir_value *x = given_input(&t, BATCH(2, 1), (double[]){3, -5});
+    ir_value *square = tpk_ir_multiply(x, tpk_ir_stop_gradient(x));
+    give(square);
+    give_gradients(total(square), 1);
+    const outcome got = run_on_host(&t, (host_target){tested_kernels(0), 2, ALL_REWRITES});
+    assert_elements(got, 0, 0, 9, 25);
+    assert_elements(got, 1, 0, 3, -5);
+    trial_end(&t);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_op_and_its_gradient),
@@ -194,6 +247,10 @@ int main(void) {
         cmocka_unit_test(distinct_ids_over_several_tasks_and_parts),
         cmocka_unit_test(recurrences_over_several_groups_and_chunks),
         cmocka_unit_test(all_finite_sees_one_bad_element_in_any_task),
+        cmocka_unit_test(batched_products_over_several_tiles_and_tasks),
+        cmocka_unit_test(random_draws_are_the_interpreters),
+        cmocka_unit_test(a_sum_within_a_core_and_its_gradient_see_only_that_cores_rows),
+        cmocka_unit_test(stop_gradient_passes_the_value_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

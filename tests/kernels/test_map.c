@@ -17,6 +17,7 @@ typedef struct {
 static const elementary_function elementary_functions[] = {
     {"exp", MAP_EXP, exp, 1.5},    {"log", MAP_LOG, log, 1.5},  {"log1p", MAP_LOG1P, log1p, 1.5},
     {"sqrt", MAP_SQRT, sqrt, 0.5}, {"tanh", MAP_TANH, tanh, 4}, {"logistic", MAP_LOGISTIC, logistic, 3},
+    {"erf", MAP_ERF, erf, 2},
 };
 
 static const float special_values[] = {0,        -0.0F,   1,        -1,       0.5F,      -2.5F,  FLT_MIN,
@@ -192,6 +193,21 @@ TEST(all_finite_finds_a_bad_value_anywhere) {
     }
 }
 
+TEST(draws_are_those_of_the_scalar_generator_from_any_start) {
+    static const int64_t starts[] = {0, 1, 15, 16, 33, 127, 128, 1000, INT64_C(0xffffffff) - 300};
+    static const int64_t counts[] = {0, 1, 17, 128, 300};
+    const draw_key key = {0x9e3779b9, 0xfffffff0};
+    for (size_t i = 0; i < TPK_COUNT(starts) * TPK_COUNT(counts); i++) {
+        const int64_t first = starts[i / TPK_COUNT(counts)], count = counts[i % TPK_COUNT(counts)];
+        float *got = guarded_floats(count), *expected = guarded_floats(count);
+        kernels->draw_uniform(got, key, (uint32_t)i, first, count);
+        for (int64_t j = 0; j < count; j++)
+            expected[j] = tpk_draw(key, (uint32_t)i, (uint32_t)(first + j));
+        assert_same_floats(got, expected, count);
+        release_floats();
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         kernel_test(elementary_functions_are_accurate_at_every_exponent),
@@ -206,6 +222,7 @@ int main(void) {
         kernel_test(fill_and_sum_cover_exactly_their_count),
         kernel_test(a_long_sum_stays_accurate),
         kernel_test(all_finite_finds_a_bad_value_anywhere),
+        kernel_test(draws_are_those_of_the_scalar_generator_from_any_start),
     };
     return run_on_every_set(tests, TPK_COUNT(tests));
 }

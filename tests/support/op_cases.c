@@ -184,6 +184,7 @@ static const op_case cases[] = {
     {"sqrt", unary, MAP_SQRT},
     {"tanh", unary, MAP_TANH},
     {"logistic", unary, MAP_LOGISTIC},
+    {"erf", unary, MAP_ERF},
     {"add", binary, MAP_ADD},
     {"subtract", binary, MAP_SUBTRACT},
     {"multiply", binary, MAP_MULTIPLY},
