@@ -36,15 +36,19 @@ tpk_status tpk_cache_path(const char *name, char path[PATH_MAX]) {
     return TPK_FAIL(TPK_ERROR_NOT_FOUND, "there is no cache folder: set TPUKERAS_CACHE_DIR or HOME");
 }
 
-tpk_status tpk_prepare_cache_path(const char *name, char path[PATH_MAX]) {
-    TPK_TRY(tpk_cache_path(name, path));
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+tpk_status tpk_make_parents(char *path) {
+for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (mkdir(path, 0777) != 0 && errno != EEXIST)
             return TPK_FAIL(TPK_ERROR_IO, "cannot make the folder %s: %s", path, strerror(errno));
         *slash = '/';
     }
     return TPK_OK;
+}
+
+tpk_status tpk_prepare_cache_path(const char *name, char path[PATH_MAX]) {
+    TPK_TRY(tpk_cache_path(name, path));
+    return tpk_make_parents(path);
 }
 
 bool tpk_is_offline(void) {

@@ -3,13 +3,12 @@
 
 #include <fnmatch.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/sizes.h"
+#include "data/archive_file.h"
 #include "data/corpus.h"
 #include "data/folders.h"
 #include "data/review_cache.h"
-#include "data/tarball.h"
 
 #define ARCHIVE_NAME "aclImdb_v1.tar.gz"
 
@@ -105,56 +104,18 @@ static void write_cache(const tpk_imdb_options *options, const tarball_identity 
         tpk_warn(false, "the encoded reviews were not cached: %s", tpk_last_error());
 }
 
-typedef struct {
-    char path[PATH_MAX];
-    tarball_identity identity;
-} archive_file;
-
-static tpk_status find_archive(archive_file *archive) {
-    tpk_status status = tpk_data_path(ARCHIVE_NAME, archive->path);
-    if (status == TPK_OK)
-        status = tpk_tarball_identify(archive->path, &archive->identity);
-    if (status != TPK_ERROR_NOT_FOUND)
-        return status;
-    /* A cache folder that we may not enter, as under another user's HOME, counts as empty. */
-    if (tpk_cache_path(ARCHIVE_NAME, archive->path) != TPK_OK || access(archive->path, F_OK) != 0)
-        return TPK_ERROR_NOT_FOUND;
-    return tpk_tarball_identify(archive->path, &archive->identity);
-}
-
-static tpk_status download_archive(const imdb_source *source, archive_file *archive) {
-    if (source->offline)
-        return TPK_FAIL(TPK_ERROR_NOT_FOUND, "TPUKERAS_OFFLINE forbids downloading %s", source->download.url);
-    TPK_TRY(tpk_prepare_cache_path(ARCHIVE_NAME, archive->path));
-    tpk_warn(false, "downloading %s to %s", source->download.url, archive->path);
-    TPK_TRY(tpk_download(&source->download, archive->path));
-    return tpk_tarball_identify(archive->path, &archive->identity);
-}
-
-/* Puts the places that were searched before the reason why nothing was downloaded. */
-static tpk_status fail_without_archive(void) {
-    char reason[MESSAGE_BYTES], given[PATH_MAX], cached[PATH_MAX];
-    snprintf(reason, sizeof reason, "%s", tpk_last_error());
-    const bool has_data_folder = tpk_data_path("", given) == TPK_OK;
-    const bool has_cache_folder = tpk_cache_path("", cached) == TPK_OK;
-    return TPK_FAIL(TPK_ERROR_NOT_FOUND,
-                    ARCHIVE_NAME " is not in TPUKERAS_DATA_DIR (%s) or the cache (%s), and %s",
-                    has_data_folder ? given : "not set", has_cache_folder ? cached : "none", reason);
-}
-
 tpk_status tpk_imdb_source_read(const imdb_source *source, const tpk_imdb_options *options,
                                 packed_reviews *reviews) {
     archive_file archive;
-    const tpk_status found = find_archive(&archive);
+    const tpk_status found = tpk_find_archive(ARCHIVE_NAME, &archive);
     if (found != TPK_OK && found != TPK_ERROR_NOT_FOUND)
         return found;
     const tpk_status cached = read_cache(options, found == TPK_OK ? &archive.identity : NULL, reviews);
     if (cached != TPK_ERROR_NOT_FOUND)
         return cached;
-    const tpk_status obtained = found == TPK_OK ? TPK_OK : download_archive(source, &archive);
-    if (obtained != TPK_OK)
-        return obtained == TPK_ERROR_MEMORY ? obtained : fail_without_archive();
-    TPK_TRY(encode_archive(source, archive.path, options, reviews));
+    if (found != TPK_OK)
+ TPK_TRY(tpk_fetch_archive(ARCHIVE_NAME, &source->download, source->offline, &archive));
+TPK_TRY(encode_archive(source, archive.path, options, reviews));
     write_cache(options, &archive.identity, reviews);
     return TPK_OK;
 }

@@ -68,19 +68,23 @@ struct tarball {
     char block[BLOCK_BYTES], text[MAX_TEXT_BYTES + 1];
 };
 
-static tpk_status check_gzip(const tarball *reader) {
+tpk_status tpk_check_gzip(gzFile file, const char *path) {
     int code = Z_OK;
-    gzerror(reader->gzip, &code);
+    gzerror(file, &code);
     if (code == Z_ERRNO)
-        return fail_to_read(reader->path);
+        return fail_to_read(path);
     if (code == Z_MEM_ERROR)
         return TPK_OUT_OF_MEMORY();
     if (code == Z_BUF_ERROR)
-        return TPK_FAIL(TPK_ERROR_FORMAT, "%s is cut short", reader->path);
+        return TPK_FAIL(TPK_ERROR_FORMAT, "%s is cut short", path);
     if (code != Z_OK)
-        return TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: its compressed data fail their check",
-                        reader->path);
-    if (reader->unpacked > MAX_UNPACKED_BYTES)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: its compressed data fail their check", path);
+    return TPK_OK;
+}
+
+static tpk_status check_gzip(const tarball *reader) {
+    TPK_TRY(tpk_check_gzip(reader->gzip, reader->path));
+if (reader->unpacked > MAX_UNPACKED_BYTES)
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s unpacks to more than %d bytes", reader->path,
                         MAX_UNPACKED_BYTES);
     return TPK_OK;

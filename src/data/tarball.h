@@ -2,6 +2,8 @@
 #ifndef TPK_DATA_TARBALL_H
 #define TPK_DATA_TARBALL_H
 
+#include <zlib.h>
+
 #include "base/error.h"
 
 /* What tells one archive from another without reading it. */
@@ -12,6 +14,9 @@ typedef struct {
 
 /* TPK_ERROR_NOT_FOUND if there is no such file. One that is not gzip is refused as what it is. */
 tpk_status tpk_tarball_identify(const char *path, tarball_identity *identity);
+
+/* Says what went wrong in the last read of a gzip file, if anything did. */
+tpk_status tpk_check_gzip(gzFile file, const char *path);
 
 typedef struct tarball tarball;
 
