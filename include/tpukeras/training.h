@@ -2,6 +2,7 @@
 #ifndef TPUKERAS_TRAINING_H
 #define TPUKERAS_TRAINING_H
 
+#include "tpukeras/callbacks.h"
 #include "tpukeras/data.h"
 #include "tpukeras/logs.h"
 #include "tpukeras/model.h"
@@ -12,12 +13,25 @@ typedef struct tpk_fit_options {
      * size must equal it, or be one core's share of it. The default is that static size, or else 32, made
      * to divide by the cores. A short last batch is padded with rows that count for nothing. */
     int64_t batch_size;
-    int64_t epochs;            /* 1 */
+    int64_t epochs;            /* 1. The number of the epoch to stop before, whatever initial_epoch is. */
     double validation_split;   /* Holds out this share of the rows, from the end and before shuffling. */
     tpk_optional_bool shuffle; /* true */
     /* 0 is silent. 1 draws a progress bar on stdout, or does as 2 if that is not a terminal.
      * 2 prints plain lines, an epoch at a time. */
     int32_t verbose;
+/* Where to go on with a run. An epoch's rows depend on the seed and the epoch's number, so a run in two
+     * parts equals one. A further call from epoch 0 is a new run, with new orders. */
+    int64_t initial_epoch;
+    /* By default an epoch is once through the rows. Otherwise each goes on where the last ended, and the
+     * rows are shuffled again whenever they run out. */
+    int64_t steps_per_epoch;
+    /* 1. Callbacks and the progress bar see groups of this many steps. It changes no result. */
+    int64_t steps_per_execution;
+    const tpk_data *validation_data; /* In place of a validation_split. */
+    int64_t validation_batch_size;   /* batch_size */
+    int64_t validation_steps;        /* Takes only this many batches, from the first. */
+    int64_t validation_freq;         /* 1. Validates the epochs whose number from 1 is a multiple of this. */
+    tpk_callbacks callbacks;
 } tpk_fit_options;
 
 /* Trains the model. `history` may be NULL; otherwise the caller frees what it gets on success.
@@ -57,6 +71,9 @@ TPK_API tpk_status tpk_model_output_shape(tpk_model *model, const tpk_data *data
 /* One step of fit, with all of `data` as its batch, padded as a short last batch is. `logs` is as for
  * tpk_model_evaluate, and describes the weights before the update. */
 TPK_API tpk_status tpk_model_train_on_batch(tpk_model *model, const tpk_data *data, tpk_logs **logs);
+
+/* One step of evaluate, likewise. */
+TPK_API tpk_status tpk_model_test_on_batch(tpk_model *model, const tpk_data *data, tpk_logs **logs);
 
 /* One step of predict, likewise. */
 TPK_API tpk_status tpk_model_predict_on_batch(tpk_model *model, const tpk_data *data,

@@ -5,9 +5,14 @@
 #include "model/compile.h"
 #include "tpukeras/logs.h"
 
+typedef enum { LOG_TRAINING, LOG_VALIDATION, LOG_RATE, LOG_CALLBACK } log_source;
+
 typedef struct {
     const char *name;
     double value;
+    log_source source;
+    bool higher_is_better;
+    bool known; /* The public calls see only the entries that are. */
 } log_entry;
 
 struct tpk_logs {
@@ -18,13 +23,26 @@ struct tpk_logs {
 /* Logs with an entry for each statistic, and with `validation` a second for each. */
 tpk_status tpk_logs_new(const compilation *compiled, bool validation, tpk_logs **logs);
 
-/* Sets the entries of the first or, for `validation`, the second kind to the statistics' values. */
-void tpk_logs_set(tpk_logs *logs, const compilation *compiled, bool validation);
+/* Replaces the logs with ones that have another entry. A name that is taken is refused. */
+tpk_status tpk_logs_extend(tpk_logs **logs, const char *name, log_source source);
+
+/* Gives the entries of that source, which is not LOG_CALLBACK, their present values. Takes NULL logs. */
+void tpk_logs_update(tpk_logs *logs, const tpk_model *model, log_source source);
+
+void tpk_logs_forget(tpk_logs *logs);
+
+/* NULL unless there is such an entry and it has a value. */
+const log_entry *tpk_logs_known(const tpk_logs *logs, const char *name);
+
+/* Finds an entry, with a value or not, or lists the names that there are. */
+tpk_status tpk_logs_require(const tpk_logs *logs, const char *name, const log_entry **entry);
 
 tpk_status tpk_history_new(tpk_history **history);
 
-/* Adds an epoch's logs, as tpk_logs_new makes them. The history owns them. */
-tpk_status tpk_history_add(tpk_history *history, const compilation *compiled, bool validation,
-                           tpk_logs **logs);
+/* Adds a copy of an epoch's logs. */
+tpk_status tpk_history_add(tpk_history *history, const tpk_logs *logs);
+
+/* NULL if there is no epoch. */
+tpk_logs *tpk_history_last(tpk_history *history);
 
 #endif

@@ -4,28 +4,27 @@
 #include "base/floats.h"
 #include "model/batching.h"
 
-static tpk_status run_batches(tpk_model *model, const pass *work, int64_t *steps_done) {
-    tpk_reset_totals(model->compiled);
-    for (int64_t done = 0; done < work->rows.count;) {
-        const row_selection batch = {work->rows.order, work->rows.first + done,
-                                     min64(work->batch_size, work->rows.count - done)};
-        if (steps_done)
-            *steps_done = done / work->batch_size;
-        TPK_TRY(tpk_run_batch(model, work->kind, work->data, batch, work->batch_size, work->outputs));
-        done += batch.count;
-        tpk_logs_set(work->logs, model->compiled, work->validation);
-        if (work->bar)
-            tpk_progress_step(work->bar, work->logs);
-    }
-    return TPK_OK;
-}
-
-/* The caller's mode would otherwise round a program's constants and the learning rate. */
-tpk_status tpk_run_pass(tpk_model *model, const pass *work, int64_t *steps_done) {
+tpk_status tpk_run_pass_batch(tpk_model *model, const pass *work, int64_t batch) {
+    const int64_t done = batch * work->batch_size;
+    const row_selection rows = {work->rows.order, work->rows.first + done,
+                                min64(work->batch_size, work->rows.count - done)};
+    /* The caller's mode would otherwise round a program's constants and the learning rate. */
     const uint64_t mode = enter_float_mode();
-    const tpk_status status = run_batches(model, work, steps_done);
+    const tpk_status status = tpk_run_batch(model, work->kind, work->data, rows, work->batch_size, work->outputs);
+    if (status == TPK_OK)
+        tpk_logs_update(work->logs, model, work->source);
     restore_float_mode(mode);
     return status;
+}
+
+tpk_status tpk_run_pass(tpk_model *model, const pass *work) {
+    tpk_reset_totals(model->compiled);
+    for (int64_t batch = 0; batch < batch_count(work); batch++) {
+        TPK_TRY(tpk_run_pass_batch(model, work, batch));
+        if (work->bar)
+            tpk_progress_step(work->bar, batch + 1, work->logs);
+    }
+    return TPK_OK;
 }
 
 /* What the public calls below differ in. */
@@ -52,9 +51,9 @@ static tpk_status serve(tpk_model *model, const tpk_data *data, request asked) {
         TPK_TRY(tpk_check_outputs(model, &checked, asked.outputs, asked.output_count));
     else if (asked.logs || asked.verbose)
         TPK_TRY(tpk_logs_new(model->compiled, false, &work.logs));
-    progress bar = tpk_progress_begin(asked.verbose, ceil_div(checked.rows, work.batch_size));
+    progress bar = tpk_progress_begin(asked.verbose, batch_count(&work));
     work.bar = &bar;
-    const tpk_status status = tpk_run_pass(model, &work, NULL);
+    const tpk_status status = tpk_run_pass(model, &work);
     tpk_progress_end(&bar, work.logs);
     if (status == TPK_OK && asked.logs)
         *asked.logs = work.logs;
@@ -90,6 +89,11 @@ tpk_status tpk_model_predict(tpk_model *model, const tpk_data *data, const tpk_p
 tpk_status tpk_model_train_on_batch(tpk_model *model, const tpk_data *data, tpk_logs **logs) {
     TPK_TRY(check_model(model, __func__));
     return serve(model, data, (request){.kind = TPK_STEP_TRAIN, .one_batch = true, .logs = logs});
+}
+
+tpk_status tpk_model_test_on_batch(tpk_model *model, const tpk_data *data, tpk_logs **logs) {
+    TPK_TRY(check_model(model, __func__));
+    return serve(model, data, (request){.kind = TPK_STEP_TEST, .one_batch = true, .logs = logs});
 }
 
 tpk_status tpk_model_predict_on_batch(tpk_model *model, const tpk_data *data, const tpk_buffer *outputs,

@@ -12,11 +12,18 @@ typedef struct {
     int64_t batch_size;
     const tpk_buffer *outputs; /* For predict. */
     tpk_logs *logs;            /* Kept up to date after each step, unless NULL. */
-    bool validation;           /* Which of the logs' entries those are. */
+    log_source source;         /* Which of the logs' entries those are. */
     progress *bar;             /* Advanced after each step, unless NULL. */
 } pass;
 
-/* `steps_done`, unless NULL, tells how far a pass that failed had come. */
-tpk_status tpk_run_pass(tpk_model *model, const pass *work, int64_t *steps_done);
+static inline int64_t batch_count(const pass *work) {
+    return ceil_div(work->rows.count, work->batch_size);
+}
+
+/* Runs the pass's batch of that number, and adds it to the compilation's totals. */
+tpk_status tpk_run_pass_batch(tpk_model *model, const pass *work, int64_t batch);
+
+/* Resets the totals, and runs each batch in turn. */
+tpk_status tpk_run_pass(tpk_model *model, const pass *work);
 
 #endif

@@ -61,17 +61,17 @@ static void draw(const progress *bar, const tpk_logs *logs, bool last, int room)
     for (size_t i = 0; logs && i < logs->count; i++) {
         const log_entry *entry = &logs->entries[i];
         const bool tiny = entry->value != 0 && fabs(entry->value) < 1e-3;
-        if (last || !isnan(entry->value))
+        if (entry->known)
             put(&out, tiny ? " - %s: %.4e" : " - %s: %.4f", entry->name, entry->value);
     }
     fputs(last ? "\n" : "", stdout);
     fflush(stdout);
 }
 
-void tpk_progress_step(progress *bar, const tpk_logs *logs) {
+void tpk_progress_step(progress *bar, int64_t done, const tpk_logs *logs) {
     if (!bar->visible)
         return;
-    bar->done++;
+    bar->done = done;
     bar->last_step = monotonic_seconds();
     if (!bar->redraws || (bar->last_step - bar->last_drawn < REDRAW_SECONDS && bar->done < bar->steps))
         return;
@@ -84,4 +84,17 @@ void tpk_progress_step(progress *bar, const tpk_logs *logs) {
 void tpk_progress_end(const progress *bar, const tpk_logs *logs) {
     if (bar->visible)
         draw(bar, logs, true, INT32_MAX);
+}
+
+void tpk_announce(bool verbose, int64_t epoch, const char *format, ...) {
+    if (!verbose)
+        return;
+    /* A terminal may be showing a bar, which the next step draws again. */
+    printf("%sEpoch %lld: ", isatty(fileno(stdout)) ? "\r\033[K" : "", (long long)epoch + 1);
+    va_list arguments;
+    va_start(arguments, format);
+    vprintf(format, arguments);
+    va_end(arguments);
+    putchar('\n');
+    fflush(stdout);
 }

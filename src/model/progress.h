@@ -14,10 +14,13 @@ tpk_status tpk_check_verbose(int32_t verbose);
 
 progress tpk_progress_begin(int32_t verbose, int64_t steps);
 
-/* Counts a step. A terminal shows it, with those of the logs (which may be NULL) that have a value. */
-void tpk_progress_step(progress *bar, const tpk_logs *logs);
+/* Notes how many steps are done. A terminal shows that, with those of the logs (which may be NULL) that have a value. */
+void tpk_progress_step(progress *bar, int64_t done, const tpk_logs *logs);
 
 /* Prints the line that stays. */
 void tpk_progress_end(const progress *bar, const tpk_logs *logs);
+
+/* Prints a callback's line about an epoch, if `verbose`. */
+void tpk_announce(bool verbose, int64_t epoch, const char *format, ...) TPK_PRINTF(3, 4);
 
 #endif

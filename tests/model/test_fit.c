@@ -175,6 +175,101 @@ TEST(the_history_shows_a_model_that_learns) {
     on_each_kernel_set(check_learning);
 }
 
+/* Trains a new model on 100 reviews in one call, or in two that meet at epoch `middle`. */
+static tpk_model *trained_with(tpk_fit_options options, int64_t middle, double *last_loss) {
+    labelled_rows reviews = make_reviews(SMALL_SIZES, ROWS);
+    tpk_model *model = sentiment_model(SMALL_SIZES, TPK_ANY, 1);
+    COMPILE(model, 2, .loss = "binary_crossentropy");
+    tpk_fit_options first = options;
+    first.epochs = options.initial_epoch = middle;
+    if (middle > 0)
+        assert_ok(tpk_model_fit(model, DATA_OF(reviews), &first, NULL));
+    tpk_history *history = NULL;
+    assert_ok(tpk_model_fit(model, DATA_OF(reviews), &options, &history));
+    *last_loss = loss_at(history, options.epochs - middle - 1);
+    tpk_history_free(history);
+    free_reviews(&reviews);
+    return model;
+}
+
+static void assert_same_run(const tpk_fit_options *options, const tpk_fit_options *other, int64_t middle, int64_t steps) {
+    double loss = 0, other_loss = 0;
+    tpk_model *model = trained_with(*options, 0, &loss), *twin = trained_with(*other, middle, &other_loss);
+    assert_int_equal(tpk_model_iterations(twin), steps);
+    assert_true(same_weights(model, twin));
+    if (options->steps_per_epoch == other->steps_per_epoch)
+        assert_near(other_loss, loss, 0);
+    tpk_model_free(model);
+    tpk_model_free(twin);
+}
+
+TEST(case_10_steps_per_execution_changes_no_bit) {
+    const tpk_fit_options *single = TPK_OPTS(fit, .batch_size = 10, .epochs = 1, .steps_per_execution = 1);
+    assert_same_run(single, TPK_OPTS(fit, .batch_size = 10, .epochs = 1, .steps_per_execution = 4), 0, 10);
+    assert_same_run(single, TPK_OPTS(fit, .batch_size = 10, .epochs = 1, .steps_per_execution = 32), 0, 10);
+}
+
+/* Batches of 16 make seven steps, of which the last is short. */
+TEST(steps_per_epoch_and_initial_epoch_only_cut_up_the_same_steps) {
+    const tpk_fit_options *whole = TPK_OPTS(fit, .batch_size = 16, .epochs = 3);
+    const tpk_fit_options *short_epochs = TPK_OPTS(fit, .batch_size = 16, .epochs = 7, .steps_per_epoch = 3);
+    assert_same_run(whole, short_epochs, 0, 21);
+    assert_same_run(whole, TPK_OPTS(fit, .batch_size = 16, .epochs = 1, .steps_per_epoch = 21), 0, 21);
+    assert_same_run(whole, whole, 1, 21);
+    assert_same_run(short_epochs, short_epochs, 4, 21);
+}
+
+TEST(a_new_model_takes_up_a_run_at_its_initial_epoch) {
+    labelled_rows reviews = make_reviews(SMALL_SIZES, ROWS);
+    tpk_model *model = sentiment_model(SMALL_SIZES, TPK_ANY, 1), *twin = sentiment_model(SMALL_SIZES, TPK_ANY, 1);
+    COMPILE(model, 0, .optimizer = SGD(0.5), .loss = "binary_crossentropy");
+    COMPILE(twin, 0, .optimizer = SGD(0.5), .loss = "binary_crossentropy");
+    assert_ok(tpk_model_fit(model, DATA_OF(reviews), TPK_OPTS(fit, .epochs = 2), NULL));
+    for (size_t i = 0; i < tpk_model_weight_count(model); i++)
+        set_weight_values(twin, i, weight_values(model, i));
+    const tpk_fit_options *rest = TPK_OPTS(fit, .initial_epoch = 2, .epochs = 4);
+    assert_ok(tpk_model_fit(model, DATA_OF(reviews), rest, NULL));
+    assert_ok(tpk_model_fit(twin, DATA_OF(reviews), rest, NULL));
+    const char *warnings = capture_warnings();
+    assert_ok(tpk_model_fit(twin, DATA_OF(reviews), TPK_OPTS(fit, .initial_epoch = 4, .epochs = 2), NULL));
+    assert_contains(warnings, "nothing to train");
+    assert_true(same_weights(model, twin));
+    tpk_model_free(model);
+    tpk_model_free(twin);
+    free_reviews(&reviews);
+}
+
+TEST(validation_data_has_its_own_rows_weights_and_batches) {
+    static const float zeros[6] = {0}, y[] = {1, 2, 3, 4, 5, 6}, weights[] = {2, 1, 1, 1, 1, 1};
+    const tpk_data *data = TPK_DATA(.x = COLUMN(zeros, 4), .y = COLUMN(zeros, 4));
+    const tpk_data *held_out = TPK_DATA(.x = COLUMN(zeros, 6), .y = COLUMN(y, 6), .sample_weight = &TPK_ARRAY(weights, TPK_FLOAT32, 6));
+    tpk_model *model = scalar_model(TPK_ANY, NULL, 1);
+    COMPILE(model, 2, .loss = "mse");
+    assert_fails(tpk_model_fit(model, data, TPK_OPTS(fit, .validation_data = TPK_DATA(.x = COLUMN(zeros, 6), .y = COLUMN(y, 5))), NULL),
+                 TPK_ERROR_SHAPE, "validation_data: y", "5 rows");
+    assert_fails(tpk_model_fit(model, data, TPK_OPTS(fit, .validation_data = held_out, .validation_batch_size = 3), NULL),
+                 TPK_ERROR_SHAPE, "validation_batch_size", "2 cores");
+    assert_fails(tpk_model_fit(model, data, TPK_OPTS(fit, .validation_freq = -1), NULL), TPK_ERROR_ARGUMENT, "validation_freq is -1");
+    assert_int_equal(tpk_model_iterations(model), 0);
+
+    tpk_history *history = NULL;
+    const char *warnings = capture_warnings();
+    assert_ok(tpk_model_fit(model, data, TPK_OPTS(fit, .batch_size = 2, .epochs = 3, .validation_split = 0.5, .validation_data = held_out,
+                                     .validation_batch_size = 4, .validation_steps = 1, .validation_freq = 2), &history));
+    assert_contains(warnings, "all the rows train");
+    assert_int_equal(tpk_model_iterations(model), 6);
+    assert_near(tpk_logs_get(tpk_history_logs(history, 1), "val_loss"), (2 + 4 + 9 + 16) / 4.0, 0);
+    assert_string_equal(log_names(tpk_history_logs(history, 2)).text, "loss");
+
+    tpk_logs *logs = NULL;
+    assert_ok(tpk_model_test_on_batch(model, held_out, &logs));
+    assert_near(tpk_logs_get(logs, "loss"), (2 + 4 + 9 + 16 + 25 + 36) / 6.0, 0);
+    assert_int_equal(tpk_model_iterations(model), 6);
+    tpk_logs_free(logs);
+    tpk_history_free(history);
+    tpk_model_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(case_17_validation_takes_the_last_rows_and_warns_if_they_are_sorted),
@@ -183,6 +278,10 @@ int main(void) {
         cmocka_unit_test(each_epoch_has_a_new_order_even_over_several_calls),
         cmocka_unit_test(shuffling_keeps_each_row_once_with_its_label_and_weight),
         cmocka_unit_test(the_history_shows_a_model_that_learns),
+cmocka_unit_test(case_10_steps_per_execution_changes_no_bit),
+cmocka_unit_test(steps_per_epoch_and_initial_epoch_only_cut_up_the_same_steps),
+cmocka_unit_test(a_new_model_takes_up_a_run_at_its_initial_epoch),
+cmocka_unit_test(validation_data_has_its_own_rows_weights_and_batches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,22 @@
+/* The logs' values as Python writes them, in any locale. */
+#ifndef TPK_MODEL_LOG_TEXT_H
+#define TPK_MODEL_LOG_TEXT_H
+
+#include <limits.h>
+
+#include "base/error.h"
+
+typedef struct {
+    char text[512];
+} number_text;
+
+/* As repr: the fewest digits that read back as the same number. */
+number_text tpk_number_text(double value);
+
+/* Gives the value of a pattern's field, and whether it is an integer. */
+typedef tpk_status (*field_reader)(const void *context, const char *name, double *value, bool *whole);
+
+/* As str.format, for the fields {name} and {name:[0][width][.precision][d, e, f or g]}. */
+tpk_status tpk_fill_pattern(const char *pattern, field_reader read, const void *context, char path[PATH_MAX]);
+
+#endif
