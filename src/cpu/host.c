@@ -34,7 +34,7 @@ static const ir_graph *verified(const ir_graph *graph) {
 }
 
 static bool has_fused_kernel(const ir_op *op) {
-    return tpk_has_recurrent_kernel(op);
+    return tpk_can_lower(op->def) || tpk_has_recurrent_kernel(op);
 }
 
 static const ir_graph *lower_graph(const ir_graph *graph, host_target host);

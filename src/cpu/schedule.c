@@ -3,6 +3,7 @@
 
 #include "cpu/buffer_plan.h"
 #include "cpu/recurrent.h"
+#include "ops/attention.h"
 #include "passes/passes.h"
 
 static const struct {
@@ -30,6 +31,8 @@ static const struct {
     {&tpk_op_packed_dot, tpk_lower_packed_dot},
     {&tpk_op_dot, tpk_lower_dot_over_rows},
     {&tpk_op_batched_dot, tpk_lower_batched_dot},
+    {&tpk_op_attention, tpk_lower_attention},
+    {&tpk_op_attention_gradient, tpk_lower_attention},
     {&tpk_op_distinct, tpk_lower_distinct},
     {&tpk_op_sparse_sum, tpk_lower_sparse_sum},
     {&tpk_op_merge, tpk_lower_merge},
@@ -40,6 +43,13 @@ static const struct {
     {&tpk_op_scan, tpk_lower_scan},
     {&tpk_op_row_loop, tpk_lower_row_loop},
 };
+
+bool tpk_can_lower(const ir_op_def *def) {
+    for (size_t i = 0; i < TPK_COUNT(lowerings); i++)
+        if (lowerings[i].def == def)
+            return true;
+    return false;
+}
 
 void tpk_add_step(lowering *lower, step added, size_t scratch_bytes) {
     schedule *plan = lower->schedule;

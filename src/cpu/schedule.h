@@ -62,6 +62,9 @@ struct schedule {
     uint64_t kept_key; /* Schedules with equal keys, on the same weights, keep the same bytes. */
 };
 
+/* Whether a schedule can have ops of this kind. */
+bool tpk_can_lower(const ir_op_def *def);
+
 /* Builds the schedule in the graph's module. NULL if the module fails. */
 const schedule *tpk_schedule(const ir_graph *host_program, const host_target *host);
 

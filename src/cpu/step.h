@@ -44,6 +44,7 @@ void tpk_lower_pack(lowering *lower);
 void tpk_lower_packed_dot(lowering *lower);
 void tpk_lower_dot_over_rows(lowering *lower);
 void tpk_lower_batched_dot(lowering *lower);
+void tpk_lower_attention(lowering *lower);
 void tpk_lower_distinct(lowering *lower);
 void tpk_lower_sparse_sum(lowering *lower);
 void tpk_lower_merge(lowering *lower);

@@ -60,6 +60,16 @@ typedef struct {
 
 enum { GEMM_SCRATCH_FLOATS = 16384 };
 
+/* Each row of `out`, which may be x, is the softmax of scale * x + bias. */
+typedef struct {
+    float *out;
+    const float *x;
+    int64_t rows, columns;
+    float scale;
+    const float *bias; /* May be NULL. */
+    int64_t bias_stride;
+} softmax_rows;
+
 typedef struct {
     const char *name;
     int lanes;
@@ -74,6 +84,10 @@ typedef struct {
     int panel_rows, panel_columns;
     void (*pack)(float *packed, matrix_view b, int64_t depth, int64_t columns, bool bf16);
     void (*gemm)(const gemm_call *call);
+
+    void (*softmax)(const softmax_rows *call);
+    /* Takes d from the gradient of y, which came from `softmax`, to that of x. */
+    void (*softmax_gradient)(float *d, const float *y, float scale, int64_t rows, int64_t columns);
 
     /* Elements `first` on of a row, as tpk_draw gives them. */
     void (*draw_uniform)(float *out, draw_key key, uint32_t row, int64_t first, int64_t count);

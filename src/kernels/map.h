@@ -184,13 +184,16 @@ static vector sum_vectors(const float *x, int64_t count) {
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-static float add_lanes(vector x) {
-    float lanes[LANES];
-    store(lanes, x);
-    for (int half = LANES / 2; half > 0; half /= 2)
-        for (int i = 0; i < half; i++)
-            lanes[i] += lanes[i + half];
-    return lanes[0];
+typedef float quad __attribute__((vector_size(4 * sizeof(float))));
+
+/* Adds the upper half to the lower until one lane is left. */
+INLINE float add_lanes(vector x) {
+    quad parts[LANES / 4];
+    memcpy(parts, &x, sizeof x);
+    UNROLLED
+    for (int i = LANES / 4 - 1; i > 0; i--)
+        parts[i > 1 ? i - 2 : 0] += parts[i];
+    return (parts[0][0] + parts[0][2]) + (parts[0][1] + parts[0][3]);
 }
 
 static float sum_floats(const float *x, int64_t count) {

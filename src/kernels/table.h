@@ -6,6 +6,7 @@
 #include "kernels/map.h"
 #include "kernels/random.h"
 #include "kernels/recurrent_table.h"
+#include "kernels/rows.h"
 
 /* The fields of a kernel_set, all but `name` and `gemm`. */
 // clang-format off
@@ -39,6 +40,8 @@
     .panel_rows = PANEL_ROWS, \
     .panel_columns = PANEL_COLUMNS, \
     .pack = pack, \
+    .softmax = softmax, \
+    .softmax_gradient = softmax_gradient, \
     .draw_uniform = draw_uniform, \
     .recurrent = RECURRENT_KERNELS
 // clang-format on

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cpu/host_ops.h"
+#include "ops/attention.h"
 #include "ops/recurrence.h"
 #include "support/host_trial.h"
 #include "support/kernel_sets.h"
@@ -195,6 +196,24 @@ TEST(batched_products_over_several_tiles_and_tasks) {
     }
 }
 
+/* Several blocks of queries, several tiles of keys, a lone query, and gradients that nothing reads. */
+TEST(attention_over_several_blocks_and_tiles) {
+    static const int64_t shapes[][5] = {{131, 2, 17, 3, 5}, {5, 1, 259, 67, 2}, {1, 3, 2, 1, 1}};
+    for (size_t i = 0; i < TPK_COUNT(shapes); i++) {
+        const int64_t queries = shapes[i][0], heads = shapes[i][1], keys = shapes[i][2];
+        trial t = trial_begin(13);
+        ir_value *operands[ATTENTION_OPERANDS] = {random_input(&t, BATCH(3, queries, heads, shapes[i][3]))};
+        operands[ATTENTION_KEY] = random_input(&t, BATCH(3, keys, heads, shapes[i][3]));
+        operands[ATTENTION_VALUE] = random_input(&t, BATCH(3, keys, heads, shapes[i][4]));
+        operands[ATTENTION_BIAS] = random_input(&t, BATCH(3, 1, queries, keys));
+        operands[ATTENTION_FACTORS] = ranged_input(&t, BATCH(3, heads, queries, keys), 0, 2);
+        ir_value *output = tpk_ir_attention(operands, 0.5, 0);
+        give(output);
+        give_gradients(weighted_total(&t, output), ATTENTION_GRADIENTS - (int)i);
+        check_on_hosts("attention", &t, TOLERANCE);
+    }
+}
+
 /* Rows that span tasks, rows with time folded into them, and a draw without a batch. */
 TEST(random_draws_are_the_interpreters) {
     trial t = trial_begin(10);
@@ -248,6 +267,7 @@ int main(void) {
         cmocka_unit_test(recurrences_over_several_groups_and_chunks),
         cmocka_unit_test(all_finite_sees_one_bad_element_in_any_task),
         cmocka_unit_test(batched_products_over_several_tiles_and_tasks),
+        cmocka_unit_test(attention_over_several_blocks_and_tiles),
         cmocka_unit_test(random_draws_are_the_interpreters),
         cmocka_unit_test(a_sum_within_a_core_and_its_gradient_see_only_that_cores_rows),
         cmocka_unit_test(stop_gradient_passes_the_value_alone),

@@ -1,6 +1,8 @@
 /* The table of op cases. A new op adds a row here, and the tests of gradients, passes and the host run it. */
 #include "support/op_cases.h"
 
+#include "ops/attention.h"
+
 enum { ROWS = CASE_ROWS, STEPS = 4, UNITS = 3 };
 
 static ir_value *unary(trial *t, int function) {
@@ -175,6 +177,23 @@ static ir_value *log_softmax(trial *t, int largest_logit) {
     return tpk_ir_log_softmax(ranged_input(t, BATCH(ROWS, 2, 5), -largest_logit, largest_logit));
 }
 
+/* Whole numbers below 3, which no gradient is asked for. */
+static ir_value *constants(trial *t, ir_type type) {
+    return tpk_ir_convert(id_input(t, type, 3), IR_F32);
+}
+
+/* Variant 0 has no bias, 1 a bias for each key, and 2 a bias and a factor for each score. */
+static ir_value *attention(trial *t, int variant) {
+    ir_value *operands[ATTENTION_OPERANDS] = {random_input(t, BATCH(ROWS, 3, 2, 4))};
+    operands[ATTENTION_KEY] = random_input(t, BATCH(ROWS, 5, 2, 4));
+    operands[ATTENTION_VALUE] = random_input(t, BATCH(ROWS, 5, 2, 3));
+    if (variant > 0)
+        operands[ATTENTION_BIAS] = constants(t, variant == 1 ? BATCH(ROWS, 1, 1, 5) : BATCH(ROWS, 2, 3, 5));
+    if (variant > 1)
+        operands[ATTENTION_FACTORS] = constants(t, BATCH(ROWS, 2, 3, 5));
+    return tpk_ir_attention(operands, 0.7, 0);
+}
+
 static const op_case cases[] = {
     {"negate", unary, MAP_NEGATE},
     {"abs", unary, MAP_ABS},
@@ -243,6 +262,9 @@ static const op_case cases[] = {
     {"softmax of large logits", softmax, 100},
     {"log-softmax", log_softmax, 2},
     {"log-softmax of distant logits", log_softmax, 200},
+    {"attention", attention, 0},
+    {"attention with a bias by key", attention, 1},
+    {"attention with a bias and factors", attention, 2},
     {"cross-entropy", cross_entropy, 3},
     {"cross-entropy of large logits", cross_entropy, 200},
 };
