@@ -10,9 +10,8 @@ enum { SUM_COLUMNS = 1024 };
 
 enum { MIN_PART_TERMS = 4 * MXU_TILE, MAX_PARTS = 64 };
 
-/* out = the sum, in order, of `terms` runs of `count` floats that lie `stride` apart. */
-static void sum_runs(const kernel_set *kernels, float *out, const float *first, int64_t stride, int64_t terms,
-                     int64_t count) {
+void tpk_sum_runs(const kernel_set *kernels, float *out, const float *first, int64_t stride, int64_t terms,
+                  int64_t count) {
     if (terms > 0)
         memcpy(out, first, (size_t)count * sizeof *out);
     else
@@ -37,8 +36,8 @@ float *tpk_part(const task *t, int64_t part) {
 static void run_sum_of_parts(const task *t) {
     const int64_t elements = element_count(&t->step->op->results[0].type);
     const range columns = piece_of(elements, SUM_COLUMNS, t->index);
-    sum_runs(task_kernels(t), (float *)task_result(t, 0) + columns.first, tpk_part(t, 0) + columns.first,
-             elements, *(const int64_t *)t->step->plan, columns.count);
+    tpk_sum_runs(task_kernels(t), (float *)task_result(t, 0) + columns.first, tpk_part(t, 0) + columns.first,
+                 elements, *(const int64_t *)t->step->plan, columns.count);
 }
 
 void tpk_add_sum_of_parts(lowering *lower) {
@@ -77,7 +76,7 @@ static void run_reduce_sum(const task *t) {
         if (plan->inner == 1)
             *out = task_kernels(t)->sum(first, terms.count);
         else
-            sum_runs(task_kernels(t), out, first, plan->inner, terms.count, columns.count);
+            tpk_sum_runs(task_kernels(t), out, first, plan->inner, terms.count, columns.count);
     }
 }
 

@@ -26,6 +26,10 @@ int64_t tpk_split_sum(lowering *lower, int64_t terms, int64_t most, int64_t *ter
 float *tpk_part(const task *t, int64_t part);
 void tpk_add_sum_of_parts(lowering *lower);
 
+/* out = the sum, in order, of `terms` runs of `count` floats that lie `stride` apart. */
+void tpk_sum_runs(const kernel_set *kernels, float *out, const float *first, int64_t stride, int64_t terms,
+                  int64_t count);
+
 /* Each of these adds the steps of one kind of op. */
 void tpk_lower_fused(lowering *lower);
 void tpk_lower_constant(lowering *lower);
@@ -45,6 +49,9 @@ void tpk_lower_packed_dot(lowering *lower);
 void tpk_lower_dot_over_rows(lowering *lower);
 void tpk_lower_batched_dot(lowering *lower);
 void tpk_lower_attention(lowering *lower);
+void tpk_lower_softmax(lowering *lower);
+void tpk_lower_layer_norm(lowering *lower);
+void tpk_lower_layer_norm_gradient(lowering *lower);
 void tpk_lower_distinct(lowering *lower);
 void tpk_lower_sparse_sum(lowering *lower);
 void tpk_lower_merge(lowering *lower);

@@ -11,6 +11,8 @@ static uint64_t mix_op(const ir_op *op, const uint64_t *hashes) {
     hash = mix_bits(hash, (uintptr_t)op->def);
     for (size_t i = 0; i < TPK_COUNT(integers); i++)
         hash = mix_bits(hash, (uint64_t)integers[i]);
+    for (int i = 0; i < a->type.rank; i++) /* A transpose keeps its order there. */
+        hash = mix_bits(hash, (uint64_t)a->type.dims[i]);
     for (int i = 0; i < op->operand_count; i++)
         hash = mix_bits(hash, op->operands[i] ? hashes[op->operands[i]->id] : 0);
     const uint64_t *inner = a->body ? tpk_ir_fingerprints(a->body) : NULL;

@@ -70,6 +70,14 @@ typedef struct {
     int64_t bias_stride;
 } softmax_rows;
 
+/* The rows of x are normalized, and then multiplied by gamma. */
+typedef struct {
+    float *out;
+    const float *x, *gamma;
+    int64_t rows, columns;
+    float epsilon;
+} layer_norm_rows;
+
 typedef struct {
     const char *name;
     int lanes;
@@ -88,6 +96,10 @@ typedef struct {
     void (*softmax)(const softmax_rows *call);
     /* Takes d from the gradient of y, which came from `softmax`, to that of x. */
     void (*softmax_gradient)(float *d, const float *y, float scale, int64_t rows, int64_t columns);
+    void (*layer_norm)(const layer_norm_rows *call, const float *beta);
+    /* From d, the gradient of that result, writes x's to `out` unless it is NULL, and adds to the other two.
+     */
+    void (*layer_norm_gradient)(const layer_norm_rows *call, const float *d, float *d_gamma, float *d_beta);
 
     /* Elements `first` on of a row, as tpk_draw gives them. */
     void (*draw_uniform)(float *out, draw_key key, uint32_t row, int64_t first, int64_t count);

@@ -75,4 +75,66 @@ static void softmax_gradient(float *d, const float *y, float scale, int64_t rows
     }
 }
 
+/* Of one row, in every lane. */
+typedef struct {
+    vector mean, inverse_deviation;
+} moments;
+
+/* The variance is that of the differences from the mean, which cannot cancel. */
+INLINE moments moments_of(const float *x, int64_t count, float epsilon) {
+    vector sum = splat(0), squares = splat(0);
+    for (int64_t at = 0; at < count; at += LANES)
+        sum += load_up_to(x + at, count - at);
+    const vector mean = splat(add_lanes(sum) / (float)count);
+    for (int64_t at = 0; at < count; at += LANES) {
+        const vector centered = padded(load_up_to(x + at, count - at) - mean, count - at, 0);
+        squares = multiply_add(centered, centered, squares);
+    }
+    return (moments){mean, splat(1 / sqrtf(add_lanes(squares) / (float)count + epsilon))};
+}
+
+INLINE vector standardized(const float *x, int64_t count, const moments *row) {
+    return (load_up_to(x, count) - row->mean) * row->inverse_deviation;
+}
+
+static void layer_norm(const layer_norm_rows *call, const float *beta) {
+    const int64_t count = call->columns;
+    for (int64_t row = 0; row < call->rows; row++) {
+        const float *x = call->x + row * count;
+        const moments found = moments_of(x, count, call->epsilon);
+        for (int64_t at = 0; at < count; at += LANES)
+            store_up_to(call->out + row * count + at,
+                        multiply_add(standardized(x + at, count - at, &found),
+                                     load_up_to(call->gamma + at, count - at),
+                                     load_up_to(beta + at, count - at)),
+                        count - at);
+    }
+}
+
+/* With z standardized and g = d gamma, the gradient of x is (g - mean(g) - z mean(g z)) / deviation. */
+static void layer_norm_gradient(const layer_norm_rows *call, const float *d, float *d_gamma, float *d_beta) {
+    const int64_t count = call->columns;
+    for (int64_t row = 0; row < call->rows; row++, d += count) {
+        const float *x = call->x + row * count;
+        const moments found = moments_of(x, count, call->epsilon);
+        vector g_mean = splat(0), gz_mean = splat(0);
+        for (int64_t at = 0, left = count; left > 0; at += LANES, left -= LANES) {
+            const vector z = padded(standardized(x + at, left, &found), left, 0),
+                         given = load_up_to(d + at, left);
+            const vector g = given * load_up_to(call->gamma + at, left);
+            g_mean += g;
+            gz_mean = multiply_add(g, z, gz_mean);
+            store_up_to(d_gamma + at, multiply_add(given, z, load_up_to(d_gamma + at, left)), left);
+            store_up_to(d_beta + at, given + load_up_to(d_beta + at, left), left);
+        }
+        g_mean = splat(add_lanes(g_mean) / (float)count);
+        gz_mean = splat(add_lanes(gz_mean) / (float)count);
+        for (int64_t at = 0, left = count; call->out && left > 0; at += LANES, left -= LANES) {
+            const vector g = load_up_to(d + at, left) * load_up_to(call->gamma + at, left);
+            const vector rest = g - multiply_add(standardized(x + at, left, &found), gz_mean, g_mean);
+            store_up_to(call->out + row * count + at, rest * found.inverse_deviation, left);
+        }
+    }
+}
+
 #endif

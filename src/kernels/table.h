@@ -42,6 +42,8 @@
     .pack = pack, \
     .softmax = softmax, \
     .softmax_gradient = softmax_gradient, \
+    .layer_norm = layer_norm, \
+    .layer_norm_gradient = layer_norm_gradient, \
     .draw_uniform = draw_uniform, \
     .recurrent = RECURRENT_KERNELS
 // clang-format on

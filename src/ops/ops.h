@@ -161,6 +161,14 @@ ir_value *tpk_ir_softmax(ir_value *x);
 /* Its logarithm, which stays finite where the softmax would round to zero. */
 ir_value *tpk_ir_log_softmax(ir_value *x);
 
+/* layer_norm.c. The gradient takes x, gamma and the result's gradient, and gives those of x, gamma and beta.
+ */
+
+extern const ir_op_def tpk_op_layer_norm, tpk_op_layer_norm_gradient;
+
+/* (x - mean) / sqrt(variance + epsilon) * gamma + beta, over the last dimension. */
+ir_value *tpk_ir_layer_norm(ir_value *x, ir_value *gamma, ir_value *beta, double epsilon);
+
 /* cross_entropy.c */
 
 extern const ir_op_def tpk_op_sigmoid_cross_entropy;

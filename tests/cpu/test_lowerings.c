@@ -214,6 +214,21 @@ TEST(attention_over_several_blocks_and_tiles) {
     }
 }
 
+/* Rows of whole vectors and of parts of them, and sums that nothing reads. */
+TEST(rows_are_normalized_over_several_tasks) {
+    static const int64_t shapes[][2] = {{517, 32}, {37, 531}, {1, 3}};
+    for (size_t i = 0; i < TPK_COUNT(shapes); i++) {
+        trial t = trial_begin(14);
+        ir_value *x = ranged_input(&t, BATCH(3, shapes[i][0], shapes[i][1]), -5, 9);
+        ir_value *gamma = random_input(&t, FIXED(shapes[i][1]));
+        ir_value *y = tpk_ir_layer_norm(x, gamma, random_input(&t, gamma->type), 1e-3);
+        give(y);
+        give(tpk_ir_softmax(tpk_ir_scale(x, -9)));
+        give_gradients(weighted_total(&t, y), 3 - (int)i);
+        check_on_hosts("rows", &t, TOLERANCE);
+    }
+}
+
 /* Rows that span tasks, rows with time folded into them, and a draw without a batch. */
 TEST(random_draws_are_the_interpreters) {
     trial t = trial_begin(10);
@@ -268,6 +283,7 @@ int main(void) {
         cmocka_unit_test(all_finite_sees_one_bad_element_in_any_task),
         cmocka_unit_test(batched_products_over_several_tiles_and_tasks),
         cmocka_unit_test(attention_over_several_blocks_and_tiles),
+        cmocka_unit_test(rows_are_normalized_over_several_tasks),
         cmocka_unit_test(random_draws_are_the_interpreters),
         cmocka_unit_test(a_sum_within_a_core_and_its_gradient_see_only_that_cores_rows),
         cmocka_unit_test(stop_gradient_passes_the_value_alone),

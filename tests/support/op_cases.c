@@ -194,6 +194,11 @@ static ir_value *attention(trial *t, int variant) {
     return tpk_ir_attention(operands, 0.7, 0);
 }
 
+static ir_value *layer_norm(trial *t, int width) {
+    ir_value *x = ranged_input(t, BATCH(ROWS, 2, width), 1, 3), *gamma = random_input(t, FIXED(width));
+    return tpk_ir_layer_norm(x, gamma, random_input(t, FIXED(width)), 0.01);
+}
+
 static const op_case cases[] = {
     {"negate", unary, MAP_NEGATE},
     {"abs", unary, MAP_ABS},
@@ -265,6 +270,7 @@ static const op_case cases[] = {
     {"attention", attention, 0},
     {"attention with a bias by key", attention, 1},
     {"attention with a bias and factors", attention, 2},
+    {"layer normalization", layer_norm, 5},
     {"cross-entropy", cross_entropy, 3},
     {"cross-entropy of large logits", cross_entropy, 200},
 };
