@@ -11,6 +11,7 @@ enum {
     FLAG,
     NUMBER,
     SHAPE,
+    TRANSPOSE,
     BODY,
     RESULT,
     CHANGES
@@ -26,6 +27,9 @@ static uint64_t fingerprint_with(int change) {
     ir_value *x =
         tpk_ir_dot(change == ORDER ? b : a, change == ORDER ? a : b, change == FLAG ? PRODUCT_BF16 : 0);
     x = tpk_ir_scale(x, change == NUMBER ? 3 : 2);
+    x = tpk_ir_broadcast(x, 0, tpk_type_insert(type, 0, type.dims[0]));
+    x = tpk_ir_transpose(x, change == TRANSPOSE ? (int64_t[]){1, 0, 2} : (int64_t[]){2, 1, 0});
+    x = tpk_ir_reduce_sum(x, 0, 1);
     ir_graph *body = tpk_ir_graph_new(t.module);
     ir_value *column = tpk_ir_parameter(body, NULL, FIXED(type.dims[0]), SCOPE_STATE);
     give(tpk_ir_unary(change == BODY ? MAP_EXP : MAP_TANH, column));
