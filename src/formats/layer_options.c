@@ -1,6 +1,7 @@
 /* A layer's config, between each version's keys and values and Keras 3's. */
 #include "base/sizes.h"
 #include "formats/dialect.h"
+#include "formats/merged_masks.h"
 #include "layers/config_marks.h"
 
 typedef struct {
@@ -29,13 +30,22 @@ static const renaming objects[] = {
     {"L1L2Regularizer", "L1L2"},
 };
 
+static const renaming activations[] = {{"softmax_v2", "softmax"}, {"log_softmax_v2", "log_softmax"}};
+
+static const char keras3_activations[] =
+    " celu hard_silu hard_swish hard_tanh hard_shrink soft_shrink tanh_shrink "
+    "log_sigmoid sparse_sigmoid sparse_plus squareplus ";
+
 typedef enum {
     RENAMED,        /* Keras 1's key, which is now `other`. */
+    KERAS_2_NAME,   /* Likewise Keras 2's, which it is given back. */
     WITHOUT_EFFECT, /* It changes no result, or the model's InputLayer has taken it over. */
     BEFORE_KERAS_3, /* These two are dropped when false, and otherwise refused for a Keras that lacks them. */
     SINCE_KERAS_3,
     KERAS_3_DETAIL, /* Kept, but left out for Keras 2, which computes the same without it. */
     RECENT,         /* Left out when false, since older releases of either Keras lack it. */
+    KERAS_2_NULL,   /* Without effect, but Keras 2 needs it there. */
+    OURS,           /* No file gets it. */
     WRAPPED         /* Another layer: {"class_name", "config"}, with its name and whether it is trainable. */
 } key_fate;
 
@@ -47,12 +57,13 @@ typedef struct {
 } key_rule;
 
 #define RECURRENT " LSTM GRU SimpleRNN "
-#define MERGING " Add Subtract Multiply Average Maximum Minimum Concatenate Dot "
 
 static const key_rule key_rules[] = {
     {NULL, "name", WITHOUT_EFFECT, NULL},
     {NULL, "trainable", WITHOUT_EFFECT, NULL},
-    {" InputLayer ", "batch_input_shape", RENAMED, "batch_shape"},
+    {NULL, KERAS_2_MEANING, OURS, NULL},
+    {NULL, "keras2_masking", OURS, NULL},
+    {" InputLayer ", "batch_input_shape", KERAS_2_NAME, "batch_shape"},
     {" InputLayer ", "input_dtype", RENAMED, "dtype"},
     {" InputLayer ", "ragged", SINCE_KERAS_3, NULL},
     {" InputLayer ", "optional", SINCE_KERAS_3, NULL},
@@ -88,6 +99,13 @@ static const key_rule key_rules[] = {
     {" Bidirectional ", "layer", WRAPPED, NULL},
     {" Bidirectional ", "backward_layer", WRAPPED, NULL},
     {" Attention AdditiveAttention MultiHeadAttention ", "seed", KERAS_3_DETAIL, NULL},
+    {" Attention AdditiveAttention ", "causal", BEFORE_KERAS_3, NULL},
+    {" MultiHeadAttention ", "use_gate", SINCE_KERAS_3, NULL},
+    {" MultiHeadAttention ", "sliding_window", SINCE_KERAS_3, NULL},
+    {" MultiHeadAttention ", "query_shape", KERAS_2_NULL, NULL},
+    {" MultiHeadAttention ", "key_shape", KERAS_2_NULL, NULL},
+    {" MultiHeadAttention ", "value_shape", KERAS_2_NULL, NULL},
+    {" LeakyReLU ", "alpha", KERAS_2_NAME, "negative_slope"},
     {" Dropout SpatialDropout1D ", "p", RENAMED, "rate"},
     {" SpatialDropout1D ", "noise_shape", WITHOUT_EFFECT, NULL},
     {" GaussianNoise ", "sigma", RENAMED, "stddev"},
@@ -112,7 +130,11 @@ static const struct {
      KERAS_2_3,
      {.kind = CONFIG_STRING, .string = "keras2_hard_sigmoid"}},
     {" GRU ", "reset_after", KERAS_3, {.kind = CONFIG_BOOL}},
-    {MERGING "Rescaling BatchNormalization ",
+    {" Softmax MultiHeadAttention ",
+     "keras2_masking",
+     KERAS_3,
+     {.kind = CONFIG_BOOL, .integer = 1, .real = 1}},
+    {MERGING_CLASSES "Dot Rescaling BatchNormalization ",
      KERAS_2_MEANING,
      KERAS_3,
      {.kind = CONFIG_BOOL, .integer = 1, .real = 1}},
@@ -129,7 +151,7 @@ const char *tpk_modern_class(const char *class_name) {
     return rename_by(classes, TPK_COUNT(classes), class_name);
 }
 
-static bool is_among(const char *list, const char *name) {
+bool tpk_is_among(const char *list, const char *name) {
     const size_t length = strlen(name);
     for (const char *at = list; at && at[1]; at = strchr(at + 1, ' '))
         if (strncmp(at + 1, name, length) == 0 && at[length + 1] == ' ')
@@ -139,7 +161,7 @@ static bool is_among(const char *list, const char *name) {
 
 static const key_rule *find_rule(const char *class_name, const char *key) {
     for (size_t i = 0; i < TPK_COUNT(key_rules); i++)
-        if (text_is(key, key_rules[i].key) && is_among(key_rules[i].classes, class_name))
+        if (text_is(key, key_rules[i].key) && tpk_is_among(key_rules[i].classes, class_name))
             return &key_rules[i];
     return NULL;
 }
@@ -187,9 +209,10 @@ static config *read_dtype(config_builder *builder, const char *class_name, const
     const char *policy = tpk_config_get_string(tpk_config_get(stored, "config"), "name");
     if (policy)
         return tpk_config_string(builder, policy);
-    /* Early in Keras 2 an Embedding's dtype is that of its ids. */
-    const bool of_ids = text_is(class_name, "Embedding") && stored->string && strstr(stored->string, "int") &&
-                        !strstr(stored->string, "_from_");
+    /* Early in Keras 2 an Embedding's dtype is that of its ids. A first layer that only moves elements may
+     * have its input's. */
+    const bool of_ids = tpk_is_among(" Embedding Flatten Reshape Permute RepeatVector ", class_name) &&
+                        stored->string && strstr(stored->string, "int") && !strstr(stored->string, "_from_");
     return of_ids || stored->kind == CONFIG_NULL ? NULL : tpk_config_copy(builder, stored);
 }
 
@@ -231,7 +254,8 @@ static config *read_option(config_builder *builder, const char *class_name, cons
     const char *name = stored->kind == CONFIG_NULL ? "linear" : tpk_object_name(stored);
     if (version < KERAS_3 && text_is(name, "hard_sigmoid"))
         name = "keras2_hard_sigmoid";
-    return name ? read_name(builder, stored, name) : tpk_config_copy(builder, stored);
+    return name ? read_name(builder, stored, rename_by(activations, TPK_COUNT(activations), name))
+                : tpk_config_copy(builder, stored);
 }
 
 config *tpk_read_layer_options(config_builder *builder, const char *class_name, const config *stored,
@@ -240,15 +264,16 @@ config *tpk_read_layer_options(config_builder *builder, const char *class_name, 
     for (const config *item = stored->first; item; item = item->next) {
         const key_rule *rule = find_rule(class_name, item->key);
         const bool versioned = rule && (rule->fate == BEFORE_KERAS_3 || rule->fate == SINCE_KERAS_3);
-        if ((rule && rule->fate == WITHOUT_EFFECT) || (versioned && tpk_config_is_false(item)))
+        if ((rule && (rule->fate == WITHOUT_EFFECT || rule->fate == KERAS_2_NULL || rule->fate == OURS)) ||
+            (versioned && tpk_config_is_false(item)))
             continue;
-        const char *key = rule && rule->fate == RENAMED ? rule->other : item->key;
+        const char *key = rule && rule->other ? rule->other : item->key;
         tpk_config_set(builder, options, key,
                        is_wrapped_layer(rule, item) ? read_wrapped(builder, item, version)
                                                     : read_option(builder, class_name, key, item, version));
     }
     for (size_t i = 0; i < TPK_COUNT(old_defaults); i++)
-        if (version < old_defaults[i].before && is_among(old_defaults[i].classes, class_name) &&
+        if (version < old_defaults[i].before && tpk_is_among(old_defaults[i].classes, class_name) &&
             !tpk_config_get(options, old_defaults[i].key))
             tpk_config_set(builder, options, old_defaults[i].key,
                            tpk_config_copy(builder, &old_defaults[i].value));
@@ -273,6 +298,10 @@ static config *write_activation(config_builder *builder, const layer_spec *layer
     if (keras == 3 ? old : text_is(option->string, "hard_sigmoid"))
         tpk_note(refused, "layer \"%s\": its %s is Keras %d's hard_sigmoid, and Keras %d's has another slope",
                  layer->name, option->key, old ? 2 : 3, keras);
+    if (keras == 2 && option->string && tpk_is_among(keras3_activations, option->string))
+        tpk_note(refused, "layer \"%s\": Keras 2 has no activation %s", layer->name, option->string);
+    if (keras == 2 && text_is(option->string, "silu"))
+        return tpk_config_string(builder, "swish");
     return old ? tpk_config_string(builder, "hard_sigmoid") : tpk_config_copy(builder, option);
 }
 
@@ -297,14 +326,23 @@ static bool is_written(const layer_spec *layer, const key_rule *rule, const conf
     if (keras == 3 && text_is(layer->class_name, "GaussianNoise") && text_is(option->key, "stddev") &&
         option->real > 1)
         tpk_note(refused, "layer \"%s\": Keras 3 takes no stddev above 1", layer->name);
-    if (!rule)
-        return !text_is(option->key, KERAS_2_MEANING);
+    if (!rule || rule->fate == OURS)
+        return !rule;
     if (rule->fate == (keras == 2 ? SINCE_KERAS_3 : BEFORE_KERAS_3)) {
         if (!tpk_config_is_false(option))
             tpk_note(refused, "layer \"%s\": Keras %d has no option %s", layer->name, keras, option->key);
         return false;
     }
-    return rule->fate == RECENT ? !tpk_config_is_false(option) : rule->fate != KERAS_3_DETAIL || keras == 3;
+    const bool is_recent = rule->fate == RECENT || rule->fate == SINCE_KERAS_3;
+    return is_recent ? !tpk_config_is_false(option) : rule->fate != KERAS_3_DETAIL || keras == 3;
+}
+
+static void restore_keras2_keys(config_builder *builder, const char *class_name, config *written) {
+    for (const key_rule *rule = key_rules; rule < key_rules + TPK_COUNT(key_rules); rule++)
+        if (rule->fate == KERAS_2_NAME && tpk_is_among(rule->classes, class_name))
+            tpk_config_set(builder, written, rule->key, tpk_config_remove(written, rule->other));
+        else if (rule->fate == KERAS_2_NULL && tpk_is_among(rule->classes, class_name))
+            tpk_config_set(builder, written, rule->key, tpk_config_new(builder, CONFIG_NULL));
 }
 
 config *tpk_write_layer_options(config_builder *builder, const layer_spec *layer, int keras, notes *refused) {
@@ -313,12 +351,14 @@ config *tpk_write_layer_options(config_builder *builder, const layer_spec *layer
         const key_rule *rule = find_rule(layer->class_name, item->key);
         if (!is_written(layer, rule, item, keras, refused))
             continue;
-        const char *key = keras == 2 && text_is(item->key, "batch_shape") ? "batch_input_shape" : item->key;
+        const char *key = item->key;
         tpk_config_set(builder, written, key,
                        is_wrapped_layer(rule, item)   ? write_wrapped(builder, layer, item, keras, refused)
                        : ends_with(key, "activation") ? write_activation(builder, layer, item, keras, refused)
                        : holds_object(key)            ? write_object(builder, item)
                                                       : tpk_config_copy(builder, item));
     }
+    if (keras == 2)
+        restore_keras2_keys(builder, layer->class_name, written);
     return written;
 }

@@ -1,9 +1,7 @@
-/* Tracing along a layer's axes, and with its masks. */
+/* Checks and tracing that several layers share: of axes, shapes and masks. */
 #include "layers/axes.h"
 
 #include <string.h>
-
-#include "base/options.h"
 
 tpk_status tpk_check_axis(int64_t axis, const tpk_shape *shape) {
     const int64_t place = axis_within(axis, shape->rank);
@@ -20,7 +18,7 @@ tpk_status tpk_check_rank(const tpk_shape *shape, int rank, const char *meaning)
 }
 
 bool tpk_is_channels_first(const char *name) {
-    return strlen(name) == strlen("channels_first"); /* It may be in any case. */
+    return strcmp(name, "channels_first") == 0;
 }
 
 tpk_status tpk_check_data_format(const char *name) {
@@ -55,6 +53,19 @@ tpk_shape tpk_shape_of_type(const ir_type *type) {
     for (int i = 0; i < type->rank; i++)
         shape.dims[i] = i == 0 && is_batched(type) ? TPK_ANY : type->dims[i];
     return shape;
+}
+
+ir_type tpk_type_with_rows_of(const ir_type *batch, const tpk_shape *shape) {
+    ir_type type = {.rows = batch->rows, .rank = shape->rank, .dims = {batch->dims[0]}};
+    for (int i = 1; i < shape->rank; i++)
+        type.dims[i] = shape->dims[i];
+    return type;
+}
+
+bool tpk_trace_check(const ir_value *any, tpk_status status) {
+    if (status != TPK_OK)
+        tpk_ir_fail(graph_of(any)->module, status, "%s", tpk_last_error());
+    return status == TPK_OK;
 }
 
 ir_value *tpk_trace_move_axis(ir_value *x, int64_t from, int64_t to) {

@@ -1,9 +1,13 @@
-/* Tracing along a layer's axes, and with its masks. */
+/* Checks and tracing that several layers share: of axes, shapes and masks. */
 #ifndef TPK_LAYERS_AXES_H
 #define TPK_LAYERS_AXES_H
 
-#include "base/array.h"
-#include "ops/ops.h"
+#include "layers/config_marks.h"
+#include "layers/layer.h"
+
+static inline bool has_keras2_meaning(const tpk_layer *layer) {
+    return tpk_config_get(layer->options, KERAS_2_MEANING) != NULL;
+}
 
 /* A negative axis counts from the end. */
 static inline int64_t axis_within(int64_t axis, int rank) {
@@ -16,7 +20,7 @@ tpk_status tpk_check_axis(int64_t axis, const tpk_shape *shape);
 /* Refuses an input of another rank. `meaning` is such as "(batch, steps, features)". */
 tpk_status tpk_check_rank(const tpk_shape *shape, int rank, const char *meaning);
 
-/* The second takes a name that has passed the first. */
+/* For the option data_format. */
 tpk_status tpk_check_data_format(const char *name);
 bool tpk_is_channels_first(const char *name);
 
@@ -28,6 +32,12 @@ bool tpk_is_permutation(const tpk_shape *list, int64_t first);
 
 /* With TPK_ANY for a batch. */
 tpk_shape tpk_shape_of_type(const ir_type *type);
+
+/* The reverse: floats in that shape, with the first dimension of `batch`. */
+ir_type tpk_type_with_rows_of(const ir_type *batch, const tpk_shape *shape);
+
+/* Whether the status is TPK_OK. If not, it fails the module of `any` with this thread's message. */
+bool tpk_trace_check(const ir_value *any, tpk_status status);
 
 /* The other axes keep their order. */
 ir_value *tpk_trace_move_axis(ir_value *x, int64_t from, int64_t to);

@@ -5,6 +5,9 @@
 /* The layer came from a file older than Keras 3, and its class has changed since. */
 #define KERAS_2_MEANING "keras2_meaning"
 
+#define KERAS_2_MEANING_FIELD \
+    { .key = KERAS_2_MEANING, .kind = FIELD_IGNORED }
+
 /* The layer runs a user's function. */
 #define USER_CODE "user_code"
 

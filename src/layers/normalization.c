@@ -1,4 +1,270 @@
-/* Normalization layers. */
+/* BatchNormalization and Rescaling. */
+#include "layers/normalization.h"
+
+#include <math.h>
+
+#include "layers/axes.h"
 #include "layers/classes.h"
 
-const layer_class *const tpk_normalization_classes[] = {NULL};
+/* Rows that pad a batch have no variance, and must not make a gradient NaN even if epsilon is 0. */
+static const double LEAST_EPSILON = 1e-20;
+
+tpk_status tpk_check_epsilon(double epsilon) {
+    return epsilon >= 0 ? TPK_OK
+                        : TPK_FAIL(TPK_ERROR_ARGUMENT, "epsilon is %g; it must be at least 0", epsilon);
+}
+
+ir_value *tpk_trace_inverse_deviation(ir_value *variance, double epsilon) {
+    ir_value *sum = tpk_ir_add(variance, tpk_ir_constant_like(variance, fmax(epsilon, LEAST_EPSILON)));
+    return tpk_ir_divide(tpk_ir_constant_like(sum, 1), tpk_ir_unary(MAP_SQRT, sum));
+}
+
+static const option_field batch_fields[] = {
+    FIELD(batch_normalization, axis, FIELD_INTEGER, .number = -1),
+    FIELD(batch_normalization, momentum, FIELD_OPTIONAL_REAL, .number = 0.99),
+    FIELD(batch_normalization, epsilon, FIELD_OPTIONAL_REAL, .number = 1e-3),
+    FIELD(batch_normalization, center, FIELD_TRUE),
+    FIELD(batch_normalization, scale, FIELD_TRUE),
+    FIELD(batch_normalization, synchronized, FIELD_FALSE),
+    WEIGHT_FIELDS(batch_normalization, beta, "zeros"),
+    WEIGHT_FIELDS(batch_normalization, gamma, "ones"),
+    FIELD(batch_normalization, moving_mean_initializer, FIELD_INITIALIZER, .fallback = "zeros"),
+    FIELD(batch_normalization, moving_variance_initializer, FIELD_INITIALIZER, .fallback = "ones"),
+    {.key = "renorm", .kind = FIELD_UNSUPPORTED},
+    KERAS_2_MEANING_FIELD,
+    {.key = NULL},
+};
+
+static tpk_status build_batch(const graph_call *call) {
+    const tpk_batch_normalization_options *self = call->layer->given;
+    const tpk_shape *x = &call->inputs[0]->shape;
+    TPK_TRY(tpk_check_epsilon(self->epsilon.value));
+    if (self->momentum.value < 0 || self->momentum.value > 1)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "momentum is %g; it must be from 0 to 1", self->momentum.value);
+    TPK_TRY(tpk_check_axis(self->axis, x));
+    const tpk_shape shape = TPK_SHAPE(x->dims[axis_within(self->axis, x->rank)]);
+    int count = 0;
+    if (self->scale.value)
+        TPK_TRY(tpk_declare_weight(call->layer, count++, (weight_request){"gamma", .shape = shape}));
+    if (self->center.value)
+        TPK_TRY(tpk_declare_weight(call->layer, count++, (weight_request){"beta", .shape = shape}));
+    TPK_TRY(tpk_declare_weight(call->layer, count,
+                               (weight_request){"moving_mean", .shape = shape, .fixed = true}));
+    return tpk_declare_weight(call->layer, count + 1,
+                              (weight_request){"moving_variance", .shape = shape, .fixed = true});
+}
+
+/* How a statistic, a vector of features, is summed from a batch and given back to it. */
+typedef struct {
+    ir_value *(*sum)(ir_value *x, int64_t axes);
+    ir_value *(*repeat)(ir_value *statistic, ir_type type);
+} pool;
+
+static ir_value *sum_over_cores(ir_value *x, int64_t axes) {
+    return tpk_ir_reduce_sum(x, 0, axes);
+}
+
+static ir_value *repeat_over_cores(ir_value *statistic, ir_type type) {
+    return tpk_ir_broadcast(statistic, 0, type);
+}
+
+static const pool all_cores = {sum_over_cores, repeat_over_cores};
+static const pool each_core = {tpk_ir_sum_within_core, tpk_ir_broadcast_within_core};
+
+static ir_value *at_least_one(ir_value *count) {
+    return tpk_ir_binary(MAP_MAXIMUM, count, tpk_ir_constant_like(count, 1));
+}
+
+/* Over the cores that have real rows. Each row carries an equal part of its core's value into one sum. */
+static ir_value *mean_over_cores(ir_value *statistic, ir_value *real_rows) {
+    const ir_type type = tpk_type_insert(real_rows->type, 1, last_dim(&statistic->type));
+    ir_value *real = tpk_trace_spread(real_rows, type);
+    ir_value *share = tpk_ir_divide(real, each_core.repeat(at_least_one(each_core.sum(real, 1)), type));
+    ir_value *sum = all_cores.sum(tpk_ir_multiply(share, each_core.repeat(statistic, type)), 1);
+    return tpk_ir_divide(sum, all_cores.sum(share, 1));
+}
+
+static void follow(const layer_call *call, int index, ir_value *statistic, ir_value *real_rows) {
+    const tpk_batch_normalization_options *self = call->layer->given;
+    if (!self->synchronized)
+        statistic = mean_over_cores(statistic, real_rows);
+    ir_value *kept = tpk_ir_scale(call->step->fixed_weight(call, index, NULL), self->momentum.value);
+    ir_value *next = tpk_ir_add(kept, tpk_ir_scale(statistic, 1 - self->momentum.value));
+    call->step->fixed_weight(call, index, tpk_ir_stop_gradient(next));
+}
+
+/* Keras 2 gives images to a kernel of TensorFlow's, which ignores a mask and keeps the unbiased variance. */
+static bool was_fused(const layer_call *call, int64_t axis) {
+    const tpk_batch_normalization_options *self = call->layer->given;
+    const int rank = call->inputs[0]->type.rank;
+    return has_keras2_meaning(call->layer) && !self->synchronized && (rank == 4 || rank == 5) &&
+           (axis == 1 || axis == rank - 1);
+}
+
+/* `axis` has been moved to the end of x. */
+static ir_value *normalize_by_batch(const layer_call *call, ir_value *x, int64_t axis) {
+    const tpk_batch_normalization_options *self = call->layer->given;
+    const pool *rows = self->synchronized ? &all_cores : &each_core;
+    const int last = x->type.rank - 1, first_statistic = call->layer->weight_count - 2;
+    const ir_type given = call->inputs[0]->type;
+    ir_value *real_rows = call->step->real_rows(call, x);
+    ir_value *counted = tpk_trace_spread(tpk_trace_differs(real_rows, 0), x->type);
+    if (call->masks[0] && !was_fused(call, axis))
+        counted =
+            tpk_trace_both(counted, tpk_trace_move_axis(tpk_trace_spread(call->masks[0], given), axis, last));
+
+    ir_value *count = at_least_one(rows->sum(tpk_ir_convert(counted, IR_F32), last));
+    ir_value *mean = tpk_ir_divide(rows->sum(tpk_trace_fill_masked(x, counted, 0), last), count);
+    ir_value *centered = tpk_ir_subtract(x, rows->repeat(mean, x->type));
+    ir_value *deviations = tpk_trace_fill_masked(centered, counted, 0);
+    ir_value *squares = rows->sum(tpk_ir_multiply(deviations, deviations), last);
+    ir_value *variance = tpk_ir_divide(squares, count);
+
+    ir_value *freedom =
+        was_fused(call, axis) ? at_least_one(tpk_ir_subtract(count, tpk_ir_constant_like(count, 1))) : count;
+    follow(call, first_statistic, mean, real_rows);
+    follow(call, first_statistic + 1, tpk_ir_divide(squares, freedom), real_rows);
+    return tpk_ir_multiply(centered,
+                           rows->repeat(tpk_trace_inverse_deviation(variance, self->epsilon.value), x->type));
+}
+
+static ir_value *normalize_by_history(const layer_call *call, ir_value *x) {
+    const tpk_batch_normalization_options *self = call->layer->given;
+    const int first_statistic = call->layer->weight_count - 2;
+    ir_value *mean = call->step->fixed_weight(call, first_statistic, NULL);
+    ir_value *inverse = tpk_trace_inverse_deviation(call->step->fixed_weight(call, first_statistic + 1, NULL),
+                                                    self->epsilon.value);
+    x = tpk_ir_subtract(x, tpk_ir_broadcast(mean, 0, x->type));
+    return tpk_ir_multiply(x, tpk_ir_broadcast(inverse, 0, x->type));
+}
+
+/* Gamma cannot be folded into a core's own statistics, since its gradient is a sum over all cores. */
+static void trace_batch(const layer_call *call) {
+    const tpk_batch_normalization_options *self = call->layer->given;
+    const int rank = call->inputs[0]->type.rank;
+    const int64_t axis = axis_within(self->axis, rank);
+    ir_value *x = tpk_trace_move_axis(call->inputs[0], axis, rank - 1);
+    x = call->training && !call->layer->frozen ? normalize_by_batch(call, x, axis)
+                                               : normalize_by_history(call, x);
+    if (self->scale.value)
+        x = tpk_ir_multiply(x, tpk_ir_broadcast(call->weights[0], 0, x->type));
+    if (self->center.value)
+        x = tpk_ir_add(x, tpk_ir_broadcast(call->weights[self->scale.value], 0, x->type));
+    call->outputs[0] = tpk_trace_move_axis(x, rank - 1, axis);
+}
+
+static const layer_class batch_class = {.class_name = "BatchNormalization",
+                                        .default_name = "batch_normalization",
+                                        LAYER_OPTIONS(batch_normalization),
+                                        .fields = batch_fields,
+                                        .keeps_mask = true,
+                                        .takes_mask = true,
+                                        .build = build_batch,
+                                        .trace = trace_batch};
+
+/* Copies the numbers to the graph. One alone is written as a scalar. */
+static tpk_status write_numbers(config_builder *builder, const char *key, tpk_numbers *numbers,
+                                config **value) {
+    if (!numbers->items || numbers->count < 1 || numbers->count > MAX_LISTED_NUMBERS)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s needs 1 to %d numbers", key, MAX_LISTED_NUMBERS);
+    double *copy = tpk_arena_allocate(builder->memory, numbers->count, sizeof *copy);
+    if (!copy)
+        return TPK_OUT_OF_MEMORY();
+    *value = numbers->count == 1 ? tpk_config_real(builder, numbers->items[0])
+                                 : tpk_config_new(builder, CONFIG_LIST);
+    for (size_t i = 0; i < numbers->count; i++) {
+        copy[i] = numbers->items[i];
+        if (!isfinite(copy[i]))
+            return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has %g; it must be finite", key, copy[i]);
+        if (numbers->count > 1)
+            tpk_config_append(*value, tpk_config_real(builder, copy[i]));
+    }
+    numbers->items = copy;
+    return TPK_OK;
+}
+
+static bool read_numbers(options_reader *reader, const config *value, tpk_numbers *numbers) {
+    const config *first = value->kind == CONFIG_LIST ? value->first : value;
+    size_t count = 0;
+    for (const config *item = first; item; item = item == value ? NULL : item->next, count++)
+        if (!config_is_number(item))
+            return false;
+    double *items = tpk_arena_allocate(reader->memory, count, sizeof *items);
+    for (size_t i = 0; items && i < count; i++, first = first->next)
+        items[i] = first->real;
+    *numbers = (tpk_numbers){items, count};
+    return items && count > 0 && count <= MAX_LISTED_NUMBERS;
+}
+
+static tpk_status write_scale(config_builder *builder, void *options, config **value) {
+    return write_numbers(builder, "scale", &((tpk_rescaling_options *)options)->scale, value);
+}
+
+static bool read_scale(options_reader *reader, const config *value, void *options) {
+    return read_numbers(reader, value, &((tpk_rescaling_options *)options)->scale);
+}
+
+static tpk_status write_offset(config_builder *builder, void *options, config **value) {
+    static const double zero = 0;
+    tpk_numbers *offset = &((tpk_rescaling_options *)options)->offset;
+    if (offset->count == 0)
+        *offset = (tpk_numbers){&zero, 1};
+    return write_numbers(builder, "offset", offset, value);
+}
+
+static bool read_offset(options_reader *reader, const config *value, void *options) {
+    return read_numbers(reader, value, &((tpk_rescaling_options *)options)->offset);
+}
+
+static const option_field rescaling_fields[] = {
+    {.key = "scale", .kind = FIELD_OWN, .write = write_scale, .read = read_scale},
+    {.key = "offset", .kind = FIELD_OWN, .write = write_offset, .read = read_offset},
+    KERAS_2_MEANING_FIELD,
+    {.key = NULL},
+};
+
+static tpk_status check_features(const tpk_shape *x, const char *key, tpk_numbers numbers) {
+    if (numbers.count == 1 || (x->rank > 1 && x->dims[x->rank - 1] == (int64_t)numbers.count))
+        return TPK_OK;
+    return TPK_FAIL(TPK_ERROR_SHAPE, "its %s has %zu numbers, but its input has the shape %s", key,
+                    numbers.count, tpk_shape_text(x).text);
+}
+
+static tpk_status build_rescaling(const graph_call *call) {
+    const tpk_rescaling_options *self = call->layer->given;
+    TPK_TRY(check_features(&call->inputs[0]->shape, "scale", self->scale));
+    return check_features(&call->inputs[0]->shape, "offset", self->offset);
+}
+
+static ir_value *numbers_like(const ir_value *x, tpk_numbers numbers) {
+    return numbers.count == 1
+               ? tpk_ir_constant_like(x, numbers.items[0])
+               : tpk_ir_broadcast(tpk_trace_numbers(graph_of(x), numbers.items, (int64_t)numbers.count), 0,
+                                  x->type);
+}
+
+static void trace_rescaling(const layer_call *call) {
+    const tpk_rescaling_options *self = call->layer->given;
+    ir_value *scaled = tpk_ir_multiply(call->inputs[0], numbers_like(call->inputs[0], self->scale));
+    call->outputs[0] = tpk_ir_add(scaled, numbers_like(scaled, self->offset));
+    call->output_masks[0] = has_keras2_meaning(call->layer) ? NULL : call->masks[0];
+}
+
+static const layer_class rescaling_class = {.class_name = "Rescaling",
+                                            .default_name = "rescaling",
+                                            LAYER_OPTIONS(rescaling),
+                                            .fields = rescaling_fields,
+                                            .build = build_rescaling,
+                                            .trace = trace_rescaling};
+
+const layer_class *const tpk_normalization_classes[] = {&batch_class, &tpk_layer_normalization_class,
+                                                        &rescaling_class, NULL};
+
+tpk_node *tpk_batch_normalization(tpk_graph *graph, tpk_node *x,
+                                  const tpk_batch_normalization_options *options) {
+    return tpk_add_layer(graph, &batch_class, options, TPK_NODES(x));
+}
+
+tpk_node *tpk_rescaling(tpk_graph *graph, tpk_node *x, const tpk_rescaling_options *options) {
+    return tpk_add_layer(graph, &rescaling_class, options, TPK_NODES(x));
+}
