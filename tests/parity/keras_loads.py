@@ -44,6 +44,14 @@ def input_shapes(model):
             yield from input_shapes(layer)
 
 
+def as_in_json(value):
+    """Which has no tuples. A wrapped layer loses its name too, and the record of its first call."""
+    if isinstance(value, dict):
+        unsaved = {"name", "build_config"} if value.keys() & {"trainable", "class_name"} else set()
+        return {key: as_in_json(value[key]) for key in value.keys() - unsaved}
+    return [as_in_json(item) for item in value] if isinstance(value, list | tuple) else value
+
+
 def configs(model):
     """What should come back from us as it went. Keras numbers names by how many layers it has made."""
     trained = {id(weight) for weight in model.trainable_weights}
@@ -53,7 +61,9 @@ def configs(model):
     }
     for layer in plain_layers(model):
         config = layer.get_config()
-        yield {key: config[key] for key in config.keys() - {"name", "trainable", "batch_input_shape"}}
+        yield {
+            key: as_in_json(config[key]) for key in config.keys() - {"name", "trainable", "batch_input_shape"}
+        }
 
 
 def check_configs(model, original):
@@ -74,7 +84,7 @@ def load_file(keras, version, path, arguments):
     records.record_predictions(Path(f"{path}.loaded"), model, batches)
     # Keras 3 cannot continue from any whole-model .h5, its own included.
     if path.name != "for_keras3.h5" and not path.with_name("untrainable").exists():
-        records.record_training(Path(f"{path}.resumed"), model, batches[STEPS:])
+        records.record_training(Path(f"{path}.resumed"), model, batches[STEPS:], first_step=STEPS)
 
 
 def main():

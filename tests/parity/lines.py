@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-WORDS = 30
+WORDS, ROWS = 30, 20
 
 
 @dataclasses.dataclass
@@ -22,6 +22,8 @@ class Line:
     # A list has one, or None, for each.
     x: object = None
     y: object = None
+    every_format: bool = False  # keras_saves.py says which lines have this anyway.
+    own_keras_only: bool = False  # The other Keras predicts the same but trains differently.
     # Each of these is a part of the message with which the library must refuse something.
     unsupported: str = ""  # Loading.
     other_keras_refusal: str = ""  # Saving for the other Keras.
@@ -87,6 +89,7 @@ def vocabulary(keras):
         "Floats": lambda *shape, **options: keras.Input(shape, **options),
         "Ids": lambda *shape, **options: keras.Input(shape, dtype="int32", **options),
         "WORDS": WORDS,
+        "ROWS": ROWS,
         "np": np,
         "padded_ids": padded_ids,
         "padded_floats": padded_floats,

@@ -69,6 +69,10 @@ note read_note(const char *folder, const char *name) {
     return read;
 }
 
+bool has_file(const char *folder, const char *name) {
+    return access(join_path(folder, name).text, F_OK) == 0;
+}
+
 void assert_keras_succeeded(const char *folder) {
     const note failure = read_note(folder, "failure");
     if (*failure.text)
@@ -153,7 +157,8 @@ void compare_predictions(tpk_model *model, const char *folder, const char *recor
     assert_true(x.count > 0 && theirs.count > 0);
     /* A single row has a path of its own. */
     const double whole = compare_outputs(model, x, theirs, x.items[0].shape.dims[0]);
-    print_message("largest error: %.2g in an output\n", fmax(whole, compare_outputs(model, x, theirs, 1)));
+    const double single = has_file(folder, "static_batch") ? 0 : compare_outputs(model, x, theirs, 1);
+    print_message("largest error: %.2g in an output\n", fmax(whole, single));
     free_arrays(x);
     free_arrays(theirs);
 }

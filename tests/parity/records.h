@@ -13,11 +13,15 @@ typedef struct {
 } note;
 note read_note(const char *folder, const char *name);
 
+bool has_file(const char *folder, const char *name);
+
 /* Fails the test with Keras's traceback, if it left one in this folder. */
 void assert_keras_succeeded(const char *folder);
 
 /* Takes the step on that batch. `loss` may be NULL. */
 tpk_status train_on_step(tpk_model *model, const char *folder, int step, double *loss);
+
+/* These two reset any stateful layers first. */
 
 /* The weights are the record's, bit for bit, and the predictions are close to its. */
 void compare_predictions(tpk_model *model, const char *folder, const char *record);

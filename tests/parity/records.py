@@ -5,6 +5,8 @@ A record is a folder with any of output0.npy..., weight0.npy... and loss0.npy, w
 """
 
 import contextlib
+import gc
+import importlib
 import itertools
 import logging
 import os
@@ -14,6 +16,7 @@ import warnings
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 
 import numpy as np
+import steps
 import tensorflow as tf
 
 
@@ -21,10 +24,19 @@ def import_keras(version):
     os.environ["KERAS_BACKEND"] = "tensorflow"
     for logger in (tf.get_logger(), logging.getLogger("absl")):
         logger.setLevel("ERROR")
-    warnings.filterwarnings(
-        "ignore", "You are saving your model as an HDF5 file|Do not pass an `input_shape`"
-    )
-    return __import__({2: "tf_keras", 3: "keras"}[version])
+    for text in (
+        "as an HDF5 file",
+        "Do not pass an `input_shape`",
+        "does not support masking",
+        "rms_scaling",
+    ):
+        warnings.filterwarnings("ignore", f".*{text}")
+    name = {2: "tf_keras", 3: "keras"}[version]
+    keras = importlib.import_module(name)
+    steps.install(keras, importlib.import_module(f"{name}.src"), version)
+    # Nothing that is imported is ever garbage, and going through it all takes a third of a second each time.
+    gc.freeze()
+    return keras
 
 
 @contextlib.contextmanager
@@ -67,16 +79,25 @@ def differentiate(model, x, y, sample_weight):
     return loss, [tf.convert_to_tensor(gradient) for gradient in tape.gradient(loss, model.trainable_weights)]
 
 
-def train(model, batches, optimizer=None, differentiate=differentiate):
+def reset_states(model):
+    for layer in model._flatten_layers():
+        if getattr(layer, "stateful", False) and hasattr(layer, "cell"):
+            layer.reset_states()
+
+
+def train(model, batches, optimizer=None, differentiate=differentiate, first_step=0, cores=1):
     losses = []
-    for batch in batches:
-        loss, gradients = differentiate(model, *batch)
+    reset_states(model)
+    for number, batch in enumerate(batches, first_step):
+        with steps.training_step(model, number, len(tf.nest.flatten(batch[0])[0]), cores):
+            loss, gradients = differentiate(model, *batch)
         (optimizer or model.optimizer).apply_gradients(zip(gradients, model.trainable_weights, strict=True))
         losses.append(loss)
     return np.array(losses, np.float32)
 
 
 def record_predictions(folder, model, batches):
+    reset_states(model)
     write_arrays(folder, "output", tf.nest.flatten(model(batches[0][0], training=False)))
     write_arrays(folder, "weight", model.get_weights())
 

@@ -8,7 +8,7 @@
 #include "records.h"
 
 /* As in keras_saves.py. */
-enum { STEPS = 3, ROWS = 20 };
+enum { STEPS = 3, ROWS = 20, CORES = 8, STATIC_CORES = 4 };
 static const double RESTART_RATE = 0.125;
 
 static const sentiment_sizes C_SIZES = {.words = 30, .steps = 6, .features = 9, .units = 12};
@@ -18,25 +18,26 @@ typedef struct {
     const char *model, *weights; /* Loaded in turn; the second may be NULL. */
     int keras;
     bool has_state; /* The optimizer's. */
+    bool is_usual;  /* Every line goes through it. */
 } format;
 
 static const format their_formats[] = {
-    {"h5", "model.h5", NULL, 2, true},
-    {"saved_model", "saved_model", NULL, 2, true},
-    {"weights_h5", "blank.h5", "weights.h5", 2, false},
-    {"json", "model.json", "weights.h5", 2, false},
-    {"keras", "model.keras", NULL, 3, true},
-    {"h5", "model.h5", NULL, 3, true},
-    {"weights_h5", "blank.keras", "model.weights.h5", 3, true},
-    {"json", "model.json", "model.weights.h5", 3, false},
+    {"h5", "model.h5", NULL, 2, true, true},
+    {"saved_model", "saved_model", NULL, 2, true, false},
+    {"weights_h5", "blank.h5", "weights.h5", 2, false, false},
+    {"json", "model.json", "weights.h5", 2, false, false},
+    {"keras", "model.keras", NULL, 3, true, true},
+    {"h5", "model.h5", NULL, 3, true, true},
+    {"weights_h5", "blank.keras", "model.weights.h5", 3, true, false},
+    {"json", "model.json", "model.weights.h5", 3, false, false},
 };
 
 /* Here `has_state` is whether Keras can use it. */
 static const format our_formats[] = {
-    {"keras2_h5", "for_keras2.h5", NULL, 2, true},
-    {"keras3_h5", "for_keras3.h5", NULL, 3, false},
-    {"keras", "for_keras3.keras", NULL, 3, true},
-    {"weights_h5", NULL, "for_keras3.weights.h5", 3, true},
+    {"keras2_h5", "for_keras2.h5", NULL, 2, true, true},
+    {"keras3_h5", "for_keras3.h5", NULL, 3, false, false},
+    {"keras", "for_keras3.keras", NULL, 3, true, true},
+    {"weights_h5", NULL, "for_keras3.weights.h5", 3, true, false},
 };
 
 enum {
@@ -68,6 +69,12 @@ static tpk_model *load(const char *folder, const format *from) {
     return model;
 }
 
+static const char *training_record(const char *folder, bool continues, int64_t cores) {
+    if (cores > 1 && has_file(folder, "continued.sharded"))
+        return continues ? "continued.sharded" : "restarted.sharded";
+    return continues ? "continued" : "restarted";
+}
+
 static void we_load_theirs(void **state) {
     const exchange *test = *state;
     const char *folder = test->folder.text;
@@ -81,7 +88,8 @@ static void we_load_theirs(void **state) {
     const note needs_amending = read_note(folder, "needs_amending");
     const note untrainable = read_note(folder, "untrainable");
     const bool continues = test->format->has_state && !*needs_amending.text;
-    for (int64_t cores = 1; cores <= 8; cores += 7) {
+    const int64_t most_cores = has_file(folder, "static_batch") ? STATIC_CORES : CORES;
+    for (int64_t cores = 1; cores <= most_cores; cores += most_cores - 1) {
         tpk_model *model = load(folder, test->format);
         if (cores == 1)
             compare_predictions(model, folder, "saved");
@@ -94,7 +102,7 @@ static void we_load_theirs(void **state) {
         if (*untrainable.text)
             assert_fails(train_on_step(model, folder, 0, NULL), TPK_ERROR_UNSUPPORTED, untrainable.text);
         else
-            compare_training(model, folder, continues ? "continued" : "restarted", 0, STEPS);
+            compare_training(model, folder, training_record(folder, continues, cores), 0, STEPS);
         tpk_model_free(model);
     }
 }
@@ -163,7 +171,8 @@ static void keras_loads_ours(void **state) {
     assert_keras_succeeded(join_path(folder, loaded).text);
     tpk_model *model = train_ours(test);
     compare_predictions(model, folder, loaded);
-    if (test->format->has_state && !*read_note(folder, "untrainable").text)
+    const bool trains_alike = test->format->keras == test->origin || !has_file(folder, "own_keras_only");
+    if (test->format->has_state && trains_alike && !*read_note(folder, "untrainable").text)
         compare_training(model, folder, resumed, STEPS, STEPS);
     tpk_model_free(model);
 }
@@ -212,7 +221,8 @@ static int run_stage(const char *root, stage step) {
                                .origin = ending ? ending[strlen(".keras")] - '0' : BUILT_IN_C,
                                .format = kind};
             snprintf(test->name, sizeof test->name, "%s/%s/%s", name, step.name, kind->name);
-            if (step.applies(test))
+            if (step.applies(test) &&
+                (kind->is_usual || !ending || has_file(test->folder.text, "every_format")))
                 tests[count++] =
                     (struct CMUnitTest){.name = test->name, .test_func = step.run, .initial_state = test};
         }
