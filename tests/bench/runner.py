@@ -33,6 +33,8 @@ PEERS = {
     "keras3-jax": Peer("jt"),
     "torch": Peer("jt"),
     "torch-bf16": Peer("jt"),
+    "torch-compiled": Peer("jt"),
+    "torch-compiled-bf16": Peer("jt"),
     "onnxruntime": Peer("jt", trains=False),
 }
 

@@ -13,6 +13,9 @@ SPEEDUP_TARGETS = {
     "imdb-train-embedding-300": 2,
     "imdb-train-vocabulary-200000": 2,
     "imdb-train-end-padding": 2,
+    "gru-train": 3,
+    "bilstm-train": 3,
+    "transformer-train": 1,
 }
 FIRST_RESULT_LIMITS_S = {"imdb-train": 0.5}
 PEAK_LIMITS_MIB = {"imdb-train": 200}

@@ -87,7 +87,6 @@ TEST(refuses_with_a_reason) {
         {"imdb-train --threads 0", 2, "--threads takes a whole number from 1"},
         {"imdb-train --rows 8x", 2, "not \"8x\""},
         {"imdb-train --precision f16", 2, "f32 or bf16"},
-        {"mlp-train", 1, "do not exist yet"},
         {"unet-train", 1, "do not exist yet"},
         /* This one is the library's, and shows that the flag reaches it. */
         {"imdb-train-full --rows 8 --length 2 --disable magic", 1, "magic"},
@@ -123,7 +122,8 @@ TEST(dumps_the_batches_that_numpy_draws) {
     char text[256];
     read_all(fopen(join_path(folder, "workload.json").text, "r"), text, sizeof text);
     assert_string_equal(text, "{\"name\": \"imdb-train-full\", \"trains\": true, \"rows\": 2, \"length\": 3, "
-                              "\"words\": 10000, \"features\": 128, \"units\": 32}\n");
+                              "\"words\": 10000, \"features\": 128, \"units\": 32, \"encoder\": \"lstm\", "
+                              "\"optimizer\": \"rmsprop\"}\n");
     remove_folder(folder);
 }
 

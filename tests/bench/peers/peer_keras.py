@@ -3,13 +3,38 @@
 import importlib
 
 
+def add_bilstm(layers, x, units):
+    for return_sequences in (True, False):
+        x = layers.Bidirectional(layers.LSTM(units, return_sequences=return_sequences))(x)
+        x = layers.Dropout(0.2)(x)
+    return x
+
+
+def add_transformer(layers, x, units):
+    def add_and_normalize(x, change):
+        return layers.LayerNormalization()(layers.Add()([x, layers.Dropout(0.1)(change)]))
+
+    for _ in range(2):
+        x = add_and_normalize(x, layers.MultiHeadAttention(4, 32)(x, x))
+        x = add_and_normalize(x, layers.Dense(x.shape[-1])(layers.Dense(units, activation="relu")(x)))
+    return layers.GlobalAveragePooling1D()(x)
+
+
+ENCODERS = {
+    "lstm": lambda layers, x, units: layers.LSTM(units)(x),
+    "gru": lambda layers, x, units: layers.GRU(units)(x),
+    "bilstm": add_bilstm,
+    "transformer": add_transformer,
+}
+
+
 def make_model(keras, workload):
     if workload.words:
         source = keras.Input((workload.length,), dtype="int32")
         x = keras.layers.Embedding(workload.words, workload.features)(source)
     else:
         x = source = keras.Input((workload.length, workload.features))
-    x = keras.layers.LSTM(workload.units)(x)
+    x = ENCODERS[workload.encoder](keras.layers, x, workload.units)
     return keras.Model(source, keras.layers.Dense(1, activation="sigmoid")(x))
 
 
@@ -22,6 +47,7 @@ def make_step(peer, workload, threads):
     keras = importlib.import_module("tf_keras" if peer.startswith("keras2") else "keras")
     model = make_model(keras, workload)
     uses_xla = peer.endswith(("xla", "jax"))
-    model.compile(keras.optimizers.RMSprop(1e-3), "binary_crossentropy", jit_compile=uses_xla)
+    optimizer = {"rmsprop": keras.optimizers.RMSprop, "adam": keras.optimizers.Adam}[workload.optimizer]
+    model.compile(optimizer(1e-3), "binary_crossentropy", jit_compile=uses_xla)
     step = model.train_on_batch if workload.trains else lambda x, _: model.predict_on_batch(x)
     return step, backend.__version__

@@ -46,8 +46,9 @@ void dump_workload(const workload *work, const batches *all, const char *folder)
     FILE *file = create_file(folder, "workload.json");
     fprintf(file,
             "{\"name\": \"%s\", \"trains\": %s, \"rows\": %lld, \"length\": %lld, \"words\": %lld, "
-            "\"features\": %lld, \"units\": %lld}\n",
+            "\"features\": %lld, \"units\": %lld, \"encoder\": \"%s\", \"optimizer\": \"%s\"}\n",
             work->name, work->trains ? "true" : "false", (long long)work->rows, (long long)work->length,
-            (long long)work->words, (long long)work->features, (long long)work->units);
+            (long long)work->words, (long long)work->features, (long long)work->units, work->encoder->name,
+            work->encoder->optimizer);
     finish_file(file, folder, "workload.json");
 }

@@ -38,9 +38,9 @@ static void compile(tpk_model *model, const flags *given) {
     tpk_strategy *strategy = NULL;
     if (given->cores > 0)
         check(tpk_strategy_new(TPK_OPTS(strategy, .cores = given->cores), &strategy));
-    const tpk_optimizer_options *rmsprop =
-        TPK_OPTS(optimizer, .name = "rmsprop", .learning_rate = TPK_SET(1e-3));
-    check(tpk_model_compile(model, TPK_OPTS(compile, .optimizer = rmsprop, .loss = "binary_crossentropy",
+    const tpk_optimizer_options *optimizer =
+        TPK_OPTS(optimizer, .name = given->work.encoder->optimizer, .learning_rate = TPK_SET(1e-3));
+    check(tpk_model_compile(model, TPK_OPTS(compile, .optimizer = optimizer, .loss = "binary_crossentropy",
                                             .strategy = strategy, .precision = given->precision,
                                             .threads = (int32_t)given->threads,
                                             .disabled_rewrites = {given->disabled, given->disabled_count})));

@@ -6,37 +6,49 @@
 
 #include "errors.h"
 
+static tpk_node *add_lstm(tpk_graph *graph, tpk_node *x, int64_t units) {
+    return tpk_lstm(graph, x, TPK_OPTS(lstm, .units = units));
+}
+
+static const encoder lstm = {"lstm", add_lstm, "rmsprop"}, gru = {"gru", NULL, "rmsprop"},
+                     bilstm = {"bilstm", NULL, "adam"}, transformer = {"transformer", NULL, "adam"};
+
 // clang-format off
 static const workload workloads[] = {
-    /* name             trains input                batches rows length words features units */
-    {"imdb-train",       true,  REVIEWS,               19,  1024, 500, 10000,  128, 32,
+    /* name             trains input                batches rows length words features units encoder */
+    {"imdb-train",       true,  REVIEWS,               19,  1024, 500, 10000,  128, 32, &lstm,
      "Embedding(10000, 128) > LSTM(32) > Dense(1), RMSprop, 1024 real reviews x 500"},
-    {"imdb-train-full",  true,  UNIFORM_IDS,           4,   1024, 500, 10000,  128, 32,
+    {"imdb-train-full",  true,  UNIFORM_IDS,           4,   1024, 500, 10000,  128, 32, &lstm,
      "the same on uniformly random ids: no padding, no frequent words"},
-    {"imdb-predict",     false, REVIEWS,               19,  1024, 500, 10000,  128, 32,
+    {"imdb-predict",     false, REVIEWS,               19,  1024, 500, 10000,  128, 32, &lstm,
      "the same model, forward only, 1024 real reviews"},
-    {"imdb-predict-1",   false, REVIEWS,               200, 1,    500, 10000,  128, 32,
+    {"imdb-predict-1",   false, REVIEWS,               200, 1,    500, 10000,  128, 32, &lstm,
      "the same model, forward only, one real review a call"},
-    {"lstm-wide-train",  true,  NORMAL_FLOATS,         4,   256,  100, 0,      128, 256,
+    {"lstm-wide-train",  true,  NORMAL_FLOATS,         4,   256,  100, 0,      128, 256, &lstm,
      "floats (256, 100, 128) > LSTM(256) > Dense(1), RMSprop"},
-    {"imdb-train-units-50", true, REVIEWS,             19,  1024, 500, 10000,  128, 50,
+    {"imdb-train-units-50", true, REVIEWS,             19,  1024, 500, 10000,  128, 50, &lstm,
      "imdb-train with LSTM(50)"},
-    {"imdb-train-units-100", true, REVIEWS,            19,  1024, 500, 10000,  128, 100,
+    {"imdb-train-units-100", true, REVIEWS,            19,  1024, 500, 10000,  128, 100, &lstm,
      "imdb-train with LSTM(100)"},
-    {"imdb-train-embedding-300", true, REVIEWS,        19,  1024, 500, 10000,  300, 32,
+    {"imdb-train-embedding-300", true, REVIEWS,        19,  1024, 500, 10000,  300, 32, &lstm,
      "imdb-train with Embedding(10000, 300)"},
-    {"imdb-train-vocabulary-200000", true, REVIEWS,    19,  1024, 500, 200000, 128, 32,
+    {"imdb-train-vocabulary-200000", true, REVIEWS,    19,  1024, 500, 200000, 128, 32, &lstm,
      "imdb-train with Embedding(200000, 128), and every word of the reviews"},
-    {"imdb-train-end-padding", true, REVIEWS_PADDED_AT_END, 19, 1024, 500, 10000, 128, 32,
+    {"imdb-train-end-padding", true, REVIEWS_PADDED_AT_END, 19, 1024, 500, 10000, 128, 32, &lstm,
      "imdb-train with the padding after each review"},
+    {"gru-train",        true,  REVIEWS,               19,  1024, 500, 10000,  128, 32, &gru,
+     "imdb-train with GRU(32)"},
+    {"bilstm-train",     true,  REVIEWS,               76,  256,  200, 10000,  128, 64, &bilstm,
+     "Embedding > 2 x [Bidirectional(LSTM(64)) > Dropout(0.2)] > Dense(1), Adam, 256 reviews x 200"},
+    {"transformer-train", true, REVIEWS,               304, 64,   128, 10000,  128, 512, &transformer,
+     "Embedding > 2 encoder blocks (4 heads of 32, 512 hidden) > mean > Dense(1), Adam, 64 reviews x 128"},
 };
 // clang-format on
 
 static const struct {
     const char *name, *needs;
 } unsupported[] = {
-    {"mlp-train", "the softmax activation and the sparse categorical cross-entropy loss"},
-    {"unet-train", "convolution, pooling, upsampling and concatenation layers"},
+    {"unet-train", "convolution, 2D pooling and upsampling layers"},
 };
 
 workload find_workload(const char *name) {
@@ -64,7 +76,9 @@ tpk_model *make_model(const workload *work) {
     } else {
         x = source = tpk_input(graph, TPK_OPTS(input, .shape = TPK_SHAPE(work->length, work->features)));
     }
-    x = tpk_lstm(graph, x, TPK_OPTS(lstm, .units = work->units));
+    if (!work->encoder->add)
+        stop(EXIT_FAILURE, "%s needs layers that do not exist yet", work->name);
+    x = work->encoder->add(graph, x, work->units);
     x = tpk_dense(graph, x, TPK_OPTS(dense, .units = 1, .activation = "sigmoid"));
     tpk_model *model = NULL;
     check(
