@@ -56,20 +56,25 @@ static ir_value *mean_of_last(ir_value *x) {
     return tpk_ir_scale(tpk_ir_reduce_sum(x, x->type.rank - 1, 1), 1 / (double)last_dim(&x->type));
 }
 
-static ir_value *weight_for(const layer_call *call, int index, const ir_value *x) {
+/* Weight `index` as a vector, or if the layer lacks it, one of `otherwise`. */
+static ir_value *vector_for(const layer_call *call, bool present, int index, const ir_value *x,
+                            double otherwise) {
     const ir_type flat = {.rank = 1, .dims = {last_dim(&x->type)}};
-    return tpk_ir_broadcast(tpk_ir_reshape(call->weights[index], flat), 0, x->type);
+    return present ? tpk_ir_reshape(call->weights[index], flat)
+                   : tpk_ir_constant(graph_of(x), flat, otherwise);
 }
 
 static ir_value *normalize_last(const layer_call *call, ir_value *x) {
     const tpk_layer_normalization_options *self = call->layer->given;
+    ir_value *gamma = vector_for(call, has_gamma(self), 0, x, 1);
+    if (!self->rms_scaling)
+        return tpk_ir_layer_norm(x, gamma, vector_for(call, has_beta(self), has_gamma(self), x, 0),
+                                 self->epsilon.value);
     ir_value *centered = tpk_ir_subtract(x, tpk_trace_spread(mean_of_last(x), x->type));
     ir_value *inverse =
         tpk_trace_inverse_deviation(mean_of_last(tpk_ir_multiply(centered, centered)), self->epsilon.value);
-    x = tpk_ir_multiply(self->rms_scaling ? x : centered, tpk_trace_spread(inverse, x->type));
-    if (has_gamma(self))
-        x = tpk_ir_multiply(x, weight_for(call, 0, x));
-    return has_beta(self) ? tpk_ir_add(x, weight_for(call, has_gamma(self), x)) : x;
+    return tpk_ir_multiply(tpk_ir_multiply(x, tpk_trace_spread(inverse, x->type)),
+                           tpk_ir_broadcast(gamma, 0, x->type));
 }
 
 /* The axes are moved to the end, unless they are there, and made one. */
