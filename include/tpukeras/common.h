@@ -37,6 +37,11 @@ typedef struct tpk_optional_double {
     bool is_set;
 } tpk_optional_double;
 
+typedef struct tpk_optional_int64 {
+    int64_t value;
+    bool is_set;
+} tpk_optional_int64;
+
 // clang-format off
 #define TPK_SET(value) {(value), true}
 // clang-format on

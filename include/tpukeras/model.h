@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "tpukeras/graph.h"
+#include "tpukeras/losses.h"
 #include "tpukeras/optimizer.h"
 #include "tpukeras/strategy.h"
 
@@ -47,12 +48,15 @@ typedef struct tpk_names {
 typedef struct tpk_compile_options {
     size_t struct_size;
     const tpk_optimizer_options *optimizer; /* RMSProp with its defaults. */
-    /* "binary_crossentropy" or "mean_squared_error" ("mse"), summed over the outputs.
-     * Without one the model can only predict. */
+    /* The name of every output's loss; see losses.h. Without this or `losses` the model can only predict. */
     const char *loss;
-    /* "binary_accuracy", "mean_squared_error" ("mse"), or "accuracy" ("acc"), which is binary accuracy for
-     * an output of one unit. Each is taken for every output. */
-    tpk_names metrics;
+    /* In its place, losses with options: one for all the outputs, or one for each, where NULL is none. */
+    tpk_measures losses;
+    tpk_numbers loss_weights; /* One for each output, whose losses are summed with these factors: 1. */
+    /* Names of metrics, each taken for every output. Only the second kind follows sample and class weights.
+     */
+    tpk_names metrics, weighted_metrics;
+    tpk_measures metric_options;  /* More metrics, with options or for one output. */
     const tpk_strategy *strategy; /* Copied. Without one the model runs as one replica. */
     tpk_precision precision;
     /* Host threads, the caller's included. The default is what the affinity mask and the cgroup's quota
@@ -61,9 +65,9 @@ typedef struct tpk_compile_options {
     /* Host rewrites to switch off, for measuring or debugging: any of "distinct_ids", "shared_prefix",
      * "row_groups", "shared_packing", "fusion" and "kept_tables". */
     tpk_names disabled_rewrites;
-    /* Changes a model that is already compiled, or was loaded so: it keeps whatever is not given here. An
-     * optimizer without a name changes only the numbers that it gives, and keeps the state. For a model that
-     * is not compiled, this makes no difference. */
+    /* Changes a model that is already compiled, or was loaded so: it keeps whatever is not given here. Any
+     * metric replaces them all. An optimizer without a name changes only the options that it gives, and keeps
+     * the state. For a model that is not compiled, this makes no difference. */
     bool amend;
     uint8_t reserved[7];
 } tpk_compile_options;
@@ -72,13 +76,15 @@ typedef struct tpk_compile_options {
  * built when that shape is first run. A model can predict without this call, as if with all the defaults. */
 TPK_API tpk_status tpk_model_compile(tpk_model *model, const tpk_compile_options *options);
 
-/* Changes the rate of a compiled model, keeping its programs and the optimizer's state. */
+/* Changes the rate of a compiled model, keeping its programs and the optimizer's state. As in Keras, it is
+ * refused if the rate follows a schedule. */
 TPK_API tpk_status tpk_model_set_learning_rate(tpk_model *model, double learning_rate);
 
-/* The rate of the next step; NaN if the model is not compiled. */
+/* The rate of the next step; NaN if the model is not compiled. Like the one that is set, it includes
+ * scale_with_replicas but not `decay`. */
 TPK_API double tpk_model_learning_rate(const tpk_model *model);
 
-/* How many updates the optimizer has made. */
+/* How many updates the optimizer has made. With gradient accumulation there are fewer than steps. */
 TPK_API int64_t tpk_model_iterations(const tpk_model *model);
 
 /* Prints Keras's table of layers, output shapes and parameter counts. */

@@ -19,6 +19,8 @@ config *tpk_compose_model(composer *self, const model_spec *model);
 /* An .h5's training config, or a .keras's compile_config. */
 config *tpk_compose_training(composer *self, const model_spec *model, const training_spec *training);
 
+config *tpk_compose_optimizer(composer *self, const training_spec *training);
+
 /* The optimizer's variables. State that the weights lack is saved as a fresh optimizer's. */
 tpk_status tpk_compose_state(composer *self, const model_spec *model, const training_spec *training,
                              stored_layer *state);

@@ -1,142 +1,90 @@
-/* Writes the compile settings and the optimizer's variables as Keras 2 or 3 does. */
-#include <strings.h>
-
-#include "base/array.h"
-#include "base/options.h"
+/* Writes the compile settings as Keras 2 or 3 does. */
 #include "formats/compose.h"
+#include "formats/dialect.h"
+#include "training/measures.h"
 
-static bool is_rmsprop(const tpk_optimizer_options *options) {
-    return strcasecmp(options->name, "rmsprop") == 0;
+static bool is_plain(const config *settings) {
+    return !settings || !settings->first;
 }
 
-static bool is_legacy(const tpk_optimizer_options *options) {
-    return is_rmsprop(options) && options->variant == TPK_RMSPROP_KERAS_LEGACY;
-}
-
-static double learning_rate(const tpk_optimizer_options *options) {
-    return double_or(options->learning_rate, is_rmsprop(options) ? 0.001 : 0.01);
-}
-
-static config *compose_optimizer(composer *self, const tpk_optimizer_options *options) {
+static config *compose_loss(composer *self, const tpk_loss_options *loss) {
     config_builder *builder = &self->builder;
-    const char *class_name = is_rmsprop(options) ? "RMSprop" : "SGD";
+    if (!loss)
+        return tpk_config_new(builder, CONFIG_NULL);
+    /* As with Keras's own files, whoever loads this must supply the function. The prefix keeps its name from
+     * being taken for one of Keras's. */
+    if (loss->function) {
+        const char *name = tpk_arena_format(builder->memory, "Custom>%s", loss->name);
+        builder->failed |= !name;
+        return tpk_config_string(builder, name ? name : "");
+    }
+    const measure_class *class = tpk_find_measure(loss->name, true);
     config *settings = tpk_config_new(builder, CONFIG_OBJECT);
-    tpk_config_set(builder, settings, "name", tpk_config_string(builder, class_name));
-    tpk_config_set(builder, settings, "learning_rate", tpk_config_real(builder, learning_rate(options)));
-    tpk_config_set(builder, settings, "momentum", tpk_config_real(builder, options->momentum.value));
-    if (is_rmsprop(options)) {
-        const double epsilon =
-            double_or(options->epsilon, options->variant == TPK_RMSPROP_TF_TRAIN ? 1e-10 : 1e-7);
-        tpk_config_set(builder, settings, "rho", tpk_config_real(builder, double_or(options->rho, 0.9)));
-        tpk_config_set(builder, settings, "epsilon", tpk_config_real(builder, epsilon));
-    }
-    if (self->target.keras == 2 && !is_legacy(options)) {
-        tpk_config_set(builder, settings, "is_legacy_optimizer", tpk_config_bool(builder, false));
-        class_name = is_rmsprop(options) ? "Custom>RMSprop" : "Custom>SGD"; /* As tf_keras names them. */
-    }
-    if (self->target.keras == 3 && is_legacy(options) && options->momentum.value == 0)
-        tpk_note(&self->refused,
-                 "the optimizer is the legacy RMSprop, which adds epsilon outside the square root; "
-                 "Keras 3's adds it inside; save without the optimizer, or for Keras 2");
-    return tpk_compose_object(self, "keras.optimizers", class_name, settings);
+    tpk_write_settings(tpk_measure_settings(class), loss, settings, builder);
+    return is_plain(settings) ? tpk_config_string(builder, class->name)
+                              : tpk_compose_object(self, "keras.losses", class->class_name, settings);
 }
 
-/* Keras 3 cannot read the short name from an .h5. */
-static config *compose_measure(composer *self, const char *name) {
-    const bool spell_out = self->target.keras == 3 && self->target.container == CONTAINER_H5;
-    return tpk_config_string(&self->builder, spell_out && text_is(name, "mse") ? "mean_squared_error" : name);
+/* NULL if Keras has no such metric. `class_name` is ours. */
+static config *compose_metric(composer *self, const tpk_metric_options *metric, const char *class_name) {
+    config_builder *builder = &self->builder;
+    const char *label = metric->label ? metric->label : metric->name;
+    const bool plain_accuracy = tpk_is_any_accuracy(metric->name) && text_is(label, metric->name) &&
+                                (!metric->threshold.is_set || metric->threshold.value == 0.5);
+    if (plain_accuracy && !metric->function)
+        return tpk_config_string(builder, metric->name);
+    const measure_class *class = metric->function ? NULL : tpk_find_measure(class_name, false);
+    if (!class || text_is(class->name, "huber") || (metric->ignore_class.is_set && self->target.keras == 3)) {
+        tpk_warn(false, "the metric \"%s\" is not one of Keras %d's, and is left out of the file", label,
+                 self->target.keras);
+        return NULL;
+    }
+    config *settings = tpk_config_new(builder, CONFIG_OBJECT);
+    tpk_config_set(builder, settings, "name", tpk_config_string(builder, label));
+    tpk_write_settings(tpk_measure_settings(class), metric, settings, builder);
+    return tpk_compose_object(self, "keras.metrics", class->class_name, settings);
 }
 
-static config *compose_metrics(composer *self, const training_spec *training) {
-    config *list = tpk_config_new(&self->builder, CONFIG_LIST);
-    for (size_t i = 0; i < training->metric_count; i++)
-        tpk_config_append(list, compose_measure(self, training->metrics[i]));
+/* A list with an item for each output, or the item itself if there is one output. */
+static config *add_for_output(config *list, config *item, const model_spec *model) {
+    if (model->output_count == 1)
+        return item;
+    tpk_config_append(list, item);
     return list;
+}
+
+static config *compose_metrics(composer *self, const model_spec *model, const training_spec *training,
+                               bool weighted) {
+    config *all = tpk_config_new(&self->builder, CONFIG_LIST);
+    bool any = false;
+    for (int output = 0; output < model->output_count; output++) {
+        config *own = tpk_config_new(&self->builder, CONFIG_LIST);
+        for (size_t i = 0; i < training->metrics.count; i++) {
+            const tpk_metric_options *metric = training->metrics.items[i];
+            if (metric->output.value == output && metric->weighted == weighted)
+                tpk_config_append(own, compose_metric(self, metric, training->metric_classes[i]));
+        }
+        any |= !is_plain(own);
+        all = add_for_output(all, own, model);
+    }
+    return any ? all : tpk_config_new(&self->builder, CONFIG_NULL);
 }
 
 config *tpk_compose_training(composer *self, const model_spec *model, const training_spec *training) {
     config_builder *builder = &self->builder;
+    config *losses = tpk_config_new(builder, training->losses.count ? CONFIG_LIST : CONFIG_NULL);
+    config *weights = tpk_config_new(builder, training->loss_weights.count ? CONFIG_LIST : CONFIG_NULL);
+    for (size_t i = 0; i < training->losses.count; i++)
+        losses = add_for_output(losses, compose_loss(self, training->losses.items[i]), model);
+    for (size_t i = 0; i < training->loss_weights.count; i++)
+        weights = add_for_output(weights, tpk_config_real(builder, training->loss_weights.items[i]), model);
     config *settings = tpk_config_new(builder, CONFIG_OBJECT);
-    tpk_config_set(builder, settings, "loss",
-                   training->loss ? compose_measure(self, training->loss)
-                                  : tpk_config_new(builder, CONFIG_NULL));
-    config *metrics = tpk_config_new(builder, training->metric_count ? CONFIG_LIST : CONFIG_NULL);
-    for (int i = 0; training->metric_count && i < model->output_count; i++)
-        if (model->output_count == 1)
-            metrics = compose_metrics(self, training);
-        else
-            tpk_config_append(metrics, compose_metrics(self, training));
-    tpk_config_set(builder, settings, "metrics", metrics);
-    tpk_config_set(builder, settings, "weighted_metrics", tpk_config_new(builder, CONFIG_NULL));
-    tpk_config_set(builder, settings, "loss_weights", tpk_config_new(builder, CONFIG_NULL));
-    /* Keras cannot load compile settings without an optimizer, so its own default stands in. */
-    const tpk_optimizer_options *options =
-        training->optimizer.name ? &training->optimizer : &(tpk_optimizer_options){.name = "rmsprop"};
+    tpk_config_set(builder, settings, "loss", losses);
+    tpk_config_set(builder, settings, "metrics", compose_metrics(self, model, training, false));
+    tpk_config_set(builder, settings, "weighted_metrics", compose_metrics(self, model, training, true));
+    tpk_config_set(builder, settings, "loss_weights", weights);
     tpk_config_set(builder, settings,
                    self->target.container == CONTAINER_KERAS ? "optimizer" : "optimizer_config",
-                   compose_optimizer(self, options));
+                   tpk_compose_optimizer(self, training));
     return settings;
-}
-
-/* Layers in different nested models may have the same name, so the position makes a variable's unique. */
-static tpk_status add_variable(composer *self, stored_layer *state, const char *name,
-                               stored_weight variable) {
-    arena *memory = self->builder.memory;
-    variable.name = self->target.container == CONTAINER_H5
-                        ? tpk_arena_format(memory, "optimizer/%s_%zu%s", name, state->weight_count,
-                                           self->target.keras == 2 ? ":0" : "")
-                        : tpk_arena_format(memory, "%zu", state->weight_count);
-    state->weights = tpk_arena_grow(memory, state->weights, state->weight_count, sizeof *state->weights);
-    if (!state->weights || !variable.name || (!variable.values && !variable.integers))
-        return TPK_OUT_OF_MEMORY();
-    state->weights[state->weight_count++] = variable;
-    return TPK_OK;
-}
-
-static tpk_status add_scalars(composer *self, const training_spec *training, stored_layer *state) {
-    int64_t *iterations = tpk_arena_allocate(self->builder.memory, 1, sizeof *iterations);
-    float *rate = tpk_arena_allocate(self->builder.memory, 1, sizeof *rate);
-    if (!iterations || !rate)
-        return TPK_OUT_OF_MEMORY();
-    *iterations = training->iterations;
-    *rate = (float)learning_rate(&training->optimizer);
-    TPK_TRY(add_variable(self, state, "iteration", (stored_weight){.integers = iterations}));
-    return self->target.keras == 3
-               ? add_variable(self, state, "learning_rate", (stored_weight){.values = rate})
-               : TPK_OK;
-}
-
-/* State that the model lacks is that of a fresh optimizer, all `start`. */
-static tpk_status add_slot(composer *self, stored_layer *state, const char *name, tpk_shape shape,
-                           const float *values, float start) {
-    if (!values) {
-        const int64_t count = tpk_shape_elements(&shape);
-        float *fresh = tpk_arena_allocate(self->builder.memory, (size_t)count, sizeof *fresh);
-        for (int64_t i = 0; fresh && i < count; i++)
-            fresh[i] = start;
-        values = fresh;
-    }
-    return add_variable(self, state, name, (stored_weight){.shape = shape, .values = values});
-}
-
-tpk_status tpk_compose_state(composer *self, const model_spec *model, const training_spec *training,
-                             stored_layer *state) {
-    const tpk_optimizer_options *options = training->optimizer.name ? &training->optimizer : NULL;
-    state->name = "optimizer";
-    if (!options)
-        return TPK_OK;
-    weight_list weights = {0};
-    TPK_TRY(tpk_list_weights(self->builder.memory, model->layers, model->layer_count, true, &weights));
-    TPK_TRY(add_scalars(self, training, state));
-    for (size_t i = 0; is_rmsprop(options) && i < weights.count; i++) {
-        const weight_spec *weight = weights.items[i].weight;
-        TPK_TRY(add_slot(self, state, "velocity", weight->shape, weight->velocity,
-                         options->variant == TPK_RMSPROP_TF_TRAIN ? 1 : 0));
-    }
-    /* Keras 2's SGD has momentums even if it uses none. */
-    const bool momentums = options->momentum.value > 0 || (!is_rmsprop(options) && self->target.keras == 2);
-    for (size_t i = 0; momentums && i < weights.count; i++)
-        TPK_TRY(add_slot(self, state, "momentum", weights.items[i].weight->shape,
-                         weights.items[i].weight->momentum, 0));
-    return TPK_OK;
 }

@@ -1,14 +1,41 @@
 /* Finds an optimizer's state among a file's tensors.
  *
- * Every version stores some scalars, then a velocity for each trainable weight (RMSprop), then a momentum for
- * each. The scalars are none (RMSprop before Keras 2.3), the count of steps, or that and the learning rate
- * (Keras 3). Some versions of SGD store momentums even if they use none. */
+ * Every version stores some scalars, and then the slots of the trainable weights. The scalars are none
+ * (RMSprop and Adagrad before Keras 2.3), the count of steps, or that and a constant learning rate (Keras 3).
+ */
 #include <float.h>
+
 #include <stdlib.h>
-#include <strings.h>
+#include <string.h>
 
 #include "base/array.h"
-#include "formats/weight_layout.h"
+#include "formats/optimizer_state.h"
+
+/* Adds `count` kinds of slot: all of them for one weight, and then for the next. */
+static void place_slots(const optimizer *owner, const slot_class *slots, int count, weight_list weights,
+                        state_list *list) {
+    for (size_t i = 0; i < weights.count; i++)
+        for (const slot_class *slot = slots; slot < slots + count; slot++)
+            list->items[list->count++] = (placed_state){weights.items[i], slot->kind, slot->name,
+                                                        owner->slots[slot->kind].name != NULL};
+}
+
+tpk_status tpk_list_state(arena *memory, const optimizer *owner, weight_list weights, bool legacy,
+                          bool with_unused, state_list *list) {
+    *list = (state_list){tpk_arena_allocate(memory, weights.count + 1, SLOT_KINDS * sizeof(placed_state)), 0};
+    if (!list->items)
+        return TPK_OUT_OF_MEMORY();
+    const slot_class pending = {.kind = SLOT_PENDING, owner->slots[SLOT_PENDING].name},
+                     *own = owner->class->slots;
+    if (pending.name)
+        place_slots(owner, &pending, 1, weights, list);
+    for (int i = 0, together = 1; i < MAX_OWN_SLOTS && own[i].name; i += together) {
+        together = !legacy && i + 1 < MAX_OWN_SLOTS && own[i + 1].interleaved ? 2 : 1;
+        if (owner->slots[own[i].kind].name || (with_unused && own[i].stored_unused))
+            place_slots(owner, &own[i], together, weights, list);
+    }
+    return TPK_OK;
+}
 
 typedef struct {
     const char *name;
@@ -43,70 +70,85 @@ static tpk_status sort_by_stored_name(keras_file *file, weight_list weights) {
 /* Keras 1 counts steps in a float. Negative if the tensor holds no count. */
 static int64_t read_iterations(const stored_weight *stored) {
     if (stored->integers)
-        return stored->integers[0];
+        return stored->integers[0] < (int64_t)1e18 ? stored->integers[0] : -1;
     return stored->values && stored->values[0] >= 0 && stored->values[0] < 1e18F ? (int64_t)stored->values[0]
                                                                                  : -1;
 }
 
-static bool slots_fit(const stored_weight *slots, size_t count, weight_list weights, notes *warnings) {
-    for (size_t i = 0; i < count; i++) {
-        const placed_weight place = weights.items[i % weights.count];
-        if (!slots[i].values || !tpk_shape_equal(&slots[i].shape, &place.weight->shape)) {
+/* A .weights.h5 does not say whose state it holds. A mean square that has a sign shows it to be another's. */
+static bool is_plausible(const stored_weight *stored, int kind) {
+    const float lowest = kind == SLOT_VELOCITY || kind == SLOT_PEAK ? 0 : -FLT_MAX;
+    for (int64_t i = tpk_shape_elements(&stored->shape) - 1; i >= 0; i--)
+        if (!(stored->values[i] >= lowest && stored->values[i] <= FLT_MAX))
+            return false;
+    return true;
+}
+
+static bool slots_fit(const optimizer *owner, const stored_weight *stored, state_list slots,
+                      notes *warnings) {
+    for (size_t i = 0; i < slots.count; i++) {
+        const placed_weight place = slots.items[i].place;
+        if (!slots.items[i].used)
+            continue;
+        if (!stored[i].values || !tpk_shape_equal(&stored[i].shape, &place.weight->shape)) {
             tpk_note(warnings,
                      "the optimizer starts afresh: its state for the %s of layer \"%s\" has shape %s, not %s",
-                     place.weight->name, place.layer->name, tpk_shape_text(&slots[i].shape).text,
+                     place.weight->name, place.layer->name, tpk_shape_text(&stored[i].shape).text,
                      tpk_shape_text(&place.weight->shape).text);
+            return false;
+        }
+        if (!is_plausible(&stored[i], slots.items[i].kind)) {
+            tpk_note(warnings, "the optimizer starts afresh: the file's state is not %s's, or not finite",
+                     owner->class->class_name);
             return false;
         }
     }
     return true;
 }
 
-/* A .weights.h5 does not say whose state it holds. Other optimizers' first slots have signs, which shows. */
-static bool are_mean_squares(const stored_weight *slots, size_t count, notes *warnings) {
-    for (size_t i = 0; i < count; i++)
-        for (int64_t j = tpk_shape_elements(&slots[i].shape) - 1; j >= 0; j--)
-            if (!(slots[i].values[j] >= 0 && slots[i].values[j] <= FLT_MAX)) {
-                tpk_note(warnings,
-                         "the optimizer starts afresh: the file's state is not RMSprop's, or not finite");
-                return false;
-            }
-    return true;
-}
-
-tpk_status tpk_match_optimizer(keras_file *file, model_spec *model, training_spec *training,
-                               notes *warnings) {
+static tpk_status take_slots(keras_file *file, weight_list weights, training_spec *training,
+                             notes *warnings) {
     const stored_layer *stored = &file->optimizer;
-    weight_list weights = {0};
-    TPK_TRY(tpk_list_weights(&file->memory, model->layers, model->layer_count, true, &weights));
-    training->iterations = 0;
-    for (size_t i = 0; i < weights.count; i++)
-        weights.items[i].weight->velocity = weights.items[i].weight->momentum = NULL;
-    if (!training->optimizer.name || stored->weight_count == 0)
-        return TPK_OK;
-    if (file->container == CONTAINER_H5 && tpk_keras_version(file, NULL) < KERAS_2_0_7)
-        TPK_TRY(sort_by_stored_name(file, weights));
     size_t scalars = 0;
     while (scalars < 2 && scalars < stored->weight_count && stored->weights[scalars].shape.rank == 0)
         scalars++;
-    const stored_weight *slots = stored->weights + scalars;
     const int64_t iterations = scalars ? read_iterations(&stored->weights[0]) : 0;
-    const size_t velocities = strcasecmp(training->optimizer.name, "rmsprop") == 0 ? weights.count : 0;
-    const size_t momentums = training->optimizer.momentum.value > 0 ? weights.count : 0;
-    const size_t count = stored->weight_count - scalars, expected = velocities + momentums;
+    const size_t count = stored->weight_count - scalars;
+    optimizer owner;
+    state_list slots, with_unused;
+    training->optimizer.struct_size = sizeof training->optimizer;
+    TPK_TRY(tpk_read_optimizer(&training->optimizer, &file->memory, &owner));
+    TPK_TRY(tpk_list_state(&file->memory, &owner, weights, training->legacy_state, false, &slots));
+    TPK_TRY(tpk_list_state(&file->memory, &owner, weights, training->legacy_state, true, &with_unused));
+    if (count == with_unused.count && file->container != CONTAINER_WEIGHTS_H5)
+        slots = with_unused;
     if (count == 0 && iterations == 0)
         return TPK_OK;
     if (iterations < 0) {
         tpk_note(warnings, "the optimizer starts afresh: its count of steps is not valid");
-    } else if (count != expected && !(expected == 0 && count == weights.count)) {
+    } else if (count != slots.count) {
         tpk_note(warnings, "the optimizer starts afresh: the file has %zu tensors of state, not %zu", count,
-                 expected);
-    } else if (slots_fit(slots, count, weights, warnings) && are_mean_squares(slots, velocities, warnings)) {
-        for (size_t i = 0; i < weights.count; i++) {
-            weights.items[i].weight->velocity = velocities ? slots[i].values : NULL;
-            weights.items[i].weight->momentum = momentums ? slots[velocities + i].values : NULL;
-        }
+                 slots.count);
+    } else if (slots_fit(&owner, stored->weights + scalars, slots, warnings)) {
+        for (size_t i = 0; i < count; i++)
+            if (slots.items[i].used)
+                slots.items[i].place.weight->slots[slots.items[i].kind] = stored->weights[scalars + i].values;
         training->iterations = iterations;
     }
     return TPK_OK;
+}
+
+tpk_status tpk_match_optimizer(keras_file *file, model_spec *model, training_spec *training,
+                               notes *warnings) {
+    weight_list weights = {0};
+    TPK_TRY(tpk_list_weights(&file->memory, model->layers, model->layer_count, true, &weights));
+    training->iterations = 0;
+    for (size_t i = 0; i < weights.count; i++)
+        for (int kind = 0; kind < SLOT_KINDS; kind++)
+            weights.items[i].weight->slots[kind] = NULL;
+    if (!training->optimizer.name || file->optimizer.weight_count == 0)
+        return TPK_OK;
+    if (file->container == CONTAINER_H5 && tpk_keras_version(file, NULL) < KERAS_2_0_7)
+        TPK_TRY(sort_by_stored_name(file, weights));
+    return take_slots(file, weights, training, warnings);
 }

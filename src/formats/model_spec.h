@@ -6,7 +6,8 @@
 #include "base/notes.h"
 #include "formats/keras_file.h"
 #include "layers/call_arguments.h"
-#include "tpukeras/optimizer.h"
+#include "tpukeras/losses.h"
+#include "training/optimizer.h"
 
 /* How deep models may nest. */
 enum { MAX_MODEL_NESTING = 16 };
@@ -20,7 +21,7 @@ typedef struct {
     bool trainable; /* False if it is a statistic, or its layer or a model around that is frozen. */
     /* For saving, the model's own. After tpk_match_weights, the file's, or NULL for what it leaves out. */
     const float *values;
-    const float *velocity, *momentum; /* The optimizer's, in Keras's meaning; NULL if it has none. */
+    const float *slots[SLOT_KINDS]; /* The optimizer's, in Keras's meaning; NULL if it has none. */
     const char *group; /* Where Keras 3 keeps it within its layer's path; NULL for the usual place. */
 } weight_spec;
 
@@ -67,14 +68,19 @@ struct model_spec {
 
 /* The compile settings, in the terms of tpk_compile_options. */
 typedef struct {
-    const char *loss; /* NULL if there is none, or it cannot be restored. */
+    tpk_measures
+        losses; /* One, or NULL, for each output. Empty if there are none, or they cannot be restored. */
     const char *
-        loss_problem; /* In the second case, a clause that says why: "its loss \"huber\" is not supported". */
-    const char **metrics;
-    size_t metric_count;
+        loss_problem; /* In the second case, a clause that says why: "its loss \"hinge\" is not supported". */
+    tpk_numbers loss_weights;
+    tpk_measures metrics;            /* Each names its output. */
     tpk_optimizer_options optimizer; /* Its name is NULL if there is none, or it cannot be restored. */
     const char *optimizer_problem;   /* Likewise. */
     int64_t iterations;              /* The steps taken so far. */
+    bool legacy_state; /* The file has the optimizer's state in the order of Keras before 2.11. */
+    /* These two are for saving only. */
+    const char *const *metric_classes; /* Our name for what each metric came to. */
+    int64_t replicas;
 } training_spec;
 
 /* Everything that the functions below make is in file->memory. */

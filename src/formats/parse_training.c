@@ -1,71 +1,48 @@
-/* Reads the loss, metrics and optimizer that a model was compiled with, in any version of Keras. */
-#include <strings.h>
+/* Reads the losses and metrics that a model was compiled with, in any version of Keras. */
+#include "formats/parse_training.h"
+
+#include <stdio.h>
 
 #include "formats/config_json.h"
-#include "formats/dialect.h"
+#include "training/measures.h"
 
-typedef enum {
-    CROSSENTROPY,
-    SQUARED_ERROR,
-    BINARY_ACCURACY,
-    ACCURACY,
-    SHORT_ACCURACY,
-    SHORT_ERROR,
-    MEASURES
-} measure;
+/* From this version on, Keras is TensorFlow's. */
+enum { KERAS_2_4 = 20400 };
 
-/* The first name of each is ours. */
-static const char *const measure_names[MEASURES][4] = {
-    [CROSSENTROPY] = {"binary_crossentropy", "BinaryCrossentropy", "bce", "BCE"},
-    [SQUARED_ERROR] = {"mean_squared_error", "MeanSquaredError", "MSE"},
-    [BINARY_ACCURACY] = {"binary_accuracy", "BinaryAccuracy"},
-    [ACCURACY] = {"accuracy"},
-    [SHORT_ACCURACY] = {"acc"},
-    [SHORT_ERROR] = {"mse"},
-};
-
-/* The settings of a loss, metric or optimizer that we read, or that change nothing once the rest are off. Any
- * other must be false. */
-static const char *const harmless_keys[] = {
-    "name", "dtype",   "fn",           "learning_rate",           "lr",          "momentum",
-    "rho",  "epsilon", "ema_momentum", "ema_overwrite_frequency", "jit_compile", "is_legacy_optimizer",
-};
-
-typedef struct {
-    config_builder builder;
-    const model_spec *model;
-    training_spec *training;
-    notes *left_out;
-    int version;
-    measure metrics[MEASURES]; /* In the order in which they first appear. */
-    int metric_count, uses[MEASURES];
-} training_reader;
-
-/* Takes a clause that tpk_arena_format made. */
-static const char *kept(training_reader *reader, const char *clause) {
+const char *tpk_problem(training_reader *reader, const char *format, ...) {
+    char text[MESSAGE_BYTES];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    const char *clause = tpk_arena_format(reader->builder.memory, "%s", text);
     reader->builder.failed |= !clause;
     return clause ? clause : "";
 }
 
-static bool is_harmless(const config *setting) {
-    for (size_t i = 0; i < sizeof harmless_keys / sizeof *harmless_keys; i++)
-        if (text_is(setting->key, harmless_keys[i]))
-            return true;
-    if (text_is(setting->key, "reduction"))
-        return text_is(setting->string, "auto") || text_is(setting->string, "sum_over_batch_size") ||
-               text_is(setting->string, "mean");
-    if (text_is(setting->key, "threshold"))
-        return setting->real == 0.5;
-    return text_is(setting->key, "axis") ? setting->integer == -1 : tpk_config_is_false(setting);
+/* Whether a setting that we do not have is at the value that we always take. */
+static bool is_neutral(const config *item) {
+    if (text_is(item->key, "reduction"))
+        return text_is(item->string, "auto") || text_is(item->string, "sum_over_batch_size") ||
+               text_is(item->string, "mean");
+    if (text_is(item->key, "summation_method"))
+        return text_is(item->string, "interpolation");
+    if (text_is(item->key, "axis"))
+        return item->integer == -1;
+    return item->kind == CONFIG_NULL || (item->kind == CONFIG_BOOL && !item->integer);
 }
 
-/* The key of the first setting that we would not obey; NULL if there is none. */
-static const char *foreign_setting(const config *object) {
+const char *tpk_read_settings(training_reader *reader, const config *object, setting_table table,
+                              void *options, const char *const *handled) {
     const config *settings = tpk_config_get(object, "config");
     for (const config *item = config_is(settings, CONFIG_OBJECT) ? settings->first : NULL; item;
-         item = item->next)
-        if (!is_harmless(item))
+         item = item->next) {
+        const char *const *key = handled;
+        while (*key && !text_is(item->key, *key))
+            key++;
+        if (!*key && !tpk_read_setting(table, options, item, &reader->builder) && !is_neutral(item))
             return item->key;
+    }
     return NULL;
 }
 
@@ -81,176 +58,194 @@ static const char *measure_name(const config *object) {
     return name ? name : "?";
 }
 
-/* MEASURES if it is none of ours. */
-static measure find_measure(const config *object) {
-    if (tpk_is_custom_object(object) || tpk_is_custom_object(unwrap_function(object)))
-        return MEASURES;
-    for (measure kind = 0; kind < MEASURES; kind++)
-        for (int i = 0; i < 4 && measure_names[kind][i]; i++)
-            if (text_is(measure_name(object), measure_names[kind][i]))
-                return kind;
-    return MEASURES;
-}
-
 static bool is_collection(const config *value) {
     return config_is(value, CONFIG_LIST) || (config_is(value, CONFIG_OBJECT) && !tpk_object_name(value));
 }
 
-/* These give a problem, or NULL. */
-static const char *read_one_loss(training_reader *reader, const config *stored, const char **loss) {
-    arena *memory = reader->builder.memory;
-    if (stored->kind == CONFIG_NULL)
-        return "one of its outputs has no loss";
-    const measure found = find_measure(stored), kind = found == SHORT_ERROR ? SQUARED_ERROR : found;
-    if (kind != CROSSENTROPY && kind != SQUARED_ERROR)
-        return kept(reader,
-                    tpk_arena_format(memory, "its loss \"%s\" is not supported", measure_name(stored)));
-    if (foreign_setting(stored))
-        return kept(reader, tpk_arena_format(memory, "its loss sets %s, which is not supported",
-                                             foreign_setting(stored)));
-    if (*loss && *loss != measure_names[kind][0])
-        return "its outputs have different losses, which is not supported";
-    *loss = measure_names[kind][0];
+/* Gives what is wrong with it, as a clause that follows its name, or NULL. */
+static const char *read_measure(training_reader *reader, const config *stored, bool as_loss,
+                                tpk_measure_options **made) {
+    static const char *const handled[] = {"name", "dtype", "fn", NULL};
+    tpk_measure_options *options = *made = tpk_arena_allocate(reader->builder.memory, 1, sizeof *options);
+    reader->builder.failed |= !options;
+    if (!options)
+        return "";
+    *options = (tpk_measure_options){.struct_size = sizeof *options, .name = measure_name(stored)};
+    /* As a function or an object, Keras's accuracy tests for equality. */
+    if (!as_loss && tpk_is_any_accuracy(stored->string))
+        return NULL;
+    const bool custom = tpk_is_custom_object(stored) || tpk_is_custom_object(unwrap_function(stored));
+    const measure_class *class = custom ? NULL : tpk_find_measure(options->name, as_loss);
+    if (!class)
+        return "is not supported";
+    const char *foreign = tpk_read_settings(reader, stored, tpk_measure_settings(class), options, handled);
+    return foreign ? tpk_problem(reader, "sets %s, which is not supported", foreign) : NULL;
+}
+
+static const char *output_name(const model_spec *model, int output) {
+    return model->layers[model->outputs[output].layer].name;
+}
+
+/* The output that an item of a list or dictionary is for; -1 if there is none. Keras numbers the later
+ * outputs of one layer. */
+static int output_for(const model_spec *model, const config *item, int position) {
+    for (int i = 0; item->key && i < model->output_count; i++) {
+        int earlier = 0;
+        for (int j = 0; j < i; j++)
+            earlier += model->outputs[j].layer == model->outputs[i].layer;
+        char suffix[16] = "";
+        if (earlier > 0)
+            snprintf(suffix, sizeof suffix, "_%d", earlier);
+        const size_t length = strlen(output_name(model, i));
+        if (strncmp(item->key, output_name(model, i), length) == 0 && text_is(item->key + length, suffix))
+            return i;
+    }
+    return !item->key && position < model->output_count ? position : -1;
+}
+
+/* Gives each output its item of a list or dictionary, or NULL; anything else is every output's. */
+static const char *spread_over_outputs(training_reader *reader, const config *stored, const char *what,
+                                       const config **items) {
+    const model_spec *model = reader->model;
+    for (int i = 0; i < model->output_count; i++)
+        items[i] = is_collection(stored) ? NULL : stored;
+    if (config_is(stored, CONFIG_LIST) && config_count(stored) != model->output_count)
+        return tpk_problem(reader, "it does not have one %s for each output", what);
+    int position = 0;
+    for (const config *item = is_collection(stored) ? stored->first : NULL; item; item = item->next) {
+        const int output = output_for(model, item, position++);
+        if (output < 0)
+            return tpk_problem(reader, "it has a %s for \"%s\", which is not an output's name", what,
+                               item->key);
+        items[output] = item;
+    }
     return NULL;
 }
 
-static bool is_all_ones(const config *weights) {
-    for (const config *item = weights->first; item; item = item->next)
-        if (!is_all_ones(item))
-            return false;
-    return weights->kind == CONFIG_NULL || is_collection(weights) || weights->real == 1;
-}
-
-static const char *read_loss(training_reader *reader, const config *stored, const config *weights,
-                             const char **loss) {
-    if (weights && !is_all_ones(weights))
-        return "it has loss_weights, which are not supported";
-    if (!is_collection(stored))
-        return read_one_loss(reader, stored, loss);
-    for (const config *item = stored->first; item; item = item->next) {
-        const char *problem = read_one_loss(reader, item, loss);
+/* These two give a problem, or NULL. `items` has room for one for each output. */
+static const char *read_losses(training_reader *reader, const config *stored, const config **items) {
+    const size_t count = (size_t)reader->model->output_count;
+    const tpk_loss_options **losses =
+        tpk_arena_allocate(reader->builder.memory, count, sizeof(tpk_loss_options *));
+    reader->builder.failed |= !losses;
+    const char *problem = losses ? spread_over_outputs(reader, stored, "loss", items) : "";
+    for (size_t i = 0; !problem && i < count; i++) {
+        tpk_loss_options *loss = NULL;
+        if (items[i] && items[i]->kind != CONFIG_NULL)
+            problem = read_measure(reader, items[i], true, &loss);
         if (problem)
-            return problem;
+            return tpk_problem(reader, "its loss \"%s\" %s", measure_name(items[i]), problem);
+        losses[i] = loss;
     }
-    return config_count(stored) == reader->model->output_count ? NULL
-                                                               : "it does not have one loss for each output";
+    reader->training->losses = (tpk_measures){losses, count};
+    return problem;
 }
 
-/* Keras's "accuracy" is categorical for an output of several units. */
-static bool has_wide_output(const model_spec *model) {
-    for (int i = 0; i < model->output_count; i++) {
-        const layer_spec *layer = &model->layers[model->outputs[i].layer];
-        const config *units = tpk_config_get(layer->options, "units");
-        if (layer->nested ? has_wide_output(layer->nested) : units && units->integer > 1)
-            return true;
+static const char *read_loss_weights(training_reader *reader, const config *stored, const config **items) {
+    if (!stored || stored->kind == CONFIG_NULL || (is_collection(stored) && !stored->first))
+        return NULL;
+    const size_t count = (size_t)reader->model->output_count;
+    double *weights = tpk_arena_allocate(reader->builder.memory, count, sizeof *weights);
+    reader->builder.failed |= !weights;
+    const char *problem = weights ? spread_over_outputs(reader, stored, "loss weight", items) : "";
+    for (size_t i = 0; !problem && i < count; i++) {
+        weights[i] = config_is_number(items[i]) ? items[i]->real : 1;
+        if (items[i] && items[i]->kind != CONFIG_NULL && !config_is_number(items[i]))
+            problem = "its loss_weights are not numbers";
     }
-    return false;
+    reader->training->loss_weights = (tpk_numbers){weights, count};
+    return problem;
 }
 
-/* Keras 2 saves "accuracy" as the function that it stood for, under the name that the user gave. */
-static measure as_given(measure kind, const config *stored, bool wide) {
-    const char *name = tpk_config_get_string(tpk_config_get(stored, "config"), "name");
-    if (kind == BINARY_ACCURACY && !wide && name && unwrap_function(stored) != stored &&
-        !strstr(name, "binary_"))
-        return text_is(name, "acc") ? SHORT_ACCURACY : ACCURACY;
-    return kind == SQUARED_ERROR && text_is(name, "mse") ? SHORT_ERROR : kind;
+/* The name under which Keras reported it, less the output's, which Keras 2 saves as part of it. */
+static const char *label_of(const training_reader *reader, const config *stored, int output) {
+    const char *label = tpk_config_get_string(tpk_config_get(stored, "config"), "name");
+    const char *prefix = output_name(reader->model, output);
+    const size_t length = strlen(prefix);
+    if (label && reader->version < KERAS_3 && reader->model->output_count > 1 &&
+        strncmp(label, prefix, length) == 0 && label[length] == '_')
+        return label + length + 1;
+    return label;
 }
 
-/* `outputs` is how many outputs this part of the config applies to. */
-static void read_metrics(training_reader *reader, const config *stored, int outputs) {
-    if (is_collection(stored)) {
-        for (const config *item = stored->first; item; item = item->next)
-            read_metrics(reader, item, item->key || is_collection(item) ? 1 : outputs);
+static void settle_accuracy(const training_reader *reader, const config *stored, tpk_metric_options *metric) {
+    const tpk_measures losses = reader->training->losses;
+    const tpk_loss_options *loss = losses.count ? losses.items[metric->output.value] : NULL;
+    /* Keras 2 saves "accuracy" as the function that it stood for, which another loss may change. */
+    if (unwrap_function(stored) != stored && tpk_is_any_accuracy(metric->label) && loss &&
+        (text_is(metric->name, "categorical_accuracy") ||
+         text_is(metric->name, "sparse_categorical_accuracy")))
+        metric->name = metric->label;
+    /* Early versions choose by the loss, even for an output of several units. */
+    if (tpk_is_any_accuracy(stored->string) && (reader->standalone || reader->version < KERAS_2_3) && loss &&
+        tpk_find_measure(loss->name, true) == tpk_find_measure("binary_crossentropy", true)) {
+        metric->label = metric->name;
+        metric->name = "binary_accuracy";
+    }
+}
+
+typedef struct {
+    const tpk_metric_options **items;
+    size_t count;
+    bool weighted; /* Those that are being read. */
+} metric_list;
+
+static void read_output_metrics(training_reader *reader, const config *stored, int output,
+                                metric_list *list) {
+    for (const config *item = is_collection(stored) ? stored->first : NULL; item; item = item->next)
+        read_output_metrics(reader, item, output, list);
+    if (is_collection(stored) || tpk_config_is_false(stored) || reader->builder.failed)
+        return;
+    tpk_metric_options *metric = NULL;
+    const char *problem = read_measure(reader, stored, false, &metric);
+    if (problem) {
+        tpk_note(reader->left_out, "the %smetric \"%s\" %s, and is left out",
+                 list->weighted ? "weighted " : "", measure_name(stored), problem);
         return;
     }
+    metric->output = (tpk_optional_int64){output, true};
+    metric->weighted = list->weighted;
+    metric->label = label_of(reader, stored, output);
+    settle_accuracy(reader, stored, metric);
+    list->items =
+        tpk_arena_grow(reader->builder.memory, list->items, list->count, sizeof(tpk_metric_options *));
+    reader->builder.failed |= !list->items;
+    if (list->items)
+        list->items[list->count++] = metric;
+}
+
+/* A flat list is every output's, but in Keras 3 it has one metric for each of several outputs. */
+static void read_metrics(training_reader *reader, const config *stored, const config **items,
+                         metric_list *list) {
+    const int outputs = reader->model->output_count;
     if (tpk_config_is_false(stored))
         return;
-    const bool wide = has_wide_output(reader->model);
-    const measure found = find_measure(stored), kind = as_given(found, stored, wide);
-    /* As a function or an object, Keras's accuracy tests for equality. */
-    const bool other_accuracy = (found == ACCURACY || found == SHORT_ACCURACY) && (wide || !stored->string);
-    if (kind == MEASURES || kind == CROSSENTROPY || other_accuracy || foreign_setting(stored)) {
-        tpk_note(reader->left_out, "the metric \"%s\" is not supported, and is left out",
-                 measure_name(stored));
-        return;
-    }
-    if (reader->uses[kind] == 0)
-        reader->metrics[reader->metric_count++] = kind;
-    if (reader->uses[kind] <= reader->model->output_count)
-        reader->uses[kind] += outputs > 0 ? outputs : 1;
+    bool by_output =
+        stored->kind != CONFIG_LIST || (reader->version >= KERAS_3 && config_count(stored) == outputs);
+    for (const config *item = stored->first; item && outputs > 1; item = item->next)
+        by_output |= is_collection(item);
+    const char *problem = by_output ? spread_over_outputs(reader, stored, "metric", items) : NULL;
+    if (problem)
+        tpk_note(reader->left_out, "its metrics are left out: %s", problem);
+    for (int i = 0; !problem && i < outputs; i++)
+        read_output_metrics(reader, by_output ? items[i] : stored, i, list);
 }
 
-static void note_weighted_metrics(training_reader *reader, const config *stored) {
-    if (is_collection(stored))
-        for (const config *item = stored->first; item; item = item->next)
-            note_weighted_metrics(reader, item);
-    else if (!tpk_config_is_false(stored))
-        tpk_note(reader->left_out, "the weighted metric \"%s\" is not supported, and is left out",
-                 measure_name(stored));
-}
-
-static void keep_metrics(training_reader *reader) {
+static void read_goals(training_reader *reader, const config *stored, const config **items) {
     training_spec *training = reader->training;
-    training->metrics = (const char **)tpk_arena_allocate(reader->builder.memory, MEASURES, sizeof(char *));
-    reader->builder.failed |= !training->metrics;
-    for (int i = 0; training->metrics && i < reader->metric_count; i++) {
-        const char *name = measure_names[reader->metrics[i]][0];
-        if (reader->uses[reader->metrics[i]] < reader->model->output_count)
-            tpk_note(reader->left_out, "the metric \"%s\", which only some outputs have, is left out", name);
-        else
-            training->metrics[training->metric_count++] = name;
-    }
-}
-
-/* False if the key holds something other than a number, as it does for a schedule. */
-static bool read_number(const config *settings, const char *key, double *number) {
-    const config *value = tpk_config_get(settings, key);
-    const bool is_number = config_is(value, CONFIG_REAL) || config_is(value, CONFIG_INTEGER);
-    if (is_number)
-        *number = value->real;
-    return is_number || !value || value->kind == CONFIG_NULL;
-}
-
-/* Keras 2.11 to 2.19 have both kinds of optimizer, and take a config that does not say for a legacy one. */
-static bool is_legacy(const config *settings, int version) {
-    const config *flag = tpk_config_get(settings, "is_legacy_optimizer");
-    if (flag)
-        return !tpk_config_is_false(flag);
-    return version < KERAS_3 && settings && !tpk_config_get(settings, "use_ema");
-}
-
-static const char *read_optimizer(training_reader *reader, const config *stored) {
-    arena *memory = reader->builder.memory;
-    const config *settings = tpk_config_get(stored, "config");
-    const char *name = tpk_object_name(stored) ? tpk_object_name(stored) : "?";
-    /* Keras 2.11 and later register their own optimizers as custom objects. */
-    if (!is_legacy(settings, reader->version) && reader->version < KERAS_3 &&
-        strncmp(name, "Custom>", strlen("Custom>")) == 0)
-        name += strlen("Custom>");
-    const bool rmsprop = strcasecmp(name, "rmsprop") == 0;
-    if ((!rmsprop && strcasecmp(name, "sgd") != 0) || tpk_is_custom_object(stored))
-        return kept(reader, tpk_arena_format(memory, "its optimizer \"%s\" is not supported", name));
-    if (foreign_setting(stored))
-        return kept(reader, tpk_arena_format(memory, "its optimizer sets %s, which is not supported",
-                                             foreign_setting(stored)));
-    tpk_optimizer_options options = {
-        .struct_size = sizeof options, .name = "sgd", .learning_rate = TPK_SET(0.01)};
-    if (rmsprop) {
-        options.name = "rmsprop";
-        options.variant = is_legacy(settings, reader->version) ? TPK_RMSPROP_KERAS_LEGACY : TPK_RMSPROP_KERAS;
-        options.learning_rate.value = 0.001;
-        options.rho = (tpk_optional_double)TPK_SET(0.9);
-        options.epsilon = (tpk_optional_double)TPK_SET(reader->version < KERAS_2_1_3 ? 1e-8 : 1e-7);
-    }
-    if (!read_number(settings, "learning_rate", &options.learning_rate.value) ||
-        !read_number(settings, "lr", &options.learning_rate.value))
-        return "its learning rate follows a schedule, which is not supported";
-    if (!read_number(settings, "momentum", &options.momentum.value) ||
-        (rmsprop && (!read_number(settings, "rho", &options.rho.value) ||
-                     !read_number(settings, "epsilon", &options.epsilon.value))))
-        return "its optimizer's momentum, rho or epsilon is not a number";
-    reader->training->optimizer = options;
-    return NULL;
+    const config *loss = tpk_config_get(stored, "loss");
+    if (tpk_config_is_false(loss))
+        return;
+    training->loss_problem = read_losses(reader, loss, items);
+    if (!training->loss_problem)
+        training->loss_problem = read_loss_weights(reader, tpk_config_get(stored, "loss_weights"), items);
+    if (training->loss_problem)
+        training->losses.count = training->loss_weights.count = 0;
+    metric_list list = {NULL, 0, false};
+    read_metrics(reader, tpk_config_get(stored, "metrics"), items, &list);
+    list.weighted = true;
+    read_metrics(reader, tpk_config_get(stored, "weighted_metrics"), items, &list);
+    training->metrics = (tpk_measures){list.items, list.count};
 }
 
 tpk_status tpk_parse_training(keras_file *file, const model_spec *model, training_spec *training,
@@ -272,19 +267,16 @@ tpk_status tpk_parse_training(keras_file *file, const model_spec *model, trainin
                               .training = training,
                               .left_out = left_out,
                               .version = tpk_keras_version(file, root)};
-    const config *loss = tpk_config_get(stored, "loss"),
-                 *optimizer = tpk_config_get(stored, "optimizer_config");
-    if (!tpk_config_is_false(loss))
-        training->loss_problem =
-            read_loss(&reader, loss, tpk_config_get(stored, "loss_weights"), &training->loss);
-    if (training->loss_problem)
-        training->loss = NULL;
-    read_metrics(&reader, tpk_config_get(stored, "metrics"), model->output_count);
-    note_weighted_metrics(&reader, tpk_config_get(stored, "weighted_metrics"));
-    keep_metrics(&reader);
-    if (!optimizer)
-        optimizer = tpk_config_get(stored, "optimizer");
-    if (!tpk_config_is_false(optimizer))
-        training->optimizer_problem = read_optimizer(&reader, optimizer);
+    reader.standalone = file->container == CONTAINER_H5 && reader.version < KERAS_2_4 &&
+                        !(file->keras_version && strstr(file->keras_version, "-tf"));
+    const config **items =
+        tpk_arena_allocate(&file->memory, (size_t)model->output_count + 1, sizeof(config *));
+    if (!items)
+        return TPK_OUT_OF_MEMORY();
+    read_goals(&reader, stored, items);
+    const config *updater =
+        tpk_config_get(stored, tpk_config_get(stored, "optimizer_config") ? "optimizer_config" : "optimizer");
+    if (!tpk_config_is_false(updater))
+        training->optimizer_problem = tpk_parse_optimizer(&reader, updater);
     return reader.builder.failed ? TPK_OUT_OF_MEMORY() : TPK_OK;
 }

@@ -9,25 +9,25 @@
 #include "base/memory.h"
 #include "model/step.h"
 
-enum { MAX_METRICS = 256 };
-
 void tpk_compilation_free(compilation *compiled) {
     if (!compiled)
         return;
     tpk_free_steps(compiled->steps);
-    for (int i = 0; i < compiled->weight_count; i++)
+    for (int i = 0; i < compiled->weight_count; i++) {
+        tpk_release(compiled->gradients[i]);
         for (int kind = 0; kind < SLOT_KINDS; kind++)
             tpk_release(compiled->slots[i][kind]);
+    }
     tpk_workspace_free(compiled->workspace);
     tpk_arena_clear(&compiled->memory);
     tpk_release(compiled);
 }
 
-static tpk_status check_names(tpk_names names, const char *option) {
-    if (names.count > 0 && !names.items)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has a count of %zu, but no items", option, names.count);
-    if (names.count > MAX_METRICS)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s must list at most %d names", option, MAX_METRICS);
+tpk_status tpk_check_list(const void *items, size_t count, size_t most, const char *option) {
+    if (count > 0 && !items)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has a count of %zu, but no items", option, count);
+    if (count > most)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s must list at most %zu items", option, most);
     return TPK_OK;
 }
 
@@ -49,7 +49,8 @@ static tpk_status choose_host(compilation *compiled, const tpk_compile_options *
     compiled->host.replicas =
         given->strategy ? tpk_strategy_num_replicas(given->strategy) : kept->host.replicas;
     compiled->host.rewrites = given->disabled_rewrites.count > 0 ? ALL_REWRITES : kept->host.rewrites;
-    TPK_TRY(check_names(given->disabled_rewrites, "disabled_rewrites"));
+    TPK_TRY(tpk_check_list(given->disabled_rewrites.items, given->disabled_rewrites.count, MAX_LISTED,
+                           "disabled_rewrites"));
     for (size_t i = 0; i < given->disabled_rewrites.count; i++) {
         unsigned rewrite = 0;
         TPK_TRY(tpk_find_rewrite(given->disabled_rewrites.items[i], &rewrite));
@@ -59,67 +60,6 @@ static tpk_status choose_host(compilation *compiled, const tpk_compile_options *
     return tpk_workspace_new(compiled->asked_threads ? compiled->asked_threads
                                                      : (int)min64(tpk_available_cpus(), TPK_MAX_THREADS),
                              &compiled->workspace);
-}
-
-static bool is_reported(const compilation *compiled, const char *name) {
-    for (int i = 0; i < compiled->statistic_count; i++)
-        if (strcmp(compiled->statistics[i].name, name) == 0)
-            return true;
-    return false;
-}
-
-/* With several outputs the name gets the output's in front. A name that is taken, as when two outputs come
- * from one layer, gets a number behind. */
-static tpk_status add_statistic(const tpk_model *model, compilation *compiled, statistic added) {
-    const char *name = added.name;
-    if (model->output_count > 1 && added.output != ALL_OUTPUTS)
-        name = tpk_arena_format(&compiled->memory, "%s_%s", model->outputs[added.output]->layer->name, name);
-    added.name = name ? tpk_arena_format(&compiled->memory, "%s", name) : NULL;
-    for (int suffix = 1; added.name && is_reported(compiled, added.name); suffix++)
-        added.name = tpk_arena_format(&compiled->memory, "%s_%d", name, suffix);
-    if (!added.name)
-        return TPK_OUT_OF_MEMORY();
-    compiled->statistics[compiled->statistic_count++] = added;
-    return TPK_OK;
-}
-
-static void warn_of_logits(const measure *loss, const tpk_layer *last) {
-    const char *activation = tpk_config_get_string(last->options, "activation");
-    if (loss->takes_probabilities && activation && strcmp(activation, "linear") == 0)
-        tpk_warn(false,
-                 "%s takes probabilities, not logits, but the output \"%s\" has no activation; its values "
-                 "will be clipped",
-                 loss->name, last->name);
-}
-
-static tpk_status choose_statistics(const tpk_model *model, compilation *compiled,
-                                    const tpk_compile_options *given) {
-    TPK_TRY(check_names(given->metrics, "metrics"));
-    if (!given->loss)
-        return given->metrics.count == 0 ? TPK_OK : TPK_FAIL(TPK_ERROR_ARGUMENT, "metrics need a loss");
-    TPK_TRY(tpk_find_loss(given->loss, &compiled->loss));
-    const size_t most = 1 + (size_t)model->output_count * (1 + given->metrics.count);
-    compiled->statistics = tpk_arena_allocate(&compiled->memory, most, sizeof(statistic));
-    compiled->totals = tpk_arena_allocate(&compiled->memory, most, sizeof(double));
-    const char **names = tpk_arena_allocate(&compiled->memory, given->metrics.count, sizeof *names);
-    if (!compiled->statistics || !compiled->totals || !names)
-        return TPK_OUT_OF_MEMORY();
-    compiled->metrics = names;
-    compiled->metric_count = given->metrics.count;
-    TPK_TRY(add_statistic(model, compiled, (statistic){"loss", compiled->loss, ALL_OUTPUTS, true}));
-    for (int output = 0; output < model->output_count; output++) {
-        const tpk_shape *shape = &model->outputs[output]->shape;
-        warn_of_logits(compiled->loss, model->outputs[output]->layer);
-        if (model->output_count > 1)
-            TPK_TRY(add_statistic(model, compiled, (statistic){"loss", compiled->loss, output, true}));
-        for (size_t i = 0; i < given->metrics.count; i++) {
-            statistic metric = {.name = given->metrics.items[i], .output = output};
-            TPK_TRY(tpk_find_metric(metric.name, shape->dims[shape->rank - 1], &metric.measure));
-            TPK_TRY(add_statistic(model, compiled, metric));
-            names[i] = metric.measure->name;
-        }
-    }
-    return TPK_OK;
 }
 
 tpk_status tpk_set_problems(compilation *compiled, const char *loss_problem, const char *optimizer_problem) {
@@ -136,39 +76,52 @@ tpk_status tpk_set_problems(compilation *compiled, const char *loss_problem, con
 static tpk_status carry_over(const compilation *old, compilation *compiled, tpk_compile_options *given,
                              tpk_optimizer_options *amended) {
     TPK_TRY(tpk_read_options(amended, sizeof *amended, given->optimizer, "tpk_optimizer_options"));
-    TPK_TRY(tpk_set_problems(compiled, given->loss ? NULL : old->loss_problem,
+    const bool keeps_loss = !given->loss && given->losses.count == 0;
+    TPK_TRY(tpk_set_problems(compiled, keeps_loss ? old->loss_problem : NULL,
                              amended->name ? NULL : old->optimizer_problem));
-    if (!given->loss && old->loss)
-        given->loss = old->loss->name;
-    if (given->metrics.count == 0)
-        given->metrics = (tpk_names){old->metrics, old->metric_count};
-    if (!amended->name && amended->variant != TPK_RMSPROP_KERAS)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT,
-                        "a variant is a new optimizer, not an amendment: give its name too");
-    if (!amended->name) {
-        *amended = tpk_amend_optimizer(&old->optimizer, amended);
-        given->optimizer = amended;
-    }
-    return TPK_OK;
+    if (keeps_loss)
+        given->losses = old->losses;
+    if (given->loss_weights.count == 0)
+        given->loss_weights = old->loss_weights;
+    if (metrics_in(given) == 0)
+        given->metric_options = old->metrics;
+    if (amended->name)
+        return TPK_OK;
+    given->optimizer = amended;
+    return tpk_amend_optimizer(&old->optimizer, amended);
 }
 
 static tpk_status fill_in(const tpk_model *model, compilation *compiled, const tpk_compile_options *given) {
-    TPK_TRY(tpk_read_optimizer(given->optimizer, &compiled->optimizer));
-    TPK_TRY(choose_statistics(model, compiled, given));
+    TPK_TRY(tpk_read_optimizer(given->optimizer, &compiled->memory, &compiled->optimizer));
+    TPK_TRY(tpk_choose_goals(model, given, compiled));
     compiled->slots =
         tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count, sizeof *compiled->slots);
     compiled->frozen = tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count, sizeof(bool));
-    if (!compiled->slots || !compiled->frozen)
+    compiled->gradients = tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count, sizeof(float *));
+    if (!compiled->slots || !compiled->frozen || !compiled->gradients)
         return TPK_OUT_OF_MEMORY();
     compiled->weight_count = model->weight_count;
     static const compilation defaults = {.host = {.replicas = 1, .rewrites = ALL_REWRITES}};
     return choose_host(compiled, given, given->amend && model->compiled ? model->compiled : &defaults);
 }
 
+/* A slot that the optimizer no longer keeps is dropped, so that it would start afresh. */
+static void take_over_state(compilation *old, compilation *compiled) {
+    compiled->iterations = old->iterations;
+    for (int i = 0; i < old->weight_count; i++)
+        for (int kind = 0; kind < SLOT_KINDS; kind++)
+            if (compiled->optimizer.slots[kind].name) {
+                compiled->slots[i][kind] = old->slots[i][kind];
+                old->slots[i][kind] = NULL;
+            }
+}
+
 tpk_status tpk_model_compile(tpk_model *model, const tpk_compile_options *options) {
     tpk_compile_options given;
     tpk_optimizer_options amended;
     TPK_TRY(check_model(model, __func__));
+    if (model->fitting)
+        return TPK_FAIL(TPK_ERROR_STATE, "a callback cannot compile the model that is being fitted");
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_compile_options"));
     compilation *old = model->compiled, *compiled = tpk_allocate(1, sizeof *compiled);
     if (!compiled)
@@ -176,11 +129,10 @@ tpk_status tpk_model_compile(tpk_model *model, const tpk_compile_options *option
     tpk_status status = given.amend && old ? carry_over(old, compiled, &given, &amended) : TPK_OK;
     if (status == TPK_OK)
         status = fill_in(model, compiled, &given);
-    if (status == TPK_OK && old && given.optimizer == &amended) {
-        memcpy(compiled->slots, old->slots, (size_t)old->weight_count * sizeof *old->slots);
-        compiled->iterations = old->iterations;
-        old->weight_count = 0;
-    }
+    if (status == TPK_OK && old && given.optimizer == &amended)
+        take_over_state(old, compiled);
+    if (status == TPK_OK && (!old || given.losses.items != old->losses.items || given.loss))
+        tpk_warn_of_activations(model, compiled);
     tpk_compilation_free(status == TPK_OK ? old : compiled);
     if (status == TPK_OK)
         model->compiled = compiled;
@@ -218,6 +170,7 @@ static tpk_status follow_freezing(const tpk_model *model, tpk_step kind) {
     if (changed) {
         tpk_free_steps(compiled->steps);
         compiled->steps = NULL;
+        compiled->gradient_step = NULL;
     }
     return any || kind != TPK_STEP_TRAIN ? TPK_OK
                                          : TPK_FAIL(TPK_ERROR_STATE, "the model has no weights to train");
@@ -232,7 +185,7 @@ tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind) {
     if (compiled && compiled->loss_problem)
         return TPK_FAIL(TPK_ERROR_STATE, "the model needs another loss than its file's: %s",
                         compiled->loss_problem);
-    if (!compiled || !compiled->loss)
+    if (!compiled || !compiled->goals)
         return TPK_FAIL(TPK_ERROR_STATE,
                         "the model has no loss: compile it with one before training or evaluating");
     TPK_TRY(check_options(model, kind));
@@ -260,27 +213,26 @@ tpk_status tpk_find_slot(const tpk_model *model, int weight_index, int kind, flo
 tpk_status tpk_model_set_learning_rate(tpk_model *model, double learning_rate) {
     TPK_TRY(check_model(model, __func__));
     TPK_TRY(tpk_require_compiled(model, TPK_STEP_TRAIN));
-    TPK_TRY(tpk_check_learning_rate(learning_rate));
-    model->compiled->optimizer.options.learning_rate.value = learning_rate;
+    optimizer *updater = &model->compiled->optimizer;
+    TPK_TRY(tpk_check_range(learning_rate, RANGE_NOT_NEGATIVE, updater->class->class_name, "learning_rate"));
+    if (!tpk_schedule_is_constant(updater->schedule))
+        return TPK_FAIL(TPK_ERROR_STATE, "the learning rate follows a schedule, so it cannot be set");
+    if (learning_rate != tpk_model_learning_rate(model))
+        updater->options.learning_rate.value =
+            learning_rate /
+            (updater->options.scale_with_replicas ? (double)model->compiled->host.replicas : 1);
     return TPK_OK;
 }
 
 double tpk_model_learning_rate(const tpk_model *model) {
-    return model && model->compiled ? model->compiled->optimizer.options.learning_rate.value : (double)NAN;
+    const compilation *compiled = model ? model->compiled : NULL;
+    return compiled ? tpk_optimizer_rate(&compiled->optimizer, compiled->iterations, compiled->host.replicas)
+                    : (double)NAN;
 }
 
 int64_t tpk_model_iterations(const tpk_model *model) {
-    return model && model->compiled ? model->compiled->iterations : 0;
-}
-
-void tpk_reset_totals(compilation *compiled) {
-    compiled->total_rows = 0;
-    for (int i = 0; i < compiled->statistic_count; i++)
-        compiled->totals[i] = 0;
-}
-
-double tpk_statistic_value(const compilation *compiled, int index) {
-    return compiled->totals[index] / (double)compiled->total_rows;
+    const compilation *compiled = model ? model->compiled : NULL;
+    return compiled ? compiled->iterations / steps_per_update(&compiled->optimizer) : 0;
 }
 
 tpk_status tpk_kernel_set(const char **name) {

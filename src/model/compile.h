@@ -2,22 +2,14 @@
 #ifndef TPK_MODEL_COMPILE_H
 #define TPK_MODEL_COMPILE_H
 
-#include "model/model.h"
+#include "model/goals.h"
 #include "runtime/workspace.h"
-#include "training/measures.h"
-#include "training/optimizer.h"
+#include "training/update.h"
 
 typedef struct compiled_step compiled_step;
 
-enum { ALL_OUTPUTS = -1 };
-
-/* A value that fit and evaluate report. The first is the loss of ALL_OUTPUTS. */
-typedef struct {
-    const char *name;
-    const measure *measure;
-    int output;
-    bool is_loss; /* So rows count by their sample weights. */
-} statistic;
+/* The most names in a list of tpk_compile_options, and the most totals. */
+enum { MAX_LISTED = 256, MAX_TOTALS = 1 << 24 };
 
 struct compilation {
     arena memory;
@@ -25,21 +17,28 @@ struct compilation {
     bool has_strategy;
     tpk_precision asked_precision; /* These two as they were given, for an amendment to keep. */
     int32_t asked_threads;
-    unsigned precision;  /* PRODUCT_BF16 or 0. */
-    const measure *loss; /* NULL if the model can only predict. */
+    unsigned precision; /* PRODUCT_BF16 or 0. */
+    output_goal *goals; /* By output. NULL if the model has no loss, and can only predict. */
+    term *terms;
     statistic *statistics;
-    int statistic_count;
-    double *totals; /* For each statistic, its sum over the rows of the pass at hand. */
-    int64_t total_rows;
-    const char **metrics;
-    size_t metric_count;
+    double *totals; /* Sums over the rows of the pass at hand. */
+    int term_count, statistic_count, total_count;
+    /* The same as options, to amend or save: a loss for each output, and metrics that each name theirs. */
+    tpk_measures losses, metrics;
+    tpk_numbers loss_weights;
     optimizer optimizer;
     /* Why a file's loss or optimizer was not restored, if so. The calls that need it refuse with this. */
     const char *loss_problem, *optimizer_problem;
-    int64_t iterations;
-    bool *frozen;                /* By weight: whether its layer was when the programs were built. */
-    float *(*slots)[SLOT_KINDS]; /* By weight. NULL stands for the initial value. */
+    int64_t iterations;                   /* Steps, whether or not each updated the weights. */
+    float update_scalars[UPDATE_SCALARS]; /* Of the step at hand. */
+    bool *frozen;                         /* By weight: whether its layer was when the programs were built. */
+    float *(*slots)[SLOT_KINDS];          /* By weight. NULL stands for the initial value. */
     int weight_count;
+    /* A custom loop's: the step whose results are the replicas' gradients, or NULL, and their sums by weight.
+     */
+    const compiled_step *gradient_step;
+    float **gradients;
+    bool gradients_are_reduced;
     workspace *workspace;
     compiled_step *steps; /* A list. */
 };
@@ -49,9 +48,12 @@ void tpk_compilation_free(compilation *compiled);
 /* Compiles a model with the defaults if it is only to predict, and refuses any other step without a loss. */
 tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind);
 
-/* Test and train steps add to the totals. A statistic's value covers the steps since they were reset. */
-void tpk_reset_totals(compilation *compiled);
-double tpk_statistic_value(const compilation *compiled, int index);
+/* Refuses a list of options that has a count but no items, or more than `most`. */
+tpk_status tpk_check_list(const void *items, size_t count, size_t most, const char *option);
+
+static inline size_t metrics_in(const tpk_compile_options *given) {
+    return given->metrics.count + given->weighted_metrics.count + given->metric_options.count;
+}
 
 /* Copies the reasons, either of which may be NULL. */
 tpk_status tpk_set_problems(compilation *compiled, const char *loss_problem, const char *optimizer_problem);

@@ -58,18 +58,86 @@ static tpk_status check_integers(const tpk_model *model, const tpk_array *array,
         (long long)(bad % width), embedding ? embedding->name : input->layer->name, low, high);
 }
 
-static void warn_of_improper_targets(const tpk_model *model, const tpk_array *y, const tpk_node *output,
-                                     bool verbose) {
-    const compilation *compiled = model->compiled;
-    if (!compiled->loss->takes_probabilities)
+static void warn_of_improper_targets(const tpk_model *model, const tpk_array *y, int output, bool verbose) {
+    const measure *loss = model->compiled->goals[output].loss;
+    if (!loss || loss->class->target != TARGET_PROBABILITIES)
         return;
     const int64_t bad =
-        tpk_find_outside(tpk_workspace_pool(compiled->workspace), y, (value_range){0, 1, false});
+        tpk_find_outside(tpk_workspace_pool(model->compiled->workspace), y, (value_range){0, 1, false});
     if (bad >= 0)
         tpk_warn(verbose, "%s has the value %g at row %lld, but %s expects targets from 0 to 1",
-                 name_of("y", output).text, tpk_element(y->data, y->dtype, bad),
-                 (long long)(bad / checked_product(y->shape.dims + 1, y->shape.rank - 1)),
-                 compiled->loss->name);
+                 name_of("y", model->outputs[output]).text, tpk_element(y->data, y->dtype, bad),
+                 (long long)(bad / checked_product(y->shape.dims + 1, y->shape.rank - 1)), loss->class->name);
+}
+
+static tpk_status check_labels(const tpk_array *y, const tpk_node *output, int64_t classes,
+                               const measure *reader) {
+    const tpk_optional_int64 ignored = reader->options.ignore_class;
+    const int64_t count = tpk_shape_elements(&y->shape), width = count / y->shape.dims[0];
+    for (int64_t i = 0; i < count; i++) {
+        const double label = tpk_element(y->data, y->dtype, i);
+        if ((label >= 0 && label < (double)classes && label == trunc(label)) ||
+            (ignored.is_set && label == (double)ignored.value))
+            continue;
+        return TPK_FAIL(
+            TPK_ERROR_DATA,
+            "%s has the value %.17g at row %lld, position %lld; %s takes whole numbers from 0 to %lld",
+            name_of("y", output).text, label, (long long)(i / width), (long long)(i % width),
+            reader->options.name, (long long)classes - 1);
+    }
+    return TPK_OK;
+}
+
+static tpk_status check_target(const tpk_model *model, const checked_data *data, int output, bool verbose) {
+    const measure *reader = model->compiled->goals[output].reader;
+    const tpk_array *y = &data->y[output];
+    const tpk_node *node = model->outputs[output];
+    const tpk_shape *shape = &data->shapes->outputs[output];
+    tpk_shape expected = places_of(shape);
+    expected.dims[expected.rank++] = takes_classes(reader) ? 1 : units_of(shape);
+    const tpk_status status = check_shape(y, node, &expected, "y", data->rows);
+    if (status == TPK_ERROR_SHAPE && takes_classes(reader) && tpk_shape_fits(&y->shape, shape))
+        tpk_set_error("%s; %s takes the number of each class, not a one-hot row", tpk_last_error(),
+                      reader->options.name);
+    TPK_TRY(status);
+    warn_of_improper_targets(model, y, output, verbose);
+    return takes_classes(reader) ? check_labels(y, node, units_of(shape), reader) : TPK_OK;
+}
+
+/* Its shape must begin that of the output's places, apart from a last dimension of 1. */
+static tpk_status check_sample_weight(const tpk_model *model, const checked_data *data, int output) {
+    const tpk_array *weights = sample_weight_of(data, output);
+    if (!weights)
+        return TPK_OK;
+    TPK_TRY(tpk_check_array(weights, "sample_weight"));
+    tpk_shape places = places_of(&data->shapes->outputs[output]), shape = weights->shape;
+    places.dims[0] = data->rows;
+    shape.rank -= shape.rank > 1 && shape.dims[shape.rank - 1] == 1;
+    bool fits = shape.rank >= 1 && shape.rank <= places.rank;
+    for (int i = 0; fits && i < shape.rank; i++)
+        fits = shape.dims[i] == places.dims[i];
+    if (fits)
+        return TPK_OK;
+    return TPK_FAIL(TPK_ERROR_SHAPE, "sample_weight has the shape %s; expected (%lld,)%s%s for \"%s\"",
+                    tpk_shape_text(&weights->shape).text, (long long)data->rows,
+                    places.rank > 1 ? " or " : "", places.rank > 1 ? tpk_shape_text(&places).text : "",
+                    model->outputs[output]->layer->name);
+}
+
+static tpk_status check_class_weight(const tpk_model *model, const checked_data *data) {
+    const tpk_numbers weights = data->class_weight;
+    if (weights.count == 0)
+        return TPK_OK;
+    if (model->output_count > 1)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "class_weight is for a model of one output; give each output a sample_weight");
+    const int64_t classes = max64(units_of(data->shapes->outputs), 2);
+    if (!weights.items || weights.count != (size_t)classes)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "class_weight has %zu values, but the output has %lld classes",
+                        weights.items ? weights.count : 0, (long long)classes);
+    for (size_t i = 0; i < weights.count; i++)
+        TPK_TRY(tpk_check_range(weights.items[i], RANGE_FINITE, "class_weight", "a weight"));
+    return TPK_OK;
 }
 
 static tpk_status check_count(const tpk_array *arrays, size_t given, int expected, const char *role,
@@ -81,23 +149,25 @@ static tpk_status check_count(const tpk_array *arrays, size_t given, int expecte
                     what, expected == 1 ? "" : "s");
 }
 
-static tpk_status check_targets(const tpk_model *model, const tpk_data *given, const checked_data *checked,
+static tpk_status check_targets(const tpk_model *model, const tpk_data *given, checked_data *checked,
                                 bool verbose) {
-    const int64_t rows = checked->rows;
-    if (rows == 0)
+    if (checked->rows == 0)
         return TPK_FAIL(TPK_ERROR_SHAPE, "x has no rows");
     TPK_TRY(check_count(given->y, given->y_count, model->output_count, "y", "output"));
-    for (int i = 0; i < model->output_count; i++) {
-        TPK_TRY(check_shape(&given->y[i], model->outputs[i], &checked->shapes->outputs[i], "y", rows));
-        warn_of_improper_targets(model, &given->y[i], model->outputs[i], verbose);
-    }
-    if (!given->sample_weight)
-        return TPK_OK;
-    TPK_TRY(tpk_check_array(given->sample_weight, "sample_weight"));
-    if (!tpk_shape_equal(&given->sample_weight->shape, &TPK_SHAPE(rows)))
-        return TPK_FAIL(TPK_ERROR_SHAPE, "sample_weight has the shape %s; expected (%lld,)",
-                        tpk_shape_text(&given->sample_weight->shape).text, (long long)rows);
-    return TPK_OK;
+    if (given->sample_weight_count > 1)
+        TPK_TRY(check_count(given->sample_weight, given->sample_weight_count, model->output_count,
+                            "sample_weight", "output"));
+    checked->y = given->y;
+    checked->sample_weight = given->sample_weight;
+    checked->sample_weight_count =
+        given->sample_weight_count > 1 ? given->sample_weight_count : given->sample_weight != NULL;
+    checked->class_weight = given->class_weight;
+    for (int i = 0; i < model->output_count; i++)
+        if (model->compiled->goals[i].reader) {
+            TPK_TRY(check_target(model, checked, i, verbose));
+            TPK_TRY(check_sample_weight(model, checked, i));
+        }
+    return check_class_weight(model, checked);
 }
 
 tpk_status tpk_check_data(tpk_model *model, tpk_step kind, const tpk_data *data, bool verbose,
@@ -112,11 +182,7 @@ tpk_status tpk_check_data(tpk_model *model, tpk_step kind, const tpk_data *data,
         TPK_TRY(check_integers(model, &given.x[i], model->inputs[i]));
     }
     TPK_TRY(tpk_find_shapes(model, given.x, &checked->shapes));
-    if (kind == TPK_STEP_PREDICT)
-        return TPK_OK;
-    checked->y = given.y;
-    checked->sample_weight = given.sample_weight;
-    return check_targets(model, &given, checked, verbose);
+    return kind == TPK_STEP_PREDICT ? TPK_OK : check_targets(model, &given, checked, verbose);
 }
 
 tpk_status tpk_check_outputs(const tpk_model *model, const checked_data *data, const tpk_buffer *outputs,
@@ -154,7 +220,7 @@ static bool means_differ(const tpk_array *y, int64_t rows, int64_t split, double
 void tpk_warn_of_uneven_split(const tpk_model *model, const checked_data *data, int64_t split, bool verbose) {
     for (int i = 0; i < model->output_count; i++) {
         double means[2];
-        if (tpk_shape_elements(&data->y[i].shape) == data->rows &&
+        if (model->compiled->goals[i].reader && tpk_shape_elements(&data->y[i].shape) == data->rows &&
             means_differ(&data->y[i], data->rows, split, means))
             tpk_warn(verbose,
                      "validation_split takes the last %lld rows, where %s averages %.3g, against %.3g in the "

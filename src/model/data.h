@@ -6,11 +6,21 @@
 #include "tpukeras/training.h"
 
 typedef struct {
-    const tpk_array *x, *y,
-        *sample_weight; /* The last two are NULL for predict, and the last may be anyway. */
+    const tpk_array *x, *y; /* y is NULL for predict. */
+    const tpk_array *sample_weight;
+    size_t sample_weight_count; /* 0, 1 for all the outputs, or one for each. */
+    tpk_numbers class_weight;
     int64_t rows;
     const model_shapes *shapes;
 } checked_data;
+
+/* NULL if the output has none. */
+static inline const tpk_array *sample_weight_of(const checked_data *data, int output) {
+    if (data->sample_weight_count <= 1)
+        return data->sample_weight_count ? data->sample_weight : NULL;
+    const tpk_array *own = &data->sample_weight[output];
+    return own->data || own->shape.rank > 0 ? own : NULL;
+}
 
 /* Also requires the model to be compiled for this kind of step. Only predict may have no rows. */
 tpk_status tpk_check_data(tpk_model *model, tpk_step kind, const tpk_data *data, bool verbose,

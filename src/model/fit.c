@@ -104,7 +104,7 @@ static tpk_status plan(fit_run *run, const tpk_data *data) {
     const bool shuffles = bool_or(given->shuffle, true);
     run->training.rows.order = run->order =
         shuffles ? tpk_allocate((size_t)run->training.rows.count, sizeof *run->order) : NULL;
-    run->totals = tpk_allocate((size_t)run->model->compiled->statistic_count, sizeof *run->totals);
+    run->totals = tpk_allocate((size_t)run->model->compiled->total_count, sizeof *run->totals);
     if ((shuffles && !run->order) || !run->totals)
         return TPK_OUT_OF_MEMORY();
     TPK_TRY(tpk_history_new(&run->history));
@@ -115,15 +115,13 @@ static tpk_status call_hooks(fit_run *run, hook_kind hook, int64_t batch) {
     if (run->given.callbacks.count == 0)
         return TPK_OK;
     compilation *compiled = run->model->compiled;
-    const int64_t rows = compiled->total_rows;
-    const size_t bytes = (size_t)compiled->statistic_count * sizeof *run->totals;
+    const size_t bytes = (size_t)compiled->total_count * sizeof *run->totals;
     tpk_logs *last = hook == ON_TRAIN_END ? tpk_history_last(run->history) : NULL;
     tpk_fit_event event = {run->model, run->epoch, batch, last ? last : run->logs,
                            .stop_training = run->stopped};
     memcpy(run->totals, compiled->totals, bytes);
     TPK_TRY(tpk_callbacks_call(run->given.callbacks, hook, &event));
     memcpy(compiled->totals, run->totals, bytes);
-    compiled->total_rows = rows;
     run->stopped = event.stop_training;
     return TPK_OK;
 }

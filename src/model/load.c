@@ -38,8 +38,7 @@ static tpk_status finish(keras_file *file, const char *name, tpk_status status, 
 /* With `copy` false it only allocates, so that with `copy` true nothing can fail. */
 static tpk_status take_values(const tpk_model *model, const weight_pair *pair, bool copy) {
     const size_t bytes = (size_t)tpk_shape_elements(&pair->weight->shape) * sizeof(float);
-    const float *const slots[SLOT_KINDS] = {
-        [SLOT_VELOCITY] = pair->spec->velocity, [SLOT_MOMENTUM] = pair->spec->momentum};
+    const float *const *slots = pair->spec->slots;
     const int index = tpk_weight_index(model, pair->weight);
     if (pair->spec->values) {
         TPK_TRY(tpk_weight_allocate(pair->weight));
@@ -89,7 +88,7 @@ static tpk_status take_weights(tpk_model *model, keras_file *file, const tpk_loa
                         warnings->count ? ":" : "", warnings->text);
     const compilation *compiled = model->compiled;
     if (file->container != CONTAINER_WEIGHTS_H5 || !bool_or(given->optimizer_state, true) || !compiled ||
-        !compiled->loss || compiled->optimizer_problem)
+        !compiled->goals || compiled->optimizer_problem)
         return take_state(model, file, &paired, NULL, warnings);
     return take_state(model, file, &paired, &(training_spec){.optimizer = compiled->optimizer.options},
                       warnings);
@@ -120,39 +119,59 @@ tpk_status tpk_model_load_weights_from_memory(tpk_model *model, const void *byte
     return load_weights(model, source, options);
 }
 
-/* Drops the metrics that mean something that we lack for one of these outputs. */
-static void keep_usable_metrics(const tpk_model *model, training_spec *training, notes *warnings) {
-    size_t kept = 0;
-    for (size_t i = 0; training->loss && i < training->metric_count; i++) {
-        tpk_status status = TPK_OK;
-        for (int j = 0; j < model->output_count && status == TPK_OK; j++) {
-            const tpk_shape *shape = &model->outputs[j]->shape;
-            status =
-                tpk_find_metric(training->metrics[i], shape->dims[shape->rank - 1], &(const measure *){NULL});
-        }
-        if (status == TPK_OK)
-            training->metrics[kept++] = training->metrics[i];
-        else
-            tpk_note(warnings, "a metric is left out: %s", tpk_last_error());
-    }
-    training->metric_count = kept;
+static tpk_compile_options options_of(const training_spec *training) {
+    return (tpk_compile_options){.struct_size = sizeof(tpk_compile_options),
+                                 .optimizer = training->optimizer.name ? &training->optimizer : NULL,
+                                 .losses = training->losses,
+                                 .loss_weights = training->loss_weights,
+                                 .metric_options = training->metrics};
 }
 
-static tpk_status compile_as_saved(tpk_model *model, training_spec *training, notes *warnings) {
-    keep_usable_metrics(model, training, warnings);
-    training->optimizer.struct_size = sizeof training->optimizer;
+static tpk_status try_goals(const tpk_model *model, const training_spec *training) {
+    const tpk_compile_options options = options_of(training);
+    compilation trial = {.goals = NULL};
+    const tpk_status status = tpk_choose_goals(model, &options, &trial);
+    tpk_arena_clear(&trial.memory);
+    return status;
+}
+
+/* Settings that the model cannot be compiled with must not keep it from predicting. */
+static tpk_status keep_usable_goals(tpk_model *model, arena *memory, training_spec *training,
+                                    notes *warnings) {
+    const tpk_measures stored = training->metrics;
+    const tpk_metric_options **kept =
+        tpk_arena_allocate(memory, stored.count + 1, sizeof(tpk_metric_options *));
+    if (!kept)
+        return TPK_OUT_OF_MEMORY();
+    training->metrics = (tpk_measures){kept, 0};
+    tpk_status status = try_goals(model, training);
+    if (status != TPK_OK && status != TPK_ERROR_MEMORY) {
+        training->losses.count = training->loss_weights.count = 0;
+        training->loss_problem = tpk_arena_format(memory, "%s", tpk_last_error());
+        return training->loss_problem ? TPK_OK : TPK_OUT_OF_MEMORY();
+    }
+    for (size_t i = 0; status != TPK_ERROR_MEMORY && training->losses.count > 0 && i < stored.count; i++) {
+        if (i == MAX_LISTED) {
+            tpk_note(warnings, "the metrics after the first %d are left out", MAX_LISTED);
+            break;
+        }
+        kept[training->metrics.count++] = stored.items[i];
+        status = try_goals(model, training);
+        if (status != TPK_OK) {
+            training->metrics.count--;
+            tpk_note(warnings, "a metric is left out: %s", tpk_last_error());
+        }
+    }
+    return status == TPK_ERROR_MEMORY ? status : TPK_OK;
+}
+
+static tpk_status compile_as_saved(tpk_model *model, arena *memory, training_spec *training,
+                                   notes *warnings) {
+    TPK_TRY(keep_usable_goals(model, memory, training, warnings));
     if (!training->optimizer.name && !training->optimizer_problem)
         training->optimizer_problem = "it names no optimizer";
-    if (training->optimizer.name &&
-        tpk_read_optimizer(&training->optimizer, &(optimizer){.update = NULL}) != TPK_OK) {
-        training->optimizer.name = NULL;
-        training->optimizer_problem = tpk_arena_format(&model->memory, "%s", tpk_last_error());
-        if (!training->optimizer_problem)
-            return TPK_OUT_OF_MEMORY();
-    }
-    TPK_TRY(tpk_model_compile(
-        model, TPK_OPTS(compile, .optimizer = training->optimizer.name ? &training->optimizer : NULL,
-                        .loss = training->loss, .metrics = {training->metrics, training->metric_count})));
+    const tpk_compile_options options = options_of(training);
+    TPK_TRY(tpk_model_compile(model, &options));
     return tpk_set_problems(model->compiled, training->loss_problem, training->optimizer_problem);
 }
 
@@ -189,8 +208,9 @@ static tpk_status take_model(keras_file *file, const tpk_load_options *given, no
     training_spec training = {0};
     if (bool_or(given->compile, true))
         TPK_TRY(tpk_parse_training(file, paired.spec, &training, warnings));
-    if (training.loss || training.loss_problem || training.optimizer.name || training.optimizer_problem)
-        TPK_TRY(compile_as_saved(*model, &training, warnings));
+    if (training.losses.count > 0 || training.loss_problem || training.optimizer.name ||
+        training.optimizer_problem)
+        TPK_TRY(compile_as_saved(*model, &file->memory, &training, warnings));
     if (file->container == CONTAINER_JSON)
         return TPK_OK;
     TPK_TRY(tpk_match_weights(file, paired.spec, (match_rules){false, false}, warnings, warnings));

@@ -28,7 +28,7 @@ tpk_status tpk_logs_new(const compilation *compiled, bool validation, tpk_logs *
     for (size_t i = 0; i < count; i++) {
         const statistic *reported = &compiled->statistics[i % statistics];
         made->entries[i] = (log_entry){text, .source = i < statistics ? LOG_TRAINING : LOG_VALIDATION,
-                                       .higher_is_better = strstr(reported->name, "acc") != NULL};
+                                       .higher_is_better = reported->higher_is_better};
         text = stpcpy(stpcpy(text, i < statistics ? "" : VALIDATION_PREFIX), reported->name) + 1;
     }
     *logs = made;
@@ -79,7 +79,8 @@ void tpk_logs_update(tpk_logs *logs, const tpk_model *model, log_source source) 
         log_entry *entry = &logs->entries[i];
         if (entry->source != source)
             continue;
-        entry->value = source == LOG_RATE ? tpk_model_learning_rate(model) : tpk_statistic_value(model->compiled, index++);
+        entry->value = source == LOG_RATE ? tpk_model_learning_rate(model)
+                                          : tpk_statistic_value(model->compiled, index++);
         entry->known = true;
     }
 }
@@ -99,7 +100,8 @@ tpk_status tpk_logs_require(const tpk_logs *logs, const char *name, const log_en
     if (*entry)
         return TPK_OK;
     const size_t prefix = strlen(VALIDATION_PREFIX);
-    if (strncmp(name, VALIDATION_PREFIX, prefix) == 0 && find_entry(logs, name + prefix) && !find_entry(logs, "val_loss"))
+    if (strncmp(name, VALIDATION_PREFIX, prefix) == 0 && find_entry(logs, name + prefix) &&
+        !find_entry(logs, "val_loss"))
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "\"%s\" needs validation_data or a validation_split", name);
     tpk_set_error("there is no \"%s\" in the logs, which have", name);
     for (size_t i = 0; i < logs->count; i++)

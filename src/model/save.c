@@ -20,12 +20,29 @@ static bool ends_with(const char *path, const char *ending) {
 static tpk_status give_values(const tpk_model *model, const weight_pair *pair, bool with_state) {
     TPK_TRY(tpk_weight_initialize(pair->weight));
     pair->spec->values = pair->weight->values;
-    float *slots[SLOT_KINDS] = {NULL, NULL};
-    for (int kind = 0; with_state && pair->spec->trainable && kind < SLOT_KINDS; kind++)
-        if (model->compiled->optimizer.slots[kind].name)
-            TPK_TRY(tpk_find_slot(model, tpk_weight_index(model, pair->weight), kind, &slots[kind]));
-    pair->spec->velocity = slots[SLOT_VELOCITY];
-    pair->spec->momentum = slots[SLOT_MOMENTUM];
+    for (int kind = 0; kind < SLOT_KINDS; kind++) {
+        float *slot = NULL;
+        if (with_state && pair->spec->trainable && model->compiled->optimizer.slots[kind].name)
+            TPK_TRY(tpk_find_slot(model, tpk_weight_index(model, pair->weight), kind, &slot));
+        pair->spec->slots[kind] = slot;
+    }
+    return TPK_OK;
+}
+
+static tpk_status describe_training(const compilation *compiled, arena *memory, training_spec *training) {
+    const char **classes = tpk_arena_allocate(memory, compiled->metrics.count + 1, sizeof *classes);
+    if (!classes)
+        return TPK_OUT_OF_MEMORY();
+    *training = (training_spec){.losses = compiled->losses,
+                                .loss_weights = compiled->loss_weights,
+                                .metrics = compiled->metrics,
+                                .optimizer = compiled->optimizer.options,
+                                .iterations = compiled->iterations,
+                                .metric_classes = classes,
+                                .replicas = compiled->host.replicas};
+    for (int i = 0; i < compiled->term_count; i++)
+        if (!compiled->terms[i].is_loss)
+            *classes++ = compiled->terms[i].measure.class->name;
     return TPK_OK;
 }
 
@@ -53,7 +70,7 @@ static bool has_training(const tpk_model *model, const char *path) {
     if (problem)
         tpk_warn(false, "%s is saved without the original file's compile settings and optimizer state: %s",
                  path, problem);
-    return compiled && compiled->loss && !problem;
+    return compiled && compiled->goals && !problem;
 }
 
 static tpk_status compose(const tpk_model *model, const save_request *asked, arena *memory,
@@ -68,11 +85,7 @@ static tpk_status compose(const tpk_model *model, const save_request *asked, are
         TPK_TRY(give_values(model, &paired.pairs[i], asked->with_training));
     training_spec training = {0};
     if (asked->with_training)
-        training = (training_spec){.loss = compiled->loss->name,
-                                   .metrics = compiled->metrics,
-                                   .metric_count = compiled->metric_count,
-                                   .optimizer = compiled->optimizer.options,
-                                   .iterations = compiled->iterations};
+        TPK_TRY(describe_training(compiled, memory, &training));
     TPK_TRY(tpk_compose_file(paired.spec, asked->with_training ? &training : NULL, asked->target, file));
     return give_vocabulary(model, asked->vocabulary, file);
 }

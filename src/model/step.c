@@ -7,6 +7,8 @@
 #include "base/memory.h"
 #include "model/batching.h"
 #include "model/shapes.h"
+#include "passes/own_share.h"
+#include "passes/passes.h"
 
 static int staging_count(const compiled_step *self) {
     return self->program.per_core->parameter_count + self->program.per_core->output_count;
@@ -23,32 +25,51 @@ void tpk_free_steps(compiled_step *first) {
     }
 }
 
+/* As tpk_compile_program, but each replica keeps its own gradients. */
+static tpk_status compile_gradients(const tpk_model *model, const ir_graph *global, const host_target *host,
+                                    compiled_step *self) {
+    int trained = 0;
+    for (int i = 0; i < model->weight_count; i++)
+        trained += is_trained(&model->weights[i]);
+    TPK_TRY(tpk_ir_verify(global));
+    self->program.per_core =
+        tpk_give_own_shares(tpk_shard(tpk_simplify(global), self->rows_per_core),
+                            self->tally_count + OUTPUT_GRADIENTS, trained, host->replicas);
+    TPK_TRY(tpk_ir_verify(self->program.per_core));
+    self->program.schedule = tpk_schedule(tpk_host_program(self->program.per_core, host), host);
+    return self->module->status;
+}
+
 static tpk_status compile_step(const tpk_model *model, compiled_step *self) {
     host_target host = model->compiled->host;
     if (self->kind == TPK_STEP_TRAIN)
         host.rewrites &= ~(unsigned)REWRITE_KEPT_TABLES;
     TPK_TRY(tpk_ir_module_new(&self->module));
-    const tracer traced =
-        tpk_trace_step(model, self->kind, self->shapes, self->rows_per_core * host.replicas, self->module);
-    const ir_graph *global = traced.graph;
-    self->sources = traced.sources;
-    self->draws = traced.draws > 0;
-    TPK_TRY(tpk_compile_program(global, self->rows_per_core, &host, &self->program));
+    const traced_step traced = tpk_trace_step(model, self->kind, self->part, self->shapes,
+                                              self->rows_per_core * host.replicas, self->module);
+    const ir_graph *global = traced.tracer.graph;
+    self->sources = traced.tracer.sources;
+    self->draws = traced.tracer.draws > 0;
+    self->tally_count = traced.tally_count;
+    TPK_TRY(self->part == GRADIENT_PART
+                ? compile_gradients(model, global, &host, self)
+                : tpk_compile_program(global, self->rows_per_core, &host, &self->program));
     self->arguments = tpk_ir_allocate(self->module, global->parameter_count, sizeof(void *));
     self->results = tpk_ir_allocate(self->module, global->output_count, sizeof(void *));
     self->staging = tpk_ir_allocate(self->module, staging_count(self), sizeof(void *));
     return self->module->status;
 }
 
-tpk_status tpk_find_step(tpk_model *model, tpk_step kind, const model_shapes *shapes, int64_t rows_per_core,
-                         compiled_step **found) {
+tpk_status tpk_find_part(tpk_model *model, tpk_step kind, step_part part, const model_shapes *shapes,
+                         int64_t rows_per_core, compiled_step **found) {
     for (*found = model->compiled->steps; *found; *found = (*found)->next)
-        if ((*found)->kind == kind && (*found)->shapes == shapes && (*found)->rows_per_core == rows_per_core)
+        if ((*found)->kind == kind && (*found)->part == part && (*found)->shapes == shapes &&
+            (*found)->rows_per_core == rows_per_core)
             return TPK_OK;
     compiled_step *made = tpk_allocate(1, sizeof *made);
     if (!made)
         return TPK_OUT_OF_MEMORY();
-    *made = (compiled_step){.kind = kind, .shapes = shapes, .rows_per_core = rows_per_core};
+    *made = (compiled_step){.kind = kind, .part = part, .shapes = shapes, .rows_per_core = rows_per_core};
     const tpk_status status = compile_step(model, made);
     if (status != TPK_OK) {
         tpk_free_steps(made);
@@ -57,6 +78,11 @@ tpk_status tpk_find_step(tpk_model *model, tpk_step kind, const model_shapes *sh
     made->next = model->compiled->steps;
     *found = model->compiled->steps = made;
     return TPK_OK;
+}
+
+tpk_status tpk_find_step(tpk_model *model, tpk_step kind, const model_shapes *shapes, int64_t rows_per_core,
+                         compiled_step **found) {
+    return tpk_find_part(model, kind, WHOLE_STEP, shapes, rows_per_core, found);
 }
 
 /* Allocates memory for all the replicas' copies of a value, unless there is some. */
@@ -141,28 +167,49 @@ static float scalar_result(const compiled_step *self, int index) {
     return *(const float *)self->results[index];
 }
 
+static tpk_status check_finite(const compiled_step *self) {
+    const float loss = scalar_result(self, self->tally_count + OUTPUT_LOSS);
+    if (scalar_result(self, self->tally_count + OUTPUT_IS_FINITE) != 0)
+        return TPK_OK;
+    return TPK_FAIL(TPK_ERROR_NUMERIC, "%s, so the weights were left as they were before this step",
+                    isnan(loss)   ? "the loss is NaN"
+                    : isinf(loss) ? "the loss is infinite"
+                                  : "a gradient is not finite, or too large to square");
+}
+
+static void add_to_totals(const compiled_step *self, double *totals) {
+    for (int i = 0; i < self->tally_count; i++) {
+        const float *sums = self->results[i];
+        const int64_t count = element_count(&self->program.per_core->outputs[i].value->type);
+        for (int64_t j = 0; j < count; j++)
+            *totals++ += (double)sums[j];
+    }
+}
+
+tpk_status tpk_run_measuring_step(tpk_model *model, compiled_step *self, const checked_data *data,
+                                  row_selection rows) {
+    compilation *compiled = model->compiled;
+    const bool updates = self->kind == TPK_STEP_TRAIN && self->part != GRADIENT_PART;
+    if (updates)
+        TPK_TRY(tpk_update_scalars(&compiled->optimizer, compiled->iterations, compiled->host.replicas,
+                                   compiled->update_scalars));
+    TPK_TRY(bind_step(model, self, data, rows));
+    TPK_TRY(run_step(model, self));
+    if (self->kind == TPK_STEP_TRAIN)
+        TPK_TRY(check_finite(self));
+    compiled->iterations += updates;
+    count_step(model, self);
+    add_to_totals(self, compiled->totals);
+    return TPK_OK;
+}
+
 tpk_status tpk_run_batch(tpk_model *model, tpk_step kind, const checked_data *data, row_selection rows,
                          int64_t batch_size, const tpk_buffer *outputs) {
-    const compilation *compiled = model->compiled;
     compiled_step *self = NULL;
     TPK_TRY(
         tpk_find_step(model, kind, data->shapes, tpk_rows_per_core(model, rows.count, batch_size), &self));
+    if (kind != TPK_STEP_PREDICT)
+        return tpk_run_measuring_step(model, self, data, rows);
     TPK_TRY(bind_step(model, self, data, rows));
-    if (kind == TPK_STEP_PREDICT)
-        return run_predict(model, self, rows, outputs);
-    TPK_TRY(run_step(model, self));
-    if (kind == TPK_STEP_TRAIN) {
-        const float loss = scalar_result(self, 0);
-        if (scalar_result(self, compiled->statistic_count) == 0)
-            return TPK_FAIL(TPK_ERROR_NUMERIC, "%s, so the weights were left as they were before this step",
-                            isnan(loss)   ? "the loss is NaN"
-                            : isinf(loss) ? "the loss is infinite"
-                                          : "a gradient is not finite, or too large to square");
-        model->compiled->iterations++;
-    }
-    count_step(model, self);
-    for (int i = 0; i < compiled->statistic_count; i++)
-        compiled->totals[i] += (double)scalar_result(self, i);
-    model->compiled->total_rows += rows.count;
-    return TPK_OK;
+    return run_predict(model, self, rows, outputs);
 }

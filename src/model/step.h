@@ -7,12 +7,14 @@
 
 struct compiled_step {
     tpk_step kind;
+    step_part part;
     const model_shapes *shapes;
     int64_t rows_per_core;
     ir_module *module; /* Owns all that follows, but for the staging memory. */
     program program;
     const parameter_source *sources;
-    bool draws; /* Random numbers. */
+    int tally_count; /* The first outputs, which add to the totals. */
+    bool draws;      /* Random numbers. */
     const void **arguments;
     void **results;
     void **staging; /* For each parameter and then each output: its memory, if it needs any. */
@@ -22,6 +24,14 @@ struct compiled_step {
 /* Finds the step, compiling it the first time. */
 tpk_status tpk_find_step(tpk_model *model, tpk_step kind, const model_shapes *shapes, int64_t rows_per_core,
                          compiled_step **found);
+
+/* The same for a part of a train step. The update has no shapes. */
+tpk_status tpk_find_part(tpk_model *model, tpk_step kind, step_part part, const model_shapes *shapes,
+                         int64_t rows_per_core, compiled_step **found);
+
+/* Runs any step but predict's, and adds to the compilation's totals. */
+tpk_status tpk_run_measuring_step(tpk_model *model, compiled_step *self, const checked_data *data,
+                                  row_selection rows);
 
 void tpk_free_steps(compiled_step *first);
 

@@ -5,9 +5,27 @@
 #include "model/compile.h"
 #include "model/tracer.h"
 
-/* A predict step's outputs are the model's. A test step's are the statistics, each summed over the rows.
- * A train step's are those, then whether the loss and the gradients were finite. The updates follow. */
-tracer tpk_trace_step(const tpk_model *model, tpk_step kind, const model_shapes *shapes, int64_t rows,
-                      ir_module *module);
+/* A custom loop runs a train step in two parts. */
+typedef enum { WHOLE_STEP, GRADIENT_PART, UPDATE_PART } step_part;
+
+/* A predict step's outputs are the model's. A test step's elements are what it adds to the totals, in their
+ * order. A train step has those, then the loss, then whether it and the gradients were finite. The updates
+ * follow.
+ *
+ * The gradient part asks only that the loss be finite, and gives each trained weight's gradient before the
+ * updates, which are the layers' own. The update part has no batch, adds to no totals, and has a loss of 0.
+ */
+typedef struct {
+    tracer tracer;
+    int tally_count; /* How many outputs add to the totals. */
+} traced_step;
+
+enum { OUTPUT_LOSS, OUTPUT_IS_FINITE, OUTPUT_GRADIENTS }; /* Counted from the last of those. */
+
+traced_step tpk_trace_step(const tpk_model *model, tpk_step kind, step_part part, const model_shapes *shapes,
+                           int64_t rows, ir_module *module);
+
+/* Outputs what the batch adds to the totals, and returns its loss. */
+ir_value *tpk_trace_goals(tracer *self);
 
 #endif

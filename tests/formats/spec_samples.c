@@ -44,13 +44,13 @@ stored_weight counting_tensor(keras_file *file, const char *name, tpk_shape shap
 static void add_weight(keras_file *file, layer_spec *layer, const char *name, tpk_shape shape) {
     layer->weights =
         tpk_arena_grow(&file->memory, layer->weights, (size_t)layer->weight_count, sizeof(weight_spec));
-    layer->weights[layer->weight_count++] = (weight_spec){name,
-                                                          shape,
-                                                          layer->trainable,
-                                                          counting_tensor(file, name, shape, 0).values,
-                                                          counting_tensor(file, name, shape, 0).values,
-                                                          counting_tensor(file, name, shape, 0).values,
-                                                          NULL};
+    layer->weights[layer->weight_count++] = (weight_spec){
+        name,
+        shape,
+        layer->trainable,
+        counting_tensor(file, name, shape, 0).values,
+        {counting_tensor(file, name, shape, 0).values, counting_tensor(file, name, shape, 0).values},
+        NULL};
 }
 
 void give_weights(keras_file *file, model_spec *model) {

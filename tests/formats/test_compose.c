@@ -1,8 +1,8 @@
 /* What is saved for each Keras. The expected names and orders are those of its own files. */
 #include "formats/spec_samples.h"
 
-static const training_spec rmsprop = {
-    .loss = "mse", .optimizer = {.name = "rmsprop", .momentum = TPK_SET(0.5)}, .iterations = 7};
+static const training_spec rmsprop = {.optimizer = {.name = "rmsprop", .momentum = TPK_SET(0.5)},
+                                      .iterations = 7};
 
 static model_spec *sample(keras_file *file) {
     model_spec *model = parse_sample(file, "2.15.0", nested_sample);
@@ -40,8 +40,8 @@ TEST(keras_3_has_paths_by_class_and_grouped_state) {
         assert_string_equal(file.layers[i].name, paths[i]);
     assert_contains(file.model_config, "\"keras_history\":[\"inner\",0,0]", "compile_config");
     assert_near(file.optimizer.weights[1].values[0], 0.001F, 0);
-    assert_ptr_equal(file.optimizer.weights[3].values, model->layers[1].weights[1].velocity);
-    assert_ptr_equal(file.optimizer.weights[2 + 7].values, model->layers[1].weights[0].momentum);
+    assert_ptr_equal(file.optimizer.weights[3].values, model->layers[1].weights[1].slots[SLOT_VELOCITY]);
+    assert_ptr_equal(file.optimizer.weights[2 + 7].values, model->layers[1].weights[0].slots[SLOT_MOMENTUM]);
     tpk_arena_clear(&source.memory);
     tpk_arena_clear(&file.memory);
 }

@@ -102,10 +102,10 @@ TEST(early_optimizers_follow_the_weights_names) {
     notes warnings = {0};
     assert_ok(tpk_match_optimizer(&file, model, &training, &warnings));
     assert_contains(warnings.text, "afresh", "(8,)", "(3, 8)");
-    assert_null(model->layers[1].weights[0].velocity);
+    assert_null(model->layers[1].weights[0].slots[SLOT_VELOCITY]);
     file.keras_version = "2.0.5";
     assert_ok(tpk_match_optimizer(&file, model, &training, &warnings));
-    assert_ptr_equal(model->layers[1].weights[0].velocity, saved[0].values);
+    assert_ptr_equal(model->layers[1].weights[0].slots[SLOT_VELOCITY], saved[0].values);
     tpk_arena_clear(&file.memory);
 }
 

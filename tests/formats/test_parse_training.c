@@ -14,7 +14,7 @@ static training_spec parse(keras_file *file, const char *version, const char *te
 TEST(rmsprop_gets_its_versions_variant_and_epsilon) {
     static const struct {
         const char *version, *text;
-        tpk_rmsprop_variant variant;
+        tpk_optimizer_variant variant;
         double epsilon;
     } cases[] = {
         {"1.2.2", "{'optimizer_config':{'class_name':'RMSprop','config':{'lr':0.5,'decay':0.0}}}",
@@ -41,24 +41,41 @@ TEST(rmsprop_gets_its_versions_variant_and_epsilon) {
     tpk_arena_clear(&file.memory);
 }
 
+TEST(legacy_optimizers_keep_their_meaning) {
+    static const char text[] =
+        "{'optimizer_config':{'class_name':'Adagrad','config':{'lr':0.5,'decay':0.25,'clipnorm':2.0}}}";
+    keras_file file = {.container = CONTAINER_H5};
+    const training_spec standalone = parse(&file, "2.2.4", text, &(notes){0});
+    assert_true(standalone.legacy_state);
+    assert_int_equal(standalone.optimizer.variant, TPK_ADAGRAD_KERAS_LEGACY);
+    assert_near(standalone.optimizer.initial_accumulator_value.value, 0, 0);
+    assert_near(standalone.optimizer.decay, 0.25, 0);
+    assert_near(standalone.optimizer.global_clipnorm, 2, 0);
+    assert_near(parse(&file, "2.2.4-tf", text, &(notes){0}).optimizer.clipnorm, 2, 0);
+    tpk_arena_clear(&file.memory);
+}
+
 TEST(what_would_train_differently_is_a_problem) {
     static const char *const cases[][2] = {
-        {"{'loss':'huber'}", "\"huber\""},
-        {"{'loss':['mse','binary_crossentropy']}", "different losses"},
-        {"{'loss':{'y':'mse'}}", "each output"},
-        {"{'loss':'mse','loss_weights':[1,0.5]}", "loss_weights"},
-        {"{'loss':{'class_name':'BinaryCrossentropy','config':{'from_logits':true}}}", "from_logits"},
+        {"{'loss':'hinge'}", "\"hinge\""},
+        {"{'loss':['mse','mse','mse']}", "each output"},
+        {"{'loss':{'nothing':'mse'}}", "\"nothing\""},
+        {"{'loss':'mse','loss_weights':[1,'half']}", "loss_weights"},
+        {"{'loss':{'class_name':'CategoricalCrossentropy','config':{'axis':1}}}", "axis"},
+        {"{'loss':{'class_name':'Huber','config':{'delta':0.0}}}", "delta"},
         {"{'loss':{'class_name':'MeanSquaredError','config':{'reduction':'sum'}}}", "reduction"},
-        {"{'optimizer_config':{'class_name':'Adam','config':{}}}", "\"Adam\""},
-        {"{'optimizer_config':{'class_name':'SGD','config':{'nesterov':true}}}", "nesterov"},
-        {"{'optimizer_config':{'class_name':'SGD','config':{'clipnorm':1.0}}}", "clipnorm"},
-        {"{'optimizer_config':{'class_name':'SGD','config':{'learning_rate':{'class_name':'CosineDecay'}}}}",
-         "schedule"},
+        {"{'optimizer_config':{'class_name':'Nadam','config':{}}}", "\"Nadam\""},
+        {"{'optimizer_config':{'class_name':'SGD','config':{'use_ema':true}}}", "use_ema"},
+        {"{'optimizer_config':{'class_name':'SGD','config':{'clipnorm':1.0,'clipvalue':1.0}}}", "only one"},
+        {"{'optimizer_config':{'class_name':'SGD','config':{'learning_rate':{'class_name':'"
+         "CosineDecayRestarts'}}}}",
+         "CosineDecayRestarts"},
     };
     keras_file file = {0};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const training_spec got = parse(&file, "2.15.0", cases[i][0], &(notes){0});
-        assert_true(!got.loss && !got.optimizer.name && (got.loss_problem || got.optimizer_problem));
+        assert_true(got.losses.count == 0 && !got.optimizer.name &&
+                    (got.loss_problem || got.optimizer_problem));
         assert_contains(got.loss_problem ? got.loss_problem : got.optimizer_problem, cases[i][1]);
     }
     tpk_arena_clear(&file.memory);
@@ -69,15 +86,29 @@ TEST(metrics_are_kept_or_noted) {
     notes left_out = {0};
     const training_spec got = parse(
         &file, "2.15.0",
-        "{'loss':['mse',{'class_name':'function','config':'mean_squared_error'}],'weighted_metrics':['mae'],"
-        "'metrics':[['accuracy','mse','AUC'],[{'class_name':'MeanMetricWrapper','config':{'name':'y_accuracy'"
-        ","
-        "'fn':'binary_accuracy'}}]]}",
+        "{'loss':[null,{'class_name':'function','config':'mean_squared_error'}],'weighted_metrics':['mae'],"
+        "'metrics':[['accuracy','hinge'],[{'class_name':'Recall','config':{'class_id':0}},"
+        "{'class_name':'Precision','config':{'name':'p','thresholds':0.25,'top_k':null}}]]}",
         &left_out);
-    assert_string_equal(got.loss, "mean_squared_error");
-    assert_int_equal(got.metric_count, 1);
-    assert_string_equal(got.metrics[0], "accuracy");
-    assert_contains(left_out.text, "\"AUC\"", "weighted metric \"mae\"", "\"mse\", which only some");
+    assert_null(got.losses.items[0]);
+    assert_string_equal(got.losses.items[1]->name, "mean_squared_error");
+    assert_int_equal(got.metrics.count, 4);
+    assert_string_equal(got.metrics.items[0]->name, "accuracy");
+    assert_string_equal(got.metrics.items[1]->label, "p");
+    assert_near(got.metrics.items[1]->thresholds.items[0], 0.25, 0);
+    for (int i = 0; i < 4; i++) {
+        assert_int_equal(got.metrics.items[i]->output.value, i % 2);
+        assert_int_equal(got.metrics.items[i]->weighted, i >= 2);
+    }
+    assert_contains(left_out.text, "\"hinge\" is not supported", "\"Recall\" sets class_id");
+    tpk_arena_clear(&file.memory);
+}
+
+TEST(early_accuracy_is_binary_with_the_binary_loss) {
+    static const char text[] = "{'loss':'binary_crossentropy','metrics':['acc']}";
+    keras_file file = {.container = CONTAINER_H5};
+    assert_string_equal(parse(&file, "2.2.4", text, &(notes){0}).metrics.items[0]->name, "binary_accuracy");
+    assert_string_equal(parse(&file, "2.15.0", text, &(notes){0}).metrics.items[0]->name, "acc");
     tpk_arena_clear(&file.memory);
 }
 
@@ -86,6 +117,8 @@ int main(void) {
         cmocka_unit_test(rmsprop_gets_its_versions_variant_and_epsilon),
         cmocka_unit_test(what_would_train_differently_is_a_problem),
         cmocka_unit_test(metrics_are_kept_or_noted),
+        cmocka_unit_test(legacy_optimizers_keep_their_meaning),
+        cmocka_unit_test(early_accuracy_is_binary_with_the_binary_loss),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

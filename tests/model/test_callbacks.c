@@ -106,6 +106,7 @@ static tpk_status meddle(tpk_fit_event *event) {
     float scores[7];
     predict_into(event->model, &other->x, 0, scores, 7);
     assert_fails(tpk_model_fit(event->model, DATA_OF(*other), NULL, NULL), TPK_ERROR_STATE, "cannot fit");
+    assert_fails(tpk_model_compile(event->model, NULL), TPK_ERROR_STATE, "cannot compile");
     assert_fails(tpk_logs_set(event->logs, "loss", 0), TPK_ERROR_ARGUMENT, "log_names");
     return tpk_logs_set(event->logs, "other", evaluated(event->model, DATA_OF(*other), 8, "loss"));
 }

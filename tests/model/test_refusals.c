@@ -149,7 +149,7 @@ TEST(a_failed_compile_keeps_the_programs_and_the_optimizers_state) {
         const char *message;
     } refusals[] = {
         {TPK_OPTS(compile, .loss = "hinge"), "loss \"hinge\"; the choices are binary_crossentropy"},
-        {TPK_OPTS(compile, .loss = "mse", .metrics = TPK_NAMES("auc")), "metric \"auc\""},
+        {TPK_OPTS(compile, .loss = "mse", .metrics = TPK_NAMES("f1")), "metric \"f1\""},
         {TPK_OPTS(compile, .loss = "mse", .metrics = TPK_NAMES(NULL)), "metric \"(null)\""},
         {TPK_OPTS(compile, .loss = "mse", .metrics = {NULL, 1}), "metrics has a count of 1, but no items"},
         {TPK_OPTS(compile, .metrics = TPK_NAMES("mse")), "metrics need a loss"},

@@ -135,15 +135,6 @@ TEST(labels_that_are_not_probabilities_give_a_warning) {
     tpk_model_free(model);
 }
 
-TEST(accuracy_is_not_guessed_for_several_units) {
-    const started_graph started = start_graph(TPK_ANY, TPK_SHAPE(1));
-    tpk_model *model =
-        finish_model(started, tpk_dense(started.graph, started.input, TPK_OPTS(dense, .units = 3)));
-    assert_fails(tpk_model_compile(model, TPK_OPTS(compile, .loss = "mse", .metrics = TPK_NAMES("accuracy"))),
-                 TPK_ERROR_UNSUPPORTED, "3 units", "binary_accuracy");
-    tpk_model_free(model);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(losses_are_weighted_means_and_metrics_plain_ones),
@@ -152,7 +143,7 @@ int main(void) {
         cmocka_unit_test(case_20_probabilities_of_0_and_1_are_clipped),
         cmocka_unit_test(case_20_weights_that_sum_to_zero_divide_by_the_rows),
         cmocka_unit_test(labels_that_are_not_probabilities_give_a_warning),
-        cmocka_unit_test(accuracy_is_not_guessed_for_several_units),
+
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

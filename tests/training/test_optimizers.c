@@ -4,7 +4,7 @@
 #include "base/sizes.h"
 #include "support/models.h"
 
-static double first_step(tpk_rmsprop_variant variant, int64_t batch, int64_t cores) {
+static double first_step(tpk_optimizer_variant variant, int64_t batch, int64_t cores) {
     const float x = 1, y = -0.05F; /* At a weight of 0 the gradient of (w x - y)^2 is 0.1. */
     tpk_model *model = scalar_model(batch, NULL, 0);
     COMPILE(model, cores,
@@ -82,7 +82,7 @@ static void assert_follows(recipe rule, int64_t cores) {
 }
 
 static void check_recipes(void) {
-    const tpk_rmsprop_variant tf_train = TPK_RMSPROP_TF_TRAIN, legacy = TPK_RMSPROP_KERAS_LEGACY;
+    const tpk_optimizer_variant tf_train = TPK_RMSPROP_TF_TRAIN, legacy = TPK_RMSPROP_KERAS_LEGACY;
     const recipe recipes[] = {
         {TPK_OPTS(optimizer, .name = "SGD"), .rate = 0.01},
         {TPK_OPTS(optimizer, .name = "sgd", .learning_rate = TPK_SET(0.02), .momentum = TPK_SET(0.9)),
@@ -125,13 +125,13 @@ TEST(options_out_of_range_are_refused) {
         const tpk_optimizer_options *options;
         const char *message;
     } refusals[] = {
-        {TPK_OPTS(optimizer, .name = "adam"), "\"adam\"; the choices are rmsprop, sgd"},
+        {TPK_OPTS(optimizer, .name = "nadam"), "\"nadam\"; the choices are rmsprop, sgd"},
         {TPK_OPTS(optimizer, .learning_rate = TPK_SET(-1)), "learning_rate is -1"},
         {TPK_OPTS(optimizer, .learning_rate = TPK_SET((double)NAN)), "learning_rate is nan"},
         {TPK_OPTS(optimizer, .momentum = TPK_SET(1.5)), "momentum is 1.5"},
         {TPK_OPTS(optimizer, .rho = TPK_SET(2)), "rho is 2"},
         {TPK_OPTS(optimizer, .epsilon = TPK_SET(0)), "epsilon is 0"},
-        {TPK_OPTS(optimizer, .variant = (tpk_rmsprop_variant)3), "variant is 3"},
+        {TPK_OPTS(optimizer, .variant = (tpk_optimizer_variant)3), "variant is 3"},
         {TPK_OPTS(optimizer, .name = "sgd", .rho = TPK_SET(0)), "SGD has no"},
     };
     tpk_model *model = scalar_model(TPK_ANY, NULL, 0);
