@@ -10,8 +10,26 @@ static tpk_node *add_lstm(tpk_graph *graph, tpk_node *x, int64_t units) {
     return tpk_lstm(graph, x, TPK_OPTS(lstm, .units = units));
 }
 
+static tpk_node *add_and_normalize(tpk_graph *graph, tpk_node *x, tpk_node *change) {
+    change = tpk_dropout(graph, change, TPK_OPTS(dropout, .rate = 0.1));
+    return tpk_layer_normalization(graph, tpk_add(graph, TPK_NODES(x, change), NULL), NULL);
+}
+
+static tpk_node *add_transformer(tpk_graph *graph, tpk_node *x, int64_t units) {
+    const tpk_multi_head_attention_options *heads =
+        TPK_OPTS(multi_head_attention, .num_heads = 4, .key_dim = 32);
+    const int64_t features = tpk_node_shape(x).dims[2];
+    for (int block = 0; block < 2; block++) {
+        x = add_and_normalize(graph, x, tpk_multi_head_attention(graph, TPK_NODES(x, x), heads, NULL));
+        tpk_node *hidden = tpk_dense(graph, x, TPK_OPTS(dense, .units = units, .activation = "relu"));
+        x = add_and_normalize(graph, x, tpk_dense(graph, hidden, TPK_OPTS(dense, .units = features)));
+    }
+    return tpk_global_average_pooling_1d(graph, x, NULL);
+}
+
 static const encoder lstm = {"lstm", add_lstm, "rmsprop"}, gru = {"gru", NULL, "rmsprop"},
-                     bilstm = {"bilstm", NULL, "adam"}, transformer = {"transformer", NULL, "adam"};
+                     bilstm = {"bilstm", NULL, "adam"},
+                     transformer = {"transformer", add_transformer, "adam"};
 
 // clang-format off
 static const workload workloads[] = {
