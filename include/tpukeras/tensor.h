@@ -1,4 +1,4 @@
-/* Tensor ops, from which a user writes a layer (custom_layer.h) or a loss. Their gradients come for free.
+/* Tensor ops, from which a user writes a layer (below) or a loss. Their gradients come for free.
  *
  * A tensor is symbolic: an op adds to the program that is being traced, and computes nothing. It holds
  * float32 values, and lasts until the function that was given it returns. A comparison gives 1 or 0.
@@ -11,7 +11,7 @@
 #ifndef TPUKERAS_TENSOR_H
 #define TPUKERAS_TENSOR_H
 
-#include "tpukeras/array.h"
+#include "tpukeras/graph.h"
 
 typedef struct tpk_tensor tpk_tensor;
 
@@ -82,5 +82,59 @@ TPK_API tpk_tensor *tpk_tensor_slice(const tpk_tensor *x, int axis, int64_t star
 TPK_API tpk_tensor *tpk_tensor_concatenate(const tpk_tensor *a, const tpk_tensor *b, int axis);
 /* Adds a last dimension of size `depth`: 1 at the place that the element names, and 0 elsewhere. */
 TPK_API tpk_tensor *tpk_tensor_one_hot(const tpk_tensor *x, int64_t depth);
+
+/* One call of a custom layer, as it is traced. */
+typedef struct tpk_custom_call tpk_custom_call;
+
+/* Gives the layer's first output, a batch. It is called when the layer joins a graph, to find its weights and
+ * its outputs' shapes, and again for each program that is compiled; never for each step. So it must do the
+ * same every time. A size that the input leaves open is a stand-in at first, and later that of the data. */
+typedef tpk_tensor *(*tpk_custom_function)(tpk_custom_call *call, void *user_data);
+
+typedef struct tpk_custom_options {
+    size_t struct_size;
+    const char *name;
+    tpk_custom_function function; /* Required. */
+    void *user_data;              /* Not copied: it must last as long as the graph and its models. */
+    /* "Custom". With the name of the same layer's class in Python, Keras 3 can load the weights. */
+    const char *class_name;
+    size_t output_count; /* 1 */
+    const char *activity_regularizer;
+    bool supports_masking; /* The first output has the first input's mask. */
+    uint8_t reserved[7];
+} tpk_custom_options;
+
+/* Makes a layer of your own and calls it. A model that has one can save and load its weights, but cannot be
+ * saved whole. */
+TPK_API tpk_node *tpk_custom(tpk_graph *graph, tpk_nodes inputs, const tpk_custom_options *options);
+
+TPK_API size_t tpk_custom_input_count(const tpk_custom_call *call);
+TPK_API tpk_tensor *tpk_custom_input(tpk_custom_call *call, size_t index);
+
+/* In the shape of that input without its last axis: 0 for what is masked, and all 1 if it has no mask. */
+TPK_API tpk_tensor *tpk_custom_mask(tpk_custom_call *call, size_t index);
+
+TPK_API bool tpk_custom_training(const tpk_custom_call *call);
+
+typedef struct tpk_custom_weight_options {
+    size_t struct_size;
+    const char *name; /* Required, without '/'. */
+    tpk_shape shape;
+    tpk_optional_bool trainable; /* true */
+    const char *initializer;     /* "glorot_uniform"; layers.h lists these three. */
+    const char *regularizer, *constraint;
+} tpk_custom_weight_options;
+
+/* The layer's weight of that name, which is made the first time that it is asked for. */
+TPK_API tpk_tensor *tpk_custom_weight(tpk_custom_call *call, const tpk_custom_weight_options *options);
+
+/* Draws in the shape of `like`, uniform in (0, 1) and new at each step, as dropout's are. */
+TPK_API tpk_tensor *tpk_custom_uniform(tpk_custom_call *call, const tpk_tensor *like);
+
+/* Gives an output after the first. */
+TPK_API void tpk_custom_set_output(tpk_custom_call *call, size_t index, const tpk_tensor *output);
+
+/* Gives an output a mask: in the shape of its leading dimensions, and 0 for what is masked. */
+TPK_API void tpk_custom_set_mask(tpk_custom_call *call, size_t index, const tpk_tensor *mask);
 
 #endif

@@ -55,10 +55,15 @@ tpk_shape tpk_shape_of_type(const ir_type *type) {
     return shape;
 }
 
+ir_type tpk_fixed_type(const tpk_shape *shape) {
+    ir_type type = {.rank = shape->rank};
+    memcpy(type.dims, shape->dims, (size_t)shape->rank * sizeof *type.dims);
+    return type;
+}
+
 ir_type tpk_type_with_rows_of(const ir_type *batch, const tpk_shape *shape) {
-    ir_type type = {.rows = batch->rows, .rank = shape->rank, .dims = {batch->dims[0]}};
-    for (int i = 1; i < shape->rank; i++)
-        type.dims[i] = shape->dims[i];
+    ir_type type = with_dim(tpk_fixed_type(shape), 0, batch->dims[0]);
+    type.rows = batch->rows;
     return type;
 }
 

@@ -14,6 +14,11 @@ static inline int64_t axis_within(int64_t axis, int rank) {
     return axis < 0 ? axis + rank : axis;
 }
 
+/* The shape of a whole mask for a value of this type. */
+static inline ir_type without_features(ir_type type) {
+    return type.rank > 1 ? tpk_type_remove(type, type.rank - 1, 1) : type;
+}
+
 /* Refuses an axis that the shape lacks, or that is its batch. */
 tpk_status tpk_check_axis(int64_t axis, const tpk_shape *shape);
 
@@ -33,7 +38,8 @@ bool tpk_is_permutation(const tpk_shape *list, int64_t first);
 /* With TPK_ANY for a batch. */
 tpk_shape tpk_shape_of_type(const ir_type *type);
 
-/* The reverse: floats in that shape, with the first dimension of `batch`. */
+/* The reverse: floats in that shape, without a batch or with the first dimension of `batch`. */
+ir_type tpk_fixed_type(const tpk_shape *shape);
 ir_type tpk_type_with_rows_of(const ir_type *batch, const tpk_shape *shape);
 
 /* Whether the status is TPK_OK. If not, it fails the module of `any` with this thread's message. */

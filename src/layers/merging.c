@@ -57,10 +57,6 @@ static tpk_status build_elementwise(const graph_call *call) {
     return merge_node_shapes(call, broadcast_shapes);
 }
 
-static ir_type without_features(ir_type type) {
-    return type.rank > 1 ? tpk_type_remove(type, type.rank - 1, 1) : type;
-}
-
 /* An input and its mask, which may be NULL, in the output's shape. */
 typedef struct {
     ir_value *value, *mask;

@@ -69,9 +69,7 @@ tpk_tensor *tpk_tensor_constant(const tpk_tensor *any, tpk_array values) {
     const tpk_status status = check_constant(&values);
     if (status != TPK_OK)
         return tpk_tensor_refuse(any, status, "constant");
-    ir_type type = {.rank = values.shape.rank};
-    for (int i = 0; i < type.rank; i++)
-        type.dims[i] = values.shape.dims[i];
+    const ir_type type = tpk_fixed_type(&values.shape);
     const int64_t count = element_count(&type);
     double numbers[MAX_LISTED_NUMBERS];
     for (int64_t i = 0; i < count; i++)

@@ -137,9 +137,7 @@ static tpk_status find_reshaped_type(const tpk_tensor *x, tpk_shape shape, ir_ty
     if (!tpk_fit_sizes(shape.dims + first, shape.rank - first, span(old, first, old->rank)))
         return TPK_FAIL(TPK_ERROR_SHAPE, "the shape %s cannot become %s", text_of(x).text,
                         tpk_shape_text(&given).text);
-    *type = (ir_type){.rows = old->rows, .rank = shape.rank};
-    for (int i = 0; i < shape.rank; i++)
-        type->dims[i] = i < first ? old->dims[0] : shape.dims[i];
+    *type = is_batched(old) ? tpk_type_with_rows_of(old, &shape) : tpk_fixed_type(&shape);
     return TPK_OK;
 }
 
