@@ -46,6 +46,15 @@ typedef struct tpk_optional_int64 {
 #define TPK_SET(value) {(value), true}
 // clang-format on
 
+/* A list of numbers, written as TPK_NUMBERS(0.5, 2). */
+typedef struct tpk_numbers {
+    const double *items;
+    size_t count;
+} tpk_numbers;
+
+#define TPK_NUMBERS(...) \
+    ((tpk_numbers){(const double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double)})
+
 /* The version of the library that is running, which a shared library may have newer than TPK_VERSION. */
 TPK_API const char *tpk_version(void);
 

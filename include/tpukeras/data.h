@@ -3,7 +3,6 @@
 #define TPUKERAS_DATA_H
 
 #include "tpukeras/array.h"
-#include "tpukeras/normalization.h"
 
 /* Every array has the same number of rows as its first dimension.
  * Shapes, types and ids are all checked before the first step, so such a mistake leaves the weights

@@ -2,7 +2,6 @@
 #ifndef TPUKERAS_LOSSES_H
 #define TPUKERAS_LOSSES_H
 
-#include "tpukeras/normalization.h"
 #include "tpukeras/tensor.h"
 
 /* A loss or metric of your own, from the ops of tensor.h. It is called when a program is built. Its result is

@@ -41,23 +41,14 @@ typedef struct tpk_layer_normalization_options {
 TPK_API tpk_node *tpk_layer_normalization(tpk_graph *graph, tpk_node *x,
                                           const tpk_layer_normalization_options *options);
 
-/* Up to 1,024 numbers, one for each place along the last axis. */
-typedef struct tpk_numbers {
-    const double *items;
-    size_t count;
-} tpk_numbers;
-
-#define TPK_NUMBERS(...) \
-    ((tpk_numbers){(const double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double)})
-
 typedef struct tpk_rescaling_options {
     size_t struct_size;
     const char *name;
-    tpk_numbers scale;  /* Required: TPK_NUMBERS(1.0 / 255), or one for each feature. */
+    tpk_numbers scale;  /* Required: such as TPK_NUMBERS(1.0 / 255). */
     tpk_numbers offset; /* 0 */
 } tpk_rescaling_options;
 
-/* x * scale + offset. */
+/* x * scale + offset. Each has one number, or up to 1,024: one for each place along the last axis. */
 TPK_API tpk_node *tpk_rescaling(tpk_graph *graph, tpk_node *x, const tpk_rescaling_options *options);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef TPUKERAS_OPTIMIZER_H
 #define TPUKERAS_OPTIMIZER_H
 
-#include "tpukeras/normalization.h"
+#include "tpukeras/common.h"
 
 /* The rate for a step, which counts batches from 0. It may be asked for one step more than once. */
 typedef double (*tpk_schedule_function)(int64_t step, void *user_data);

@@ -4,7 +4,6 @@
 #define TPK_TRAINING_SETTINGS_H
 
 #include "base/config.h"
-#include "tpukeras/normalization.h"
 
 typedef enum {
     SETTING_OPTIONAL_REAL,  /* tpk_optional_double */

@@ -171,21 +171,33 @@ static float *copy_weights(tpk_model *model) {
     return copy;
 }
 
+/* An attention key's bias shifts all of a query's scores alike. So its gradient is only the rounding of terms
+ * as large as those of its kernel, the weight before it, and is measured against that one's change. */
+static bool is_only_rounding(const tpk_model *model, size_t index) {
+    return strstr(tpk_model_weight_name(model, index), "/key/bias") != NULL;
+}
+
 /* The largest error in a weight's change from `old`, which must be none where Keras's is none. With a `rate`
  * the record has gradients, and the change is that of one step of SGD. */
 static double compare_changes(tpk_model *model, const float *old, arrays record, float rate) {
-    double worst = 0;
+    double worst = 0, last_norm = 0;
     bool has_changed = false;
     for (size_t index = 0; index < record.count; old += weight_size(model, index++)) {
         const int64_t count = weight_size(model, index);
         const float *new = weight_values(model, index), *recorded = record.items[index].data;
         float *ours = allocate(count, sizeof *ours), *theirs = allocate(count, sizeof *theirs);
+        double squares = 0, squared_errors = 0;
         for (int64_t i = 0; i < count; i++) {
             ours[i] = new[i] - old[i];
             theirs[i] = rate > 0 ? -rate * recorded[i] : recorded[i] - old[i];
             has_changed |= theirs[i] != 0;
+            squares += pow((double)theirs[i], 2);
+            squared_errors += pow((double)(ours[i] - theirs[i]), 2);
         }
-        const double error = relative_error(ours, theirs, count);
+        const double error = is_only_rounding(model, index) && last_norm > 0
+                                 ? sqrt(squared_errors) / last_norm
+                                 : relative_error(ours, theirs, count);
+        last_norm = sqrt(squares);
         free(ours);
         free(theirs);
         worst = check_error(worst, error, rate > 0 ? GRADIENT_TOLERANCE : CHANGE_TOLERANCE,
