@@ -19,7 +19,7 @@ static int32_t opening_run(const int32_t *row, int64_t steps) {
 }
 
 /* Stable, so a leader stays first. Groups are small. */
-static void sort_by_start(row_start *starts, int64_t rows) {
+void tpk_sort_starts(row_start *starts, int64_t rows) {
     for (int64_t i = 1; i < rows; i++) {
         const row_start moving = starts[i];
         int64_t at = i;
@@ -68,6 +68,6 @@ join_kind tpk_find_starts(const int32_t *ids, int64_t rows, int64_t steps, bool 
     const join_kind kind = saved_by_kept > saved_by_leader ? JOIN_KEPT : JOIN_LEADER;
     for (int32_t row = 0; kind == JOIN_KEPT && row < rows; row++)
         starts[row] = (row_start){row, opening_zeros(ids + row * steps, steps)};
-    sort_by_start(starts, rows);
+    tpk_sort_starts(starts, rows);
     return kind;
 }

@@ -14,7 +14,7 @@ typedef struct {
 } row_start;
 
 typedef enum {
-    JOIN_INITIAL, /* Every row starts at step 0, from its initial state. */
+    JOIN_INITIAL, /* Every row starts from its initial state. */
     JOIN_LEADER,  /* The first row listed starts at 0. Each other takes its state from that one. */
     JOIN_KEPT     /* Each row takes its state from a kept run of id 0. */
 } join_kind;
@@ -22,5 +22,7 @@ typedef enum {
 /* Lists `rows` rows of `steps` ids in the way that saves the most steps. With NULL ids nothing is shared. */
 join_kind tpk_find_starts(const int32_t *ids, int64_t rows, int64_t steps, bool has_kept_run,
                           row_start *starts);
+
+void tpk_sort_starts(row_start *starts, int64_t rows);
 
 #endif

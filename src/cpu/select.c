@@ -5,7 +5,7 @@ static ir_value *select_single(const host_target *host, const ir_op *op, ir_valu
     if (op->def == &tpk_op_dot && !has_flag(op, DOT_OVER_ROWS))
         return tpk_ir_packed_dot(operands[0], operands[1], op->attributes.flags, host);
     if (op->def == &tpk_op_scatter_add) {
-        const bool already_summed = operands[0]->type.element == IR_I32; /* By lstm_backward. */
+        const bool already_summed = operands[0]->type.element == IR_I32; /* By a recurrence. */
         ir_value *sum =
             already_summed ? operands[0] : tpk_ir_sparse_sum(operands[0], operands[1], op->attributes.type);
         return tpk_ir_merge(sum, op->attributes.type, 0);

@@ -24,6 +24,14 @@ static const kernel_set *avx512_if_runnable(void) {
     return NULL;
 }
 
+static const kernel_set *avx512_bf16_if_runnable(void) {
+#if defined(__x86_64__)
+    if (avx512_if_runnable() && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512bf16"))
+        return &tpk_avx512_bf16_kernels;
+#endif
+    return NULL;
+}
+
 static const kernel_set *neon_if_runnable(void) {
 #if defined(__aarch64__)
     return &tpk_neon_kernels;
@@ -43,6 +51,7 @@ typedef struct {
 
 /* Best first. */
 static const instruction_set instruction_sets[] = {
+    {"avx512_bf16", avx512_bf16_if_runnable},
     {"avx512", avx512_if_runnable},
     {"avx2", avx2_if_runnable},
     {"neon", neon_if_runnable},
@@ -59,8 +68,18 @@ const kernel_set *tpk_runnable_kernels(int index) {
     return NULL;
 }
 
+/* The bfloat16 instructions have been measured faster only on AMD's CPUs; elsewhere they must be asked for.
+ */
+static const kernel_set *best_kernels(void) {
+#if defined(__x86_64__)
+    if (avx512_bf16_if_runnable() && !__builtin_cpu_is("amd"))
+        return &tpk_avx512_kernels;
+#endif
+    return tpk_runnable_kernels(0);
+}
+
 tpk_status tpk_choose_kernels(const kernel_set **kernels) {
-    const kernel_set *best = tpk_runnable_kernels(0);
+    const kernel_set *best = best_kernels();
     const char *name = getenv("TPUKERAS_ISA");
     if (!name || !*name) {
         *kernels = best;

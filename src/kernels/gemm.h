@@ -20,7 +20,8 @@ INLINE void copy_operands(float *to, const float *from, int64_t count, bool bf16
     }
 }
 
-/* A panel is (depth, PANEL_COLUMNS), row-major, with zeros past the last column. */
+/* A panel is (depth, PANEL_COLUMNS), row-major, with zeros past the last column. Pairs fill its first half.
+ */
 static void pack(float *packed, matrix_view b, int64_t depth, int64_t columns, bool bf16) {
     for (int64_t column = 0; column < columns; column += PANEL_COLUMNS) {
         const int64_t count = min64(PANEL_COLUMNS, columns - column);
@@ -31,12 +32,14 @@ static void pack(float *packed, matrix_view b, int64_t depth, int64_t columns, b
             const float *from = b.data + k * b.row_stride + column * b.column_stride;
             float *to = panel + k * PANEL_COLUMNS;
             if (b.column_stride == 1)
-                copy_operands(to, from, count, bf16);
+                copy_operands(to, from, count, bf16 && !is_paired(bf16));
             else
                 for (int64_t j = 0; j < count; j++)
                     to[j] = from[j * b.column_stride];
         }
-        if (bf16 && b.column_stride != 1)
+        if (is_paired(bf16))
+            pair_across(panel, PANEL_COLUMNS, panel, PANEL_COLUMNS, depth, PANEL_COLUMNS);
+        else if (bf16 && b.column_stride != 1)
             copy_operands(panel, panel, depth * PANEL_COLUMNS, true);
     }
 }
@@ -48,10 +51,15 @@ static matrix_view stage_block(const gemm_call *call, int64_t row, int64_t rows,
     const float *from = a.data + row * a.row_stride + k * a.column_stride;
     if (a.column_stride == 1) {
         for (int64_t i = 0; i < rows; i++)
-            copy_operands(call->scratch + i * MXU_TILE, from + i * a.row_stride, depth, call->bf16);
+            if (is_paired(call->bf16))
+                pair_along(call->scratch + i * MXU_TILE, from + i * a.row_stride, depth);
+            else
+                copy_operands(call->scratch + i * MXU_TILE, from + i * a.row_stride, depth, call->bf16);
         return (matrix_view){call->scratch, MXU_TILE, 1};
     }
-    for (int64_t i = 0; i < depth; i++)
+    if (is_paired(call->bf16))
+        pair_across(call->scratch, BLOCK_ROWS, from, a.column_stride, depth, rows);
+    for (int64_t i = 0; !is_paired(call->bf16) && i < depth; i++)
         copy_operands(call->scratch + i * BLOCK_ROWS, from + i * a.column_stride, rows, call->bf16);
     return (matrix_view){call->scratch, 1, BLOCK_ROWS};
 }
@@ -64,9 +72,9 @@ static inline void gemm_in_blocks(const gemm_call *call, void (*multiply_block)(
             const int64_t depth = min64(MXU_TILE, call->depth - k);
             multiply_block(&(product){.rows = rows,
                                       .columns = call->columns,
-                                      .depth = depth,
+                                      .depth = packed_depth(depth, call->bf16),
                                       .a = stage_block(call, row, rows, k, depth),
-                                      .b = call->packed_b + k * PANEL_COLUMNS,
+                                      .b = call->packed_b + packed_depth(k, call->bf16) * PANEL_COLUMNS,
                                       .b_stride = PANEL_COLUMNS,
                                       .panel_stride = call->depth * PANEL_COLUMNS,
                                       .c = call->c + row * call->c_stride,
@@ -77,7 +85,7 @@ static inline void gemm_in_blocks(const gemm_call *call, void (*multiply_block)(
 }
 
 static inline void gemm(const gemm_call *call) {
-    gemm_in_blocks(call, multiply);
+    gemm_in_blocks(call, is_paired(call->bf16) ? multiply_pairs : multiply);
 }
 
 #endif

@@ -1,11 +1,12 @@
-/* The one microkernel: a product whose sums stay in registers. The gemm and the LSTM are loops around it.
+/* The one microkernel: a product whose sums stay in registers. The gemm and the recurrences are loops around
+ * it.
  *
  * Each element is summed from zero in the order of the depth, whatever the shape of the tile that it falls
  * in. That is why a row's bits do not depend on the rows beside it. */
 #ifndef TPK_KERNELS_PRODUCT_H
 #define TPK_KERNELS_PRODUCT_H
 
-#include "kernels/vector.h"
+#include "kernels/pairs.h"
 
 enum {
     PANEL_VECTORS = 4,
@@ -30,10 +31,14 @@ typedef struct {
     bool accumulate;
 } product;
 
+INLINE vector add_term(vector a, vector b, vector sum, bool paired) {
+    return paired ? multiply_add_pairs(a, b, sum) : multiply_add(a, b, sum);
+}
+
 /* Adds one term to each sum of a tile. The shorter side is held in registers while the longer streams
  * past. */
 INLINE void add_terms(vector sums[][MAX_TILE_VECTORS], int rows, int vectors, const float *a,
-                      int64_t row_stride, const float *b, int64_t panel_stride) {
+                      int64_t row_stride, const float *b, int64_t panel_stride, bool paired) {
     vector held[MAX_TILE_VECTORS];
     if (rows < vectors) {
         UNROLLED
@@ -45,7 +50,7 @@ INLINE void add_terms(vector sums[][MAX_TILE_VECTORS], int rows, int vectors, co
             const vector right = rows > 1 ? pinned(loaded) : loaded;
             UNROLLED
             for (int64_t r = 0; r < rows; r++)
-                sums[r][v] = multiply_add(held[r], right, sums[r][v]);
+                sums[r][v] = add_term(held[r], right, sums[r][v], paired);
         }
     } else {
         UNROLLED
@@ -56,7 +61,7 @@ INLINE void add_terms(vector sums[][MAX_TILE_VECTORS], int rows, int vectors, co
             const vector left = pinned(splat(a[r * row_stride]));
             UNROLLED
             for (int64_t v = 0; v < vectors; v++)
-                sums[r][v] = multiply_add(left, held[v], sums[r][v]);
+                sums[r][v] = add_term(left, held[v], sums[r][v], paired);
         }
     }
 }
@@ -76,7 +81,7 @@ INLINE void store_tile(vector sums[][MAX_TILE_VECTORS], int rows, int vectors, f
 }
 
 /* The tile that starts at (row, column). `rows` and `vectors` are constants. */
-INLINE void multiply_tile(const product *p, int64_t row, int64_t column, int rows, int vectors) {
+INLINE void multiply_tile(const product *p, int64_t row, int64_t column, int rows, int vectors, bool paired) {
     vector sums[MAX_TILE_ROWS][MAX_TILE_VECTORS];
     UNROLLED
     for (int r = 0; r < rows; r++) {
@@ -90,7 +95,7 @@ INLINE void multiply_tile(const product *p, int64_t row, int64_t column, int row
     const int64_t row_stride = p->a.row_stride, panel_stride = p->panel_stride;
     int64_t remaining = p->depth, a_at = 0, b_at = 0;
     do {
-        add_terms(sums, rows, vectors, a + a_at, row_stride, b + b_at, panel_stride);
+        add_terms(sums, rows, vectors, a + a_at, row_stride, b + b_at, panel_stride, paired);
         a_at += a_stride;
         b_at += b_stride;
     } while (--remaining > 0);
@@ -112,33 +117,49 @@ INLINE int64_t next_rows(int64_t remaining, int64_t most) {
 }
 
 /* All the rows of one panel, which stays in the first-level cache. `vectors` is a constant. */
-INLINE void multiply_panel(const product *p, int64_t column, int vectors) {
+INLINE void multiply_panel(const product *p, int64_t column, int vectors, bool paired) {
     for (int64_t row = 0, rows = 0; row < p->rows; row += rows) {
         rows = next_rows(p->rows - row, min64(ACCUMULATORS / vectors, MAX_TILE_ROWS));
         UNROLLED
         for (int constant = 1; constant <= MAX_TILE_ROWS; constant++)
             if (constant * vectors <= ACCUMULATORS && rows == constant)
-                multiply_tile(p, row, column, constant, vectors);
+                multiply_tile(p, row, column, constant, vectors, paired);
     }
 }
 
-static void multiply(const product *p) {
+INLINE void multiply_all(const product *p, bool paired) {
     int64_t column = 0;
     /* A lone row finds its independent sums in two panels at once. */
     if (p->rows == 1)
         for (; column + 2 * PANEL_COLUMNS <= p->columns; column += 2 * PANEL_COLUMNS)
-            multiply_tile(p, 0, column, 1, MAX_TILE_VECTORS);
+            multiply_tile(p, 0, column, 1, MAX_TILE_VECTORS, paired);
     for (; column < p->columns; column += PANEL_COLUMNS) {
         const int64_t columns = p->columns - column;
         if (columns > 3 * LANES)
-            multiply_panel(p, column, 4);
+            multiply_panel(p, column, 4, paired);
         else if (columns > 2 * LANES)
-            multiply_panel(p, column, 3);
+            multiply_panel(p, column, 3, paired);
         else if (columns > LANES)
-            multiply_panel(p, column, 2);
+            multiply_panel(p, column, 2, paired);
         else
-            multiply_panel(p, column, 1);
+            multiply_panel(p, column, 1, paired);
     }
+}
+
+static void multiply(const product *p) {
+    multiply_all(p, false);
+}
+
+static inline void multiply_pairs(const product *p) {
+    multiply_all(p, true);
+}
+
+/* For operands that are in pairs wherever is_paired says so. */
+INLINE void multiply_operands(const product *p, bool bf16) {
+    if (is_paired(bf16))
+        multiply_pairs(p);
+    else
+        multiply(p);
 }
 
 #endif

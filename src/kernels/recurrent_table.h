@@ -2,10 +2,10 @@
 #ifndef TPK_KERNELS_RECURRENT_TABLE_H
 #define TPK_KERNELS_RECURRENT_TABLE_H
 
-#include "kernels/lstm_backward.h"
-#include "kernels/lstm_forward.h"
+#include "kernels/cell_backward.h"
+#include "kernels/cell_forward.h"
 
 #define RECURRENT_KERNELS \
-    { lstm_pack, lstm_forward, lstm_backward, lstm_sum_gradient, lstm_unpack_gradient }
+    { cell_pack, cell_forward, cell_backward, cell_sum_gradient, cell_unpack_gradient }
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "kernels/kernels.h"
 
+extern const kernel_set tpk_avx512_bf16_kernels;
 extern const kernel_set tpk_avx512_kernels;
 extern const kernel_set tpk_avx2_kernels;
 extern const kernel_set tpk_neon_kernels;

@@ -64,14 +64,16 @@ static tpk_status build(const graph_call *call) {
 static void trace(const layer_call *call) {
     const tpk_layer *layer = call->layer;
     const tpk_lstm_options *self = layer->given;
-    ir_value *results[LSTM_RESULTS];
-    ir_value *operands[LSTM_OPERANDS] = {
-        [LSTM_XW] = tpk_trace_affine(call, call->inputs[0], call->weights[KERNEL],
-                                     self->use_bias.value ? call->weights[BIAS] : NULL),
-        [LSTM_U] = call->weights[RECURRENT_KERNEL]};
-    tpk_ir_lstm(operands, tpk_activation_named(self->activation),
-                tpk_activation_named(self->recurrent_activation), call->precision, results);
-    call->outputs[0] = results[self->return_sequences ? LSTM_SEQUENCE : LSTM_H];
+    ir_value *results[RNN_RESULTS];
+    ir_value *operands[RNN_OPERANDS] = {
+        [RNN_XW] = tpk_trace_affine(call, call->inputs[0], call->weights[KERNEL],
+                                    self->use_bias.value ? call->weights[BIAS] : NULL),
+        [RNN_U] = call->weights[RECURRENT_KERNEL]};
+    tpk_ir_recurrence((recurrent_cell){CELL_LSTM, tpk_activation_named(self->activation),
+                                       tpk_activation_named(self->recurrent_activation), call->precision,
+                                       false},
+                      operands, results);
+    call->outputs[0] = results[self->return_sequences ? RNN_SEQUENCE : RNN_H];
 }
 
 static const layer_class lstm_class = {.class_name = "LSTM",

@@ -4,29 +4,54 @@
 
 #include "ops/ops.h"
 
-extern const ir_op_def tpk_op_lstm_scan, tpk_op_lstm_scan_gradient;
+/* Composites, whose `name` attribute is that of their cell_kind. */
+extern const char *const tpk_cell_names[];
+extern const ir_op_def tpk_op_recurrence, tpk_op_recurrence_gradient;
 
-/* The operands of lstm_scan, then the further ones of its gradient, whose results are the gradients of the
- * first four. */
+/* Beside PRODUCT_BF16: it walks from the last step to the first. The sequence keeps the inputs' order. */
+enum { RNN_REVERSE = 2 };
+
+/* The operands of a recurrence, then the further ones of its gradient, whose results are the gradients of the
+ * first RNN_GRADIENTS. All but the first two may be absent. */
 enum {
-    LSTM_XW, /* (batch, steps, 4 units): the inputs, already multiplied by the kernel and with the bias added.
-              */
-    LSTM_U,  /* (units, 4 units) */
-    LSTM_H0, /* (batch, units), or absent for zeros. */
-    LSTM_C0,
-    LSTM_OPERANDS,
-    LSTM_FROM_TAPE = LSTM_OPERANDS,
-    LSTM_D_SEQUENCE, /* Each of these three is absent if it is zero. */
-    LSTM_D_H,
-    LSTM_D_C,
-    LSTM_GRADIENT_OPERANDS
+    RNN_XW, /* (batch, steps, gates * units): the inputs, already multiplied by the kernel and with the bias.
+             */
+    RNN_U,  /* (units, gates * units) */
+    RNN_H0, /* (batch, units); zeros if absent. */
+    RNN_C0,
+    RNN_BIAS, /* (units): what a GRU that resets after its product adds to its candidate's product. */
+    RNN_GRADIENTS,
+    RNN_MASK =
+        RNN_GRADIENTS, /* (batch, steps) truth values. A step that is false leaves the state as it is. */
+    RNN_FACTORS,       /* (batch, gates, units): dropout, by which each gate sees h multiplied. */
+    RNN_OPERANDS,
+    RNN_FROM_TAPE = RNN_OPERANDS,
+    RNN_D_SEQUENCE, /* Each of these three is absent if it is zero. */
+    RNN_D_H,
+    RNN_D_C,
+    RNN_GRADIENT_OPERANDS
 };
 
-/* Its results. The tape has no elements: it stands for whatever a back end keeps for the gradient. */
-enum { LSTM_SEQUENCE, LSTM_H, LSTM_C, LSTM_TAPE, LSTM_RESULTS };
+/* Its results: h after each step, and the last state, whose c is zeros but for an LSTM. The tape has no
+ * elements: it stands for whatever a back end keeps for the gradient. */
+enum { RNN_SEQUENCE, RNN_H, RNN_C, RNN_TAPE, RNN_RESULTS };
 
-/* An LSTM's recurrence: lstm_scan for tanh and sigmoid, and its decomposition for other activations. */
-void tpk_ir_lstm(ir_value *const operands[LSTM_OPERANDS], ir_activation activation,
-                 ir_activation gate_activation, unsigned flags, ir_value *results[LSTM_RESULTS]);
+typedef struct {
+    cell_kind cell;
+    ir_activation activation, gate_activation;
+    unsigned flags;
+    bool resets_before; /* For a GRU: its reset gate scales h, not the product. */
+} recurrent_cell;
+
+/* The composite for a cell_kind as the kernels have it, and its decomposition for any other cell. */
+void tpk_ir_recurrence(recurrent_cell cell, ir_value *const operands[RNN_OPERANDS],
+                       ir_value *results[RNN_RESULTS]);
+
+static inline cell_kind cell_of(const ir_op *op) {
+    const char *name = op->attributes.name;
+    return name == tpk_cell_names[CELL_GRU]      ? CELL_GRU
+           : name == tpk_cell_names[CELL_SIMPLE] ? CELL_SIMPLE
+                                                 : CELL_LSTM;
+}
 
 #endif

@@ -9,7 +9,7 @@
 enum { MAX_RECURRENCES = 4 };
 
 typedef struct {
-    ir_value *inputs, *kernel, *sequence;
+    ir_value *inputs, *kernel, *bias, *sequence;
 } recurrence;
 
 typedef struct {
@@ -72,16 +72,36 @@ static ir_value *relu(ir_value *x) {
     return tpk_ir_binary(MAP_MAXIMUM, x, tpk_ir_constant_like(x, 0));
 }
 
-static ir_value *lstm(designer *d, ir_value *x, int result) {
-    const int64_t units = draw(d, 1, d->widest);
-    ir_value *operands[LSTM_OPERANDS] = {affine(d, x, 4 * units)}, *results[LSTM_RESULTS];
-    operands[LSTM_U] = kernel(d, units, 4 * units);
+/* Some rows have no step, and some have all. */
+static ir_value *random_mask(designer *d) {
+    ir_value *draws = id_input(d->t, BATCH(d->rows, d->steps), 3);
+    for (int64_t i = 0; i < d->rows; i++)
+        for (int64_t j = 0, all = one_in(d, 4) ? draw(d, 0, 1) : -1; all >= 0 && j < d->steps; j++)
+            data_of(d->t, draws)[i * d->steps + j] = (double)all;
+    draws = tpk_ir_convert(draws, IR_F32);
+    return tpk_ir_binary(MAP_GREATER, draws, tpk_ir_constant_like(draws, 0));
+}
+
+static ir_value *recur(designer *d, ir_value *x, int result) {
+    const recurrent_cell cell = {(cell_kind)draw(d, CELL_LSTM, CELL_SIMPLE),
+                                 one_in(d, 8) ? relu : tpk_ir_tanh, tpk_ir_sigmoid,
+                                 d->precision | (one_in(d, 4) ? RNN_REVERSE : 0), false};
+    const int64_t units = draw(d, 1, d->widest), gates = gate_count(cell.cell);
+    ir_value *operands[RNN_OPERANDS] = {affine(d, x, gates * units)}, *results[RNN_RESULTS];
+    operands[RNN_U] = kernel(d, units, gates * units);
     const bool has_states = one_in(d, 6);
-    for (int i = LSTM_H0; has_states && i <= LSTM_C0; i++)
+    for (int i = RNN_H0; has_states && i < RNN_H0 + state_count(cell.cell); i++)
         operands[i] = one_in(d, 4) ? NULL : random_input(d->t, BATCH(d->rows, units));
-    tpk_ir_lstm(operands, one_in(d, 8) ? relu : tpk_ir_tanh, tpk_ir_sigmoid, d->precision, results);
+    if (cell.cell == CELL_GRU && !one_in(d, 4))
+        operands[RNN_BIAS] = random_input(d->t, FIXED(units));
+    if (one_in(d, 5))
+        operands[RNN_MASK] = random_mask(d);
+    if (one_in(d, 6))
+        operands[RNN_FACTORS] = tpk_ir_convert(id_input(d->t, BATCH(d->rows, gates, units), 2), IR_F32);
+    tpk_ir_recurrence(cell, operands, results);
+    result = result == RNN_C && cell.cell != CELL_LSTM ? RNN_H : result;
     d->recurrences[d->recurrence_count++] =
-        (recurrence){operands[LSTM_XW], operands[LSTM_U], results[LSTM_SEQUENCE]};
+        (recurrence){operands[RNN_XW], operands[RNN_U], operands[RNN_BIAS], results[RNN_SEQUENCE]};
     d->made.steps += d->steps;
     return results[result];
 }
@@ -92,10 +112,10 @@ static ir_value *branch(designer *d, ir_value *x) {
     if (one_in(d, 12))
         return dense(d, x);
     if (one_in(d, 4)) {
-        x = lstm(d, x, LSTM_SEQUENCE);
+        x = recur(d, x, RNN_SEQUENCE);
         x = one_in(d, 2) ? dense(d, x) : x;
     }
-    x = lstm(d, x, one_in(d, 2) ? LSTM_H : (int)draw(d, LSTM_SEQUENCE, LSTM_C));
+    x = recur(d, x, one_in(d, 2) ? RNN_H : (int)draw(d, RNN_SEQUENCE, RNN_C));
     return one_in(d, 2) ? dense(d, x) : x;
 }
 
@@ -135,7 +155,8 @@ static ir_value *magnitude(ir_value *value) {
     return tpk_ir_apply(op->def, &op->attributes, operands, op->operand_count);
 }
 
-/* A recurrent kernel's terms are hidden in its recurrence, so they are made again from the states. */
+/* The terms of a recurrent kernel or bias are hidden in the recurrence, so they are made again from the
+ * states. */
 static void give_magnitudes(const designer *d, ir_value *loss, int count) {
     ir_value *wanted[MAX_RECURRENCES + MAX_TRIAL_VALUES], *gradients[MAX_RECURRENCES + MAX_TRIAL_VALUES];
     int found = 0;
@@ -151,6 +172,11 @@ static void give_magnitudes(const designer *d, ir_value *loss, int count) {
             if (d->recurrences[j].kernel == wanted[i])
                 sum = tpk_ir_add(
                     sum, magnitude(tpk_ir_dot(d->recurrences[j].sequence, gradients[j], DOT_OVER_ROWS)));
+        for (int j = 0; j < d->recurrence_count; j++)
+            if (d->recurrences[j].bias == wanted[i]) {
+                const int64_t units = wanted[i]->type.dims[0];
+                sum = magnitude(tpk_ir_reduce_sum(tpk_ir_slice(gradients[j], 2, 2 * units, units), 0, 2));
+            }
         give(sum);
     }
 }

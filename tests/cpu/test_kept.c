@@ -10,14 +10,15 @@ enum { VOCABULARY = 11, STEPS = 6, EMBEDDING = 0, KERNEL, RECURRENT_KERNEL, WEIG
 static trial predictor(int64_t rows, unsigned precision) {
     trial t = trial_begin(1);
     ir_value *table = random_input(&t, FIXED(VOCABULARY, 5)), *kernel = random_input(&t, FIXED(5, 12));
-    ir_value *operands[LSTM_OPERANDS] = {[LSTM_U] = random_input(&t, FIXED(3, 12))}, *results[LSTM_RESULTS];
+    ir_value *operands[RNN_OPERANDS] = {[RNN_U] = random_input(&t, FIXED(3, 12))}, *results[RNN_RESULTS];
     ir_value *ids = id_input(&t, BATCH(rows, STEPS), VOCABULARY);
     for (int64_t i = 0; i < rows * STEPS; i++)
         if (i % STEPS <= i / STEPS % STEPS)
             data_of(&t, ids)[i] = 0;
-    operands[LSTM_XW] = tpk_ir_dot(tpk_ir_gather(table, ids), kernel, precision);
-    tpk_ir_lstm(operands, tpk_ir_tanh, tpk_ir_sigmoid, precision, results);
-    give(results[LSTM_H]);
+    operands[RNN_XW] = tpk_ir_dot(tpk_ir_gather(table, ids), kernel, precision);
+    tpk_ir_recurrence((recurrent_cell){CELL_LSTM, tpk_ir_tanh, tpk_ir_sigmoid, precision, false}, operands,
+                      results);
+    give(results[RNN_H]);
     return t;
 }
 

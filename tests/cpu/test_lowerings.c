@@ -152,12 +152,13 @@ TEST(recurrences_over_several_groups_and_chunks) {
     for (size_t i = 0; i < TPK_COUNT(shapes); i++) {
         const int64_t units = shapes[i][2];
         trial t = trial_begin(7);
-        ir_value *ids = id_input(&t, BATCH(shapes[i][0], shapes[i][1]), 2), *results[LSTM_RESULTS];
-        ir_value *operands[LSTM_OPERANDS] = {tpk_ir_gather(random_input(&t, FIXED(2, 4 * units)), ids)};
-        operands[LSTM_U] = ranged_input(&t, FIXED(units, 4 * units), -0.2, 0.2);
-        tpk_ir_lstm(operands, tpk_ir_tanh, tpk_ir_sigmoid, 0, results);
+        ir_value *ids = id_input(&t, BATCH(shapes[i][0], shapes[i][1]), 2), *results[RNN_RESULTS];
+        ir_value *operands[RNN_OPERANDS] = {tpk_ir_gather(random_input(&t, FIXED(2, 4 * units)), ids)};
+        operands[RNN_U] = ranged_input(&t, FIXED(units, 4 * units), -0.2, 0.2);
+        tpk_ir_recurrence((recurrent_cell){CELL_LSTM, tpk_ir_tanh, tpk_ir_sigmoid, 0, false}, operands,
+                          results);
         ir_value *loss = tpk_ir_constant(t.graph, SCALAR, 0);
-        for (int j = 0; j < LSTM_TAPE; j++) {
+        for (int j = 0; j < RNN_TAPE; j++) {
             give(results[j]);
             loss = tpk_ir_add(loss, weighted_total(&t, results[j]));
         }

@@ -31,8 +31,18 @@ static int distinct_lists(const schedule *plan) {
     return count_ops(plan->graph, &tpk_op_distinct, 0);
 }
 
+static int keyed_recurrences(const ir_graph *graph) {
+    int count = 0;
+    for (int i = 0; i < graph->op_count; i++) {
+        const ir_op *op = graph->ops[i];
+        count += op->attributes.body ? keyed_recurrences(op->attributes.body)
+                                     : op->def == &tpk_op_recurrent_forward && op->operands[FORWARD_KEYS];
+    }
+    return count;
+}
+
 static int shared_prefixes(const schedule *plan) {
-    return count_ops(plan->graph, &tpk_op_recurrent_forward, LSTM_SHARED_PREFIX);
+    return keyed_recurrences(plan->graph);
 }
 
 static int ops_beside_recurrences(const schedule *plan) {

@@ -17,14 +17,15 @@ TEST(an_error_names_the_op_and_its_types) {
 TEST(the_first_error_is_kept_and_later_calls_are_harmless) {
     trial t = trial_begin(1);
     ir_value *a = random_input(&t, BATCH(4, 3)), *ids = id_input(&t, BATCH(4), 2);
-    ir_value *bad = tpk_ir_dot(a, a, 0), *results[LSTM_RESULTS];
+    ir_value *bad = tpk_ir_dot(a, a, 0), *results[RNN_RESULTS];
     const int ops = t.graph->op_count;
     assert_ptr_equal(bad, &t.module->no_value);
     assert_ptr_equal(tpk_ir_tanh(a), bad);
     assert_ptr_equal(tpk_ir_slice(tpk_ir_gather(bad, ids), 7, 0, 1), bad);
     assert_ptr_equal(tpk_ir_parameter(t.graph, "late", SCALAR, SCOPE_STEP), bad);
-    tpk_ir_lstm((ir_value *[]){bad, a, NULL, NULL}, tpk_ir_sigmoid, tpk_ir_sigmoid, 0, results);
-    assert_ptr_equal(results[LSTM_H], bad);
+    tpk_ir_recurrence((recurrent_cell){CELL_LSTM, tpk_ir_sigmoid, tpk_ir_sigmoid, 0, false},
+                      (ir_value *[RNN_OPERANDS]){bad, a}, results);
+    assert_ptr_equal(results[RNN_H], bad);
     tpk_differentiate(total(a), &a, 1, results);
     give(results[0]);
     tpk_ir_fail(t.module, TPK_ERROR_MEMORY, "another");

@@ -6,9 +6,10 @@
 
 TEST(a_graph_prints_an_op_a_line) {
     trial t = trial_begin(1);
-    ir_value *xw = tpk_ir_parameter(t.graph, "xw", BATCH(2, 5, 4), SCOPE_REPLICA), *results[LSTM_RESULTS];
+    ir_value *xw = tpk_ir_parameter(t.graph, "xw", BATCH(2, 5, 4), SCOPE_REPLICA), *results[RNN_RESULTS];
     ir_value *u = tpk_ir_parameter(t.graph, "u", FIXED(1, 4), SCOPE_STATE);
-    tpk_ir_lstm((ir_value *[]){xw, u, NULL, NULL}, tpk_ir_tanh, tpk_ir_sigmoid, PRODUCT_BF16, results);
+    tpk_ir_recurrence((recurrent_cell){CELL_LSTM, tpk_ir_tanh, tpk_ir_sigmoid, PRODUCT_BF16, false},
+                      (ir_value *[RNN_OPERANDS]){xw, u}, results);
     ir_graph *body = tpk_ir_graph_new(t.module);
     give(tpk_ir_slice(tpk_ir_parameter(body, NULL, BATCH(2, 4), SCOPE_REPLICA), 1, 1, 2));
     give(result_of(tpk_ir_scan(body, &xw, 0, 1, SCAN_REVERSE), 0));
@@ -24,7 +25,7 @@ TEST(a_graph_prints_an_op_a_line) {
                         "%0: f32[batch 2,5,4] = parameter \"xw\"\n"
                         "%1: f32[1,4] = parameter \"u\"\n"
                         "%2: f32[batch 2,5,1], %3: f32[batch 2,1], %4: f32[batch 2,1], %5: f32[batch 2,0]"
-                        " = lstm_scan(%0, %1, _, _) bf16\n"
+                        " = recurrence(%0, %1, _, _, _, _, _) \"lstm\" bf16\n"
                         "%6: f32[batch 2,5,2] = scan(%0) size=5 sequences=1 reverse {\n"
                         "    %0: f32[batch 2,4] = parameter\n"
                         "    %1: f32[batch 2,2] = slice(%0) axis=1 start=1 size=2\n"

@@ -53,10 +53,11 @@ TEST(inlining_puts_arguments_for_parameters) {
 
 /* The kernel's first dimension equals the batch's, but is not a batch. */
 static void build_recurrence(trial *t, int64_t rows) {
-    ir_value *operands[LSTM_OPERANDS] = {random_input(t, BATCH(rows, 3, 16))}, *results[LSTM_RESULTS];
-    operands[LSTM_U] = random_input(t, FIXED(4, 16));
-    tpk_ir_lstm(operands, tpk_ir_sigmoid, tpk_ir_sigmoid, 0, results);
-    give(tpk_ir_scale(tpk_ir_reshape(results[LSTM_SEQUENCE], BATCH(rows, 12)), 2));
+    ir_value *operands[RNN_OPERANDS] = {random_input(t, BATCH(rows, 3, 16))}, *results[RNN_RESULTS];
+    operands[RNN_U] = random_input(t, FIXED(4, 16));
+    tpk_ir_recurrence((recurrent_cell){CELL_LSTM, tpk_ir_sigmoid, tpk_ir_sigmoid, 0, false}, operands,
+                      results);
+    give(tpk_ir_scale(tpk_ir_reshape(results[RNN_SEQUENCE], BATCH(rows, 12)), 2));
 }
 
 TEST(resizing_gives_the_graph_that_was_built_for_that_size) {

@@ -37,7 +37,7 @@ TEST(the_best_set_is_the_default) {
 
 /* No CPU runs them all, so both branches are taken. */
 TEST(a_named_set_is_chosen_if_it_can_run) {
-    const char *const names[] = {"avx512", "avx2", "neon", "generic"};
+    const char *const names[] = {"avx512_bf16", "avx512", "avx2", "neon", "generic"};
     for (size_t i = 0; i < TPK_COUNT(names); i++) {
         if (find_runnable(names[i]))
             assert_ok(choose(names[i]));

@@ -30,7 +30,7 @@ TEST(a_core_trains_on_its_share_and_reduces_with_the_others) {
     assert_int_equal(occurrences(train, "= all_reduce("), 7); /* The loss, and each weight's gradient. */
     assert_contains(train, "\"LSTM/recurrent_kernel\"", "128", "bf16");
     assert_null(strstr(train, "1024"));
-    assert_contains(predict, "lstm_scan");
+    assert_contains(predict, "recurrence");
     assert_null(strstr(predict, "all_reduce"));
     free(train);
     free(predict);

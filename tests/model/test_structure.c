@@ -141,7 +141,7 @@ TEST(a_cut_model_trains_a_new_head_without_gradients_for_frozen_layers) {
     assert_true(same_weights(base, untouched));
     assert_true(weight_values(model, 4)[0] != 0);
     char *frozen = training_program(model);
-    assert_null(strstr(frozen, "lstm_scan_gradient"));
+    assert_null(strstr(frozen, "recurrence_gradient"));
     assert_null(strstr(frozen, "LSTM/kernel/velocity"));
 
     assert_ok(tpk_layer_set_trainable(lstm, true));
@@ -150,7 +150,7 @@ TEST(a_cut_model_trains_a_new_head_without_gradients_for_frozen_layers) {
                         (size_t)weight_size(base, 0) * sizeof(float));
     assert_false(same_weights(base, untouched));
     char *thawed = training_program(model);
-    assert_contains(thawed, "lstm_scan_gradient");
+    assert_contains(thawed, "recurrence_gradient");
     assert_null(strstr(thawed, "scatter_add"));
     free(frozen);
     free(thawed);

@@ -89,13 +89,14 @@ TEST(an_op_without_a_rule_is_named) {
 TEST(gradients_of_bf16_products_are_bf16_products) {
     trial t = trial_begin(1);
     ir_value *x = random_input(&t, BATCH(2, 3, 4));
-    ir_value *operands[LSTM_OPERANDS] = {tpk_ir_dot(x, random_input(&t, FIXED(4, 8)), PRODUCT_BF16)};
-    ir_value *results[LSTM_RESULTS];
-    operands[LSTM_U] = random_input(&t, FIXED(2, 8));
-    tpk_ir_lstm(operands, tpk_ir_tanh, tpk_ir_sigmoid, PRODUCT_BF16, results);
-    give_gradients(total(results[LSTM_H]), 3);
+    ir_value *operands[RNN_OPERANDS] = {tpk_ir_dot(x, random_input(&t, FIXED(4, 8)), PRODUCT_BF16)};
+    ir_value *results[RNN_RESULTS];
+    operands[RNN_U] = random_input(&t, FIXED(2, 8));
+    tpk_ir_recurrence((recurrent_cell){CELL_LSTM, tpk_ir_tanh, tpk_ir_sigmoid, PRODUCT_BF16, false}, operands,
+                      results);
+    give_gradients(total(results[RNN_H]), 3);
     assert_int_equal(count_ops(t.graph, &tpk_op_dot, PRODUCT_BF16), 3);
-    assert_int_equal(count_ops(t.graph, &tpk_op_lstm_scan_gradient, PRODUCT_BF16), 1);
+    assert_int_equal(count_ops(t.graph, &tpk_op_recurrence_gradient, PRODUCT_BF16), 1);
     trial_end(&t);
 }
 

@@ -105,12 +105,13 @@ TEST(maps_flush_subnormals) {
 TEST(a_recurrence_rounds_its_state_and_kernel_but_not_its_cell) {
     trial t = trial_begin(1);
     const double tie = 1.00390625;
-    ir_value *operands[LSTM_OPERANDS] = {given_input(&t, BATCH(1, 1, 4), (double[]){-1, -1, -1, -1})};
-    ir_value *results[LSTM_RESULTS];
-    operands[LSTM_U] = given_input(&t, FIXED(1, 4), (double[]){tie, tie, tie, tie});
-    operands[LSTM_H0] = operands[LSTM_C0] = given_input(&t, BATCH(1, 1), &tie);
-    tpk_ir_lstm(operands, tpk_ir_tanh, tpk_ir_sigmoid, PRODUCT_BF16, results);
-    give(tpk_ir_concatenate((ir_value *[]){results[LSTM_C], results[LSTM_H]}, 2, 1));
+    ir_value *operands[RNN_OPERANDS] = {given_input(&t, BATCH(1, 1, 4), (double[]){-1, -1, -1, -1})};
+    ir_value *results[RNN_RESULTS];
+    operands[RNN_U] = given_input(&t, FIXED(1, 4), (double[]){tie, tie, tie, tie});
+    operands[RNN_H0] = operands[RNN_C0] = given_input(&t, BATCH(1, 1), &tie);
+    tpk_ir_recurrence((recurrent_cell){CELL_LSTM, tpk_ir_tanh, tpk_ir_sigmoid, PRODUCT_BF16, false}, operands,
+                      results);
+    give(tpk_ir_concatenate((ir_value *[]){results[RNN_C], results[RNN_H]}, 2, 1));
     check_everywhere(&t, (double[]){tie / 2, tanh(tie / 2) / 2}, 2, 1e-6);
 }
 

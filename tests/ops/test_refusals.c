@@ -14,12 +14,12 @@ typedef struct {
 
 static void check_refused(const misuse *row) {
     trial t = trial_begin(1);
-    ir_value *operands[LSTM_OPERANDS] = {NULL};
+    ir_value *operands[RNN_OPERANDS] = {NULL};
     for (int i = 0; i < row->operand_count; i++)
         operands[i] = given_input(&t, row->operands[i], NULL);
-    const bool is_lstm = row->def == &tpk_op_lstm_scan;
-    tpk_ir_emit(t.graph, row->def, &row->attributes, operands, is_lstm ? LSTM_OPERANDS : row->operand_count,
-                is_lstm ? LSTM_RESULTS : 1);
+    const bool is_lstm = row->def == &tpk_op_recurrence;
+    tpk_ir_emit(t.graph, row->def, &row->attributes, operands, is_lstm ? RNN_OPERANDS : row->operand_count,
+                is_lstm ? RNN_RESULTS : 1);
     assert_fails(t.module->status, TPK_ERROR_SHAPE, row->def->name, tpk_type_text(row->operands).text,
                  row->complaint);
     trial_end(&t);
@@ -53,9 +53,9 @@ TEST(ops_refuse_what_does_not_fit) {
         {&tpk_op_gather, none, 2, {rows, IDS(rows)}, "no batch"},
         {&tpk_op_gather, none, 2, {matrix, rows}, "integers"},
         {&tpk_op_scatter_add, {.type = FIXED(9, 4)}, 2, {rows, IDS(BATCH(2))}, "a row of floats for each id"},
-        {&tpk_op_lstm_scan, none, 2, {BATCH(2, 5, 7), u}, "4 units"},
-        {&tpk_op_lstm_scan, none, 2, {xw, matrix}, "does not fit"},
-        {&tpk_op_lstm_scan, none, 3, {xw, u, rows}, "does not fit"},
+        {&tpk_op_recurrence, none, 2, {BATCH(2, 5, 7), u}, "gates * units"},
+        {&tpk_op_recurrence, none, 2, {xw, matrix}, "does not fit"},
+        {&tpk_op_recurrence, none, 3, {xw, u, rows}, "does not fit"},
         {&tpk_op_sigmoid_cross_entropy, none, 2, {rows, IDS(rows)}, "floats of one shape"},
     };
     for (size_t i = 0; i < TPK_COUNT(misuses); i++)

@@ -158,27 +158,29 @@ TEST(the_lstm_is_keras_s) {
     for (int variant = 0; variant < 4; variant++) {
         const bool has_states = variant % 2, usual = variant / 2;
         trial t = trial_begin(1);
-        ir_value *operands[LSTM_OPERANDS] = {random_input(&t, BATCH(ROWS, STEPS, 4 * UNITS))};
-        ir_value *results[LSTM_RESULTS];
-        operands[LSTM_U] = random_input(&t, FIXED(UNITS, 4 * UNITS));
-        for (int i = LSTM_H0; has_states && i <= LSTM_C0; i++)
+        ir_value *operands[RNN_OPERANDS] = {random_input(&t, BATCH(ROWS, STEPS, 4 * UNITS))};
+        ir_value *results[RNN_RESULTS];
+        operands[RNN_U] = random_input(&t, FIXED(UNITS, 4 * UNITS));
+        for (int i = RNN_H0; has_states && i <= RNN_C0; i++)
             operands[i] = random_input(&t, BATCH(ROWS, UNITS));
-        tpk_ir_lstm(operands, usual ? tpk_ir_tanh : tpk_ir_sigmoid, tpk_ir_sigmoid, 0, results);
-        for (int i = 0; i < LSTM_TAPE; i++)
+        tpk_ir_recurrence(
+            (recurrent_cell){CELL_LSTM, usual ? tpk_ir_tanh : tpk_ir_sigmoid, tpk_ir_sigmoid, 0, false},
+            operands, results);
+        for (int i = 0; i < RNN_TAPE; i++)
             give(results[i]);
         const outcome got = interpret(&t, IN_FLOAT64);
         double zeros[2][ROWS * UNITS] = {{0}}, sequence[ROWS * STEPS * UNITS];
-        double *h = has_states ? t.data[LSTM_H0] : zeros[0], *c = has_states ? t.data[LSTM_C0] : zeros[1];
+        double *h = has_states ? t.data[RNN_H0] : zeros[0], *c = has_states ? t.data[RNN_C0] : zeros[1];
         for (int64_t place = 0; place < ROWS * STEPS; place++) {
             const int64_t at = place / STEPS * UNITS;
-            plain_step(t.data[LSTM_XW] + place * 4 * UNITS, t.data[LSTM_U], usual ? tanh : logistic, h + at,
+            plain_step(t.data[RNN_XW] + place * 4 * UNITS, t.data[RNN_U], usual ? tanh : logistic, h + at,
                        c + at);
             for (int j = 0; j < UNITS; j++)
                 sequence[place * UNITS + j] = h[at + j];
         }
-        assert_output(got, LSTM_SEQUENCE, sequence, ROWS * STEPS * UNITS, 1e-14);
-        assert_output(got, LSTM_H, h, ROWS * UNITS, 1e-14);
-        assert_output(got, LSTM_C, c, ROWS * UNITS, 1e-14);
+        assert_output(got, RNN_SEQUENCE, sequence, ROWS * STEPS * UNITS, 1e-14);
+        assert_output(got, RNN_H, h, ROWS * UNITS, 1e-14);
+        assert_output(got, RNN_C, c, ROWS * UNITS, 1e-14);
         trial_end(&t);
     }
 }

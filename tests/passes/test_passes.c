@@ -9,7 +9,7 @@ static bool keep_none(const ir_op *op) {
 }
 
 static bool keep_lstm(const ir_op *op) {
-    return op->def == &tpk_op_lstm_scan;
+    return op->def == &tpk_op_recurrence;
 }
 
 static void check_values(const char *name, const trial *t, const ir_graph *passed) {
@@ -17,7 +17,7 @@ static void check_values(const char *name, const trial *t, const ir_graph *passe
 }
 
 static int count_composites(const ir_graph *graph) {
-    return count_ops(graph, &tpk_op_lstm_scan, 0) + count_ops(graph, &tpk_op_lstm_scan_gradient, 0) +
+    return count_ops(graph, &tpk_op_recurrence, 0) + count_ops(graph, &tpk_op_recurrence_gradient, 0) +
            count_ops(graph, &tpk_op_sigmoid_cross_entropy, 0);
 }
 
@@ -75,12 +75,12 @@ TEST(simplification_leaves_what_is_no_identity) {
 
 TEST(decomposition_spares_what_is_kept) {
     trial t = trial_begin(1);
-    ir_value *operands[LSTM_OPERANDS] = {random_input(&t, BATCH(2, 3, 4))}, *results[LSTM_RESULTS];
-    operands[LSTM_U] = random_input(&t, FIXED(1, 4));
-    tpk_ir_lstm(operands, tpk_ir_tanh, tpk_ir_sigmoid, 0, results);
-    give(tpk_ir_sigmoid_cross_entropy(results[LSTM_H], results[LSTM_C]));
+    ir_value *operands[RNN_OPERANDS] = {random_input(&t, BATCH(2, 3, 4))}, *results[RNN_RESULTS];
+    operands[RNN_U] = random_input(&t, FIXED(1, 4));
+    tpk_ir_recurrence((recurrent_cell){CELL_LSTM, tpk_ir_tanh, tpk_ir_sigmoid, 0, false}, operands, results);
+    give(tpk_ir_sigmoid_cross_entropy(results[RNN_H], results[RNN_C]));
     const ir_graph *passed = tpk_decompose(t.graph, keep_lstm);
-    assert_int_equal(count_ops(passed, &tpk_op_lstm_scan, 0), 1);
+    assert_int_equal(count_ops(passed, &tpk_op_recurrence, 0), 1);
     assert_int_equal(count_composites(passed), 1);
     trial_end(&t);
 }

@@ -21,12 +21,12 @@ TEST(replicas_together_give_what_the_global_graph_gives) {
 /* An embedding, an LSTM and a loss, with the gradients of the three weights. */
 static trial training_step(int64_t steps, ir_activation activation) {
     trial t = trial_begin(1);
-    ir_value *ids = id_input(&t, BATCH(16, steps), 9), *results[LSTM_RESULTS];
+    ir_value *ids = id_input(&t, BATCH(16, steps), 9), *results[RNN_RESULTS];
     ir_value *x = tpk_ir_gather(random_input(&t, FIXED(9, 3)), ids);
-    ir_value *operands[LSTM_OPERANDS] = {tpk_ir_dot(x, random_input(&t, FIXED(3, 8)), 0)};
-    operands[LSTM_U] = random_input(&t, FIXED(2, 8));
-    tpk_ir_lstm(operands, activation, tpk_ir_sigmoid, 0, results);
-    ir_value *loss = tpk_ir_add(weighted_total(&t, results[LSTM_H]), total(operands[LSTM_U]));
+    ir_value *operands[RNN_OPERANDS] = {tpk_ir_dot(x, random_input(&t, FIXED(3, 8)), 0)};
+    operands[RNN_U] = random_input(&t, FIXED(2, 8));
+    tpk_ir_recurrence((recurrent_cell){CELL_LSTM, activation, tpk_ir_sigmoid, 0, false}, operands, results);
+    ir_value *loss = tpk_ir_add(weighted_total(&t, results[RNN_H]), total(operands[RNN_U]));
     give(loss);
     give_gradients(loss, 4);
     return t;

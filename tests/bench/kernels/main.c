@@ -14,11 +14,11 @@
 #include "kernels/kernels.h"
 
 /* As in a full group of rows, whose gates' gradients are multiplied every few steps. */
-enum { ROWS = 16, STEPS = 6, MAX_UNITS = 256, PRODUCT_SIDE = 128, SUMS = 12, PEAK_ROUNDS = 20000 };
+enum { ROWS = 16, STEPS = 4, MAX_UNITS = 256, PRODUCT_SIDE = 128, SUMS = 12, PEAK_ROUNDS = 20000 };
 
 static const kernel_set *kernels;
-static int64_t units, width;
-static float *packed, *inputs, *h, *c, *next_h, *next_c, *saved, *dh, *dc, *d_gates, *sum, *scratch;
+static cell_shape shape;
+static float *packed, *inputs, *records, *next_records, *d_states, *terms, *sum, *scratch;
 
 /* Each of these does some work, and returns its floating-point operations. */
 typedef double (*workload)(void);
@@ -64,6 +64,7 @@ static double product(void) {
                                .packed_b = packed,
                                .c = sum,
                                .c_stride = PRODUCT_SIDE,
+                               .bf16 = shape.bf16,
                                .scratch = scratch});
     return 2.0 * PRODUCT_SIDE * PRODUCT_SIDE * PRODUCT_SIDE;
 }
@@ -71,28 +72,29 @@ static double product(void) {
 static double forward(void) {
     const float *rows[ROWS];
     for (int64_t i = 0; i < ROWS; i++)
-        rows[i] = inputs + i * 4 * units;
+        rows[i] = inputs + i * 4 * shape.units;
     for (int step = 0; step < STEPS; step++)
-        kernels->recurrent.lstm_forward(
-            &(lstm_forward_call){ROWS, units, false, packed, rows, h, c, next_h, next_c, NULL, saved});
-    return 8.0 * ROWS * STEPS * (double)(units * units);
+        kernels->recurrent.forward(
+            &(cell_forward_call){shape, ROWS, packed, rows, NULL, records, next_records, scratch});
+    return 8.0 * ROWS * STEPS * (double)(shape.units * shape.units);
 }
 
 static double backward(void) {
     float *rows[ROWS];
     for (int64_t i = 0; i < ROWS; i++)
-        rows[i] = inputs + i * 4 * units;
+        rows[i] = inputs + i * 4 * shape.units;
     for (int64_t step = 0; step < STEPS; step++)
-        kernels->recurrent.lstm_backward(&(lstm_backward_call){
-            ROWS, units, false, packed, saved, c, dh, dc, rows, NULL, d_gates + step * ROWS * 4 * width});
-    kernels->recurrent.lstm_sum_gradient(sum, h, d_gates, ROWS * STEPS, units);
-    return 16.0 * ROWS * STEPS * (double)(units * units);
+        kernels->recurrent.backward(
+            &(cell_backward_call){shape, ROWS, packed, NULL, records, d_states, rows, NULL, NULL,
+                                  terms + step * ROWS * cell_term_floats(&shape), scratch});
+    kernels->recurrent.sum_gradient(&shape, sum, terms, ROWS * STEPS, scratch);
+    return 16.0 * ROWS * STEPS * (double)(shape.units * shape.units);
 }
 
 /* The best of many short runs, since anything else on the machine can only slow one down. */
 static double gigaflops(workload run) {
     double best = 0;
-    for (const double end = monotonic_seconds() + 0.5; monotonic_seconds() < end;) {
+    for (const double end = monotonic_seconds() + 0.3; monotonic_seconds() < end;) {
         const double start = monotonic_seconds();
         double operations = 0;
         while (operations < 2e7)
@@ -112,8 +114,7 @@ static void report(const char *name, workload run, double peak) {
 
 int main(void) {
     enum { FLOATS = 8 * MAX_UNITS * MAX_UNITS };
-    float **arrays[] = {&packed, &inputs, &h,  &c,       &next_h, &next_c,
-                        &saved,  &dh,     &dc, &d_gates, &sum,    &scratch};
+    float **arrays[] = {&packed, &inputs, &records, &next_records, &d_states, &terms, &sum, &scratch};
     float *memory = tpk_allocate_aligned(TPK_COUNT(arrays) * (FLOATS + 320), sizeof(float));
     if (!memory || tpk_choose_kernels(&kernels) != TPK_OK) {
         fprintf(stderr, "error: %s\n", memory ? tpk_last_error() : "out of memory");
@@ -128,12 +129,16 @@ int main(void) {
     enter_float_mode();
     const double peak = peak_workload() ? gigaflops(peak_workload()) : 0;
     printf("%s kernels on one core; FMA peak %.1f GFLOP/s (0 if unknown)\n", kernels->name, peak);
-    report("product, 128 x 128 x 128", product, peak);
-    for (units = 32; units <= MAX_UNITS; units *= 8) {
-        width = round_up(units, kernels->lanes);
-        printf("LSTM of %lld units\n", (long long)units);
-        report("  forward", forward, peak);
-        report("  backward", backward, peak);
+    for (int bf16 = 0; bf16 < 2; bf16++) {
+        shape.bf16 = bf16;
+        puts(bf16 ? "bf16" : "f32");
+        report("  product, 128 x 128 x 128", product, peak);
+        for (shape.units = 32; shape.units <= MAX_UNITS; shape.units *= 8) {
+            shape.width = round_up(shape.units, kernels->lanes);
+            printf("  LSTM of %lld units\n", (long long)shape.units);
+            report("    forward", forward, peak);
+            report("    backward", backward, peak);
+        }
     }
     tpk_release(memory);
     return 0;

@@ -1,9 +1,9 @@
-/* The activations inside the LSTM: rational functions, for their few operations and short latency.
+/* The activations inside recurrent cells: rational functions, for their few operations and short latency.
  *
  * Each works in place on up to ABREAST vectors, a step at a time for all of them. A CPU's scheduler holds too
  * few instructions to overlap such long chains by itself, and the vectors share each constant's load. */
-#ifndef TPK_KERNELS_LSTM_ACTIVATIONS_H
-#define TPK_KERNELS_LSTM_ACTIVATIONS_H
+#ifndef TPK_KERNELS_CELL_ACTIVATIONS_H
+#define TPK_KERNELS_CELL_ACTIVATIONS_H
 
 #include "kernels/vector.h"
 
