@@ -23,7 +23,7 @@ static bool is_shapeless_input(const layer_spec *layer) {
 
 /* Whether Keras numbers the calls of a layer from 1, because node 0 is its own graph. */
 static bool counts_from_one(const composer *self, const layer_spec *layer, bool as_output) {
-    if (!layer->nested)
+    if (!is_model_layer(layer))
         return false;
     const bool stack = tpk_is_stack(layer->nested);
     if (self->target.keras == 3)
@@ -154,9 +154,20 @@ static config *compose_ends(composer *self, const model_spec *model, const tenso
 static config *compose_layer(composer *self, const layer_spec *layer, bool trainable) {
     config_builder *builder = &self->builder;
     check_calls(self, layer);
-    if (layer->nested)
+    if (is_model_layer(layer))
         return compose_graph(self, layer->nested, layer->name, trainable);
     config *settings = tpk_write_layer_options(builder, layer, self->target.keras, &self->refused);
+    const model_spec *wrapped = layer->nested;
+    if (wrapped)
+        tpk_config_set(builder, settings, "layer",
+                       wrapped->is_bare ? compose_layer(self, &wrapped->layers[1], trainable)
+                                        : compose_graph(self, wrapped, wrapped->name, trainable));
+    for (int side = 0; !wrapped && side < 2; side++) {
+        config *inner =
+            tpk_config_find(tpk_config_find(settings, side ? "backward_layer" : "layer"), "config");
+        if (inner)
+            tpk_config_set(builder, inner, "trainable", tpk_config_bool(builder, trainable));
+    }
     tpk_config_set(builder, settings, "name", tpk_config_string(builder, layer->name));
     if (!is_input_layer(layer))
         tpk_config_set(builder, settings, "trainable", tpk_config_bool(builder, trainable));

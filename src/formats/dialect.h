@@ -37,6 +37,14 @@ static inline bool is_input_layer(const layer_spec *layer) {
     return text_is(layer->class_name, "InputLayer");
 }
 
+static inline bool is_time_distributed(const layer_spec *layer) {
+    return text_is(layer->class_name, "TimeDistributed");
+}
+
+static inline bool is_model_layer(const layer_spec *layer) {
+    return layer->nested && !is_time_distributed(layer);
+}
+
 /* What a string, a serialized function or a serialized object names; NULL if it is none of them. */
 const char *tpk_object_name(const config *object);
 

@@ -27,9 +27,10 @@ static bool has_weights(const layer_spec *layer) {
 
 static void warn_about_gates(const matcher *self, const layer_spec *layer) {
     const keras_file *file = self->file;
-    const char *gates = tpk_config_get_string(layer->options, "recurrent_activation");
-    if (text_is(layer->class_name, "LSTM") && (!gates || text_is(gates, "sigmoid")) &&
-        file->container == CONTAINER_H5 && !file->model_config && tpk_keras_version(file, NULL) < KERAS_2_3)
+    const config *wrapped = tpk_config_get(tpk_config_get(layer->options, "layer"), "config");
+    const char *gates = tpk_config_get_string(wrapped ? wrapped : layer->options, "recurrent_activation");
+    if ((!gates || text_is(gates, "sigmoid")) && file->container == CONTAINER_H5 && !file->model_config &&
+        tpk_keras_version(file, NULL) < KERAS_2_3)
         tpk_note(
             self->warnings,
             "layer \"%s\" has sigmoid gates, but its weights are from before Keras 2.3, whose default was "
@@ -94,17 +95,15 @@ static tpk_status take_group(const matcher *self, const layer_spec *layer, const
     size_t found = 0, at = 0;
     while (found < wanted.count && at < group->weight_count) {
         const placed_weight next = wanted.items[found];
-        const bool starts_layer = next.weight == next.layer->weights;
         size_t converted = 0;
-        if (starts_layer)
-            TPK_TRY(tpk_convert_lstm(memory, next.layer, &group->weights[at], group->weight_count - at,
-                                     &converted));
+        TPK_TRY(tpk_convert_cell(memory, next, &group->weights[at], group->weight_count - at, &converted));
         if (!converted)
             TPK_TRY(take_tensor(next, &group->weights[at]));
         /* cuDNN's gates have always been sigmoids. */
-        if (starts_layer && converted != CUDNN_LSTM_TENSORS)
+        if (next.weight == next.layer->weights && tpk_cell_gates(next.layer, next.weight) > 1 &&
+            converted != CELL_WEIGHTS)
             warn_about_gates(self, next.layer);
-        found += converted ? (size_t)next.layer->weight_count : 1;
+        found += converted ? CELL_WEIGHTS : 1;
         at += converted ? converted : 1;
     }
     if (found != wanted.count || at != group->weight_count)

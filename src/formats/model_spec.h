@@ -50,7 +50,8 @@ typedef struct {
      *  - An initializer, regularizer or constraint is null, a string, or {"class_name", "config"}.
      *  - A key that Keras 3 dropped stays only if its value would change a result. */
     const config *options;
-    model_spec *nested; /* NULL unless it is a model. Its weights are then its layers'. */
+    model_spec
+        *nested; /* NULL unless it is a model or a TimeDistributed. Its weights are then that model's. */
     call_spec *calls;
     int call_count;
     weight_spec *weights; /* In Keras 3's order. tpk_parse_model leaves these out. */
@@ -60,6 +61,7 @@ typedef struct {
 struct model_spec {
     const char *name;
     bool sequential;    /* Even so it has an InputLayer, calls, and one input and one output. */
+    bool is_bare;       /* It stands for the one layer, after an InputLayer, that a TimeDistributed wraps. */
     layer_spec *layers; /* In Keras's order, in which a layer may come before one that a call of it reads. */
     int layer_count;
     tensor_ref *inputs, *outputs;

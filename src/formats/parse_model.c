@@ -44,7 +44,9 @@ static const char *name_of(const config *entry) {
 
 static bool is_trainable(const config *entry) {
     const config *trainable = tpk_config_get(tpk_config_get(entry, "config"), "trainable");
-    return !trainable || !tpk_config_is_false(trainable);
+    const config *wrapped = tpk_config_get(tpk_config_get(entry, "config"), "layer");
+    return (!trainable || !tpk_config_is_false(trainable)) &&
+           (!wrapped || is_model(wrapped) || is_trainable(wrapped));
 }
 
 static tpk_status check_sharing(model_parser *parser, const config *entry, const config *owner) {
@@ -104,6 +106,26 @@ static tpk_status add_call(arena *memory, layer_spec *layer, const tensor_ref *i
     return TPK_OK;
 }
 
+/* A plain layer is read as a Sequential of it alone. */
+static tpk_status read_wrapped(model_parser *parser, const config *wrapped, layer_spec *layer) {
+    config_builder *builder = &parser->reader.builder;
+    if (!class_of(wrapped))
+        return TPK_FAIL(TPK_ERROR_FORMAT, "layer \"%s\" wraps no layer", layer->name);
+    layer->options = tpk_config_new(builder, CONFIG_OBJECT);
+    if (is_model(wrapped))
+        return read_model(parser, wrapped, name_of(wrapped) ? name_of(wrapped) : layer->name, &layer->nested);
+    config *stack = tpk_config_new(builder, CONFIG_OBJECT);
+    tpk_config_set(builder, stack, "class_name", tpk_config_string(builder, "Sequential"));
+    tpk_config_append(tpk_config_set(builder, stack, "config", tpk_config_new(builder, CONFIG_LIST)),
+                      tpk_config_copy(builder, wrapped));
+    if (builder->failed)
+        return TPK_OUT_OF_MEMORY();
+    TPK_TRY(read_model(parser, stack, layer->name, &layer->nested));
+    layer->nested->is_bare = layer->nested->layer_count == 2;
+    layer->nested->layers->options = tpk_config_new(builder, CONFIG_OBJECT); /* The call decides the shape. */
+    return TPK_OK;
+}
+
 static tpk_status add_layer(model_parser *parser, const config *entry, model_spec *model) {
     config_builder *builder = &parser->reader.builder;
     const config *stored = tpk_config_get(entry, "config");
@@ -126,6 +148,8 @@ static tpk_status add_layer(model_parser *parser, const config *entry, model_spe
         layer->options = tpk_config_new(builder, CONFIG_OBJECT);
         return read_model(parser, entry, name, &layer->nested);
     }
+    if (is_time_distributed(layer))
+        return read_wrapped(parser, tpk_config_get(stored, "layer"), layer);
     if (text_is(class_name, "Functional"))
         layer->class_name = "Model"; /* Subclassed, so it passes through as any unknown layer does. */
     if (config_count(stored) > MAX_LAYER_OPTIONS)
@@ -266,8 +290,7 @@ static void end_masks(model_spec *model) {
         if (layer->nested)
             end_masks(layer->nested);
         for (int i = 0; i < layer->call_count; i++)
-            layer->calls[i].arguments.drops_mask =
-                tpk_is_recurrent(layer) || text_is(layer->class_name, "TimeDistributed");
+            layer->calls[i].arguments.drops_mask = tpk_is_recurrent(layer) || is_time_distributed(layer);
     }
 }
 

@@ -64,7 +64,9 @@ static char *snake_case(arena *memory, const char *name) {
 }
 
 static const char *saved_class(const layer_spec *layer) {
-    return !layer->nested ? layer->class_name : tpk_is_stack(layer->nested) ? "Sequential" : "Functional";
+    return !is_model_layer(layer)        ? layer->class_name
+           : tpk_is_stack(layer->nested) ? "Sequential"
+                                         : "Functional";
 }
 
 /* Layers are counted by class, whatever their names: "dense", "dense_1" and so on. */
@@ -105,6 +107,19 @@ static tpk_status add_layer(arena *memory, vars_list *list, const char *path, co
     return path ? TPK_OK : TPK_OUT_OF_MEMORY();
 }
 
+static tpk_status add_model(arena *memory, vars_list *list, const char *parent, const model_spec *model);
+
+static tpk_status add_any(arena *memory, vars_list *list, const char *path, const layer_spec *layer) {
+    if (!layer->nested)
+        return add_layer(memory, list, path, layer);
+    if (is_time_distributed(layer)) {
+        TPK_TRY(add_group(memory, list, (vars_group){.path = path}));
+        path = tpk_arena_format(memory, "%s/layer", path);
+    }
+    return layer->nested->is_bare ? add_any(memory, list, path, &layer->nested->layers[1])
+                                  : add_model(memory, list, path, layer->nested);
+}
+
 static tpk_status add_model(arena *memory, vars_list *list, const char *parent, const model_spec *model) {
     TPK_TRY(add_group(memory, list, (vars_group){.path = parent}));
     const bool stack = tpk_is_stack(model);
@@ -113,8 +128,7 @@ static tpk_status add_model(arena *memory, vars_list *list, const char *parent, 
         if (stack && is_input_layer(layer))
             continue;
         const char *path = layer_path(memory, parent, model, i);
-        TPK_TRY(layer->nested ? add_model(memory, list, path, layer->nested)
-                              : add_layer(memory, list, path, layer));
+        TPK_TRY(add_any(memory, list, path, layer));
     }
     return TPK_OK;
 }

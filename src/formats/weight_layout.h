@@ -50,11 +50,15 @@ const char *tpk_cell_name(const layer_spec *layer);
 /* Whether it is saved as a Sequential, which has no way to call a layer twice. */
 bool tpk_is_stack(const model_spec *model);
 
-/* If `stored` starts with the weights of this LSTM as Keras 1 or cuDNN lays them out, sets the layer's values
- * and says how many tensors they were; otherwise `used` is 0. */
-tpk_status tpk_convert_lstm(arena *memory, const layer_spec *layer, const stored_weight *stored, size_t count,
-                            size_t *used);
+/* If that weight of the layer is a recurrent cell's kernel, how many gates the cell has; otherwise 0. */
+int64_t tpk_cell_gates(const layer_spec *layer, const weight_spec *weight);
 
-enum { KERAS_1_LSTM_TENSORS = 12, CUDNN_LSTM_TENSORS = 3 };
+/* A cell's kernel, recurrent kernel and bias. */
+enum { CELL_WEIGHTS = 3 };
+
+/* If `stored` starts with the weights of the cell that begins at `first`, as Keras 1 or cuDNN lays them out,
+ * sets their values and says how many tensors they were: CELL_WEIGHTS for cuDNN. Otherwise `used` is 0. */
+tpk_status tpk_convert_cell(arena *memory, placed_weight first, const stored_weight *stored, size_t count,
+                            size_t *used);
 
 #endif

@@ -128,7 +128,7 @@ tpk_status tpk_read_wiring(config_reader *reader, const config *stored, model_sp
     if (!all)
         return TPK_OUT_OF_MEMORY();
     for (int i = 0; i < model->layer_count; i++)
-        if (model->layers[i].nested)
+        if (is_model_layer(&model->layers[i]))
             renumber_calls(model, i, all, count, reader->version);
     for (int i = 0; i < count; i++)
         TPK_TRY(check_reference(model, *all[i]));

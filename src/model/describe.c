@@ -75,6 +75,7 @@ static tpk_status describe(const tpk_model *model, paired_spec *paired, model_sp
     }
     *spec = (model_spec){.name = model->name,
                          .sequential = model->sequential,
+                         .is_bare = model->is_bare,
                          .layers = layers,
                          .layer_count = model->layer_count,
                          .inputs = refer_to(memory, places, model->inputs, model->input_count),

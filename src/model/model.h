@@ -27,6 +27,7 @@ struct tpk_model {
     tpk_graph *graph;
     const char *name;
     bool sequential;
+    bool is_bare; /* As in a model_spec. */
     tpk_node **inputs, **outputs;
     const graph_call **calls; /* Each after those that give its inputs. */
     tpk_node **nodes;         /* Their outputs. */

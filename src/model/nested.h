@@ -10,6 +10,9 @@ extern const layer_class tpk_nested_class;
 /* Makes that layer. NULL if the graph has an error, or now does. */
 tpk_layer *tpk_nest_model(tpk_graph *graph, tpk_model *model, const char *name);
 
+/* Likewise a TimeDistributed. */
+tpk_layer *tpk_distribute_model(tpk_graph *graph, tpk_model *model, const char *name);
+
 /* For a class's `configure` and `release`. */
 tpk_status tpk_hold_model(tpk_layer *layer, tpk_model *model);
 void tpk_release_model(tpk_layer *layer);

@@ -139,9 +139,12 @@ static tpk_status make_nested_layer(const builder *self, int index, tpk_nodes in
         tpk_random_bits((random_key){self->graph->seed, RANDOM_WEIGHTS, UINT32_MAX}, (uint64_t)index);
     const int first_pair = self->paired->pair_count;
     tpk_model *nested = NULL;
-    TPK_TRY(
-        rebuild(self->paired, spec->nested, seed, (outer_call){inputs, 1, spec->call_count > 1}, &nested));
-    *made = tpk_nest_model(self->graph, nested, usable_name(spec->name).text);
+    const bool distributed = strcmp(spec->class_name, "TimeDistributed") == 0;
+    TPK_TRY(rebuild(self->paired, spec->nested, seed,
+                    (outer_call){inputs, 1 + distributed, spec->call_count > 1}, &nested));
+    nested->is_bare = spec->nested->is_bare;
+    *made = (distributed ? tpk_distribute_model : tpk_nest_model)(self->graph, nested,
+                                                                  usable_name(spec->name).text);
     tpk_model_free(nested);
     if (!*made || spec->trainable)
         return tpk_graph_status(self->graph);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/nested.h"
+#include "tpukeras/recurrent.h"
 
 const char *tpk_model_name(const tpk_model *model) {
     return model ? model->name : NULL;
@@ -101,6 +102,19 @@ tpk_status tpk_layer_set_trainable(tpk_layer *layer, bool trainable) {
     layer->frozen = !trainable;
     for (int i = 0; layer->nested && i < layer->nested->layer_count; i++)
         tpk_layer_set_trainable(layer->nested->layers[i], trainable);
+    return TPK_OK;
+}
+
+tpk_status tpk_model_reset_states(tpk_model *model) {
+    TPK_TRY(check_model(model, __func__));
+    for (int i = 0; i < model->layer_count; i++) {
+        const tpk_layer *layer = model->layers[i];
+        if (layer->nested)
+            tpk_model_reset_states(layer->nested);
+        for (int j = 0; j < layer->state_count; j++)
+            if (layer->states[j].values)
+                memset(layer->states[j].values, 0, (size_t)layer->states[j].count * sizeof(float));
+    }
     return TPK_OK;
 }
 

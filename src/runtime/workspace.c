@@ -66,14 +66,15 @@ static tpk_status reserve(block *memory, size_t size) {
 }
 
 static tpk_status find_kept(workspace *space, const schedule *plan, kept_values **found) {
+    const uint64_t key = plan->kept_key ^ (uintptr_t)plan->host.kernels; /* Each set packs in its own way. */
     kept_values *kept = space->kept;
-    while (kept && kept->key != plan->kept_key)
+    while (kept && kept->key != key)
         kept = kept->next;
     if (!kept) {
         kept = tpk_allocate(1, sizeof *kept);
         if (!kept)
             return TPK_OUT_OF_MEMORY();
-        kept->key = plan->kept_key;
+        kept->key = key;
         kept->next = space->kept;
         space->kept = kept;
     }
