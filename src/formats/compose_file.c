@@ -1,6 +1,7 @@
 /* Lays a model out as the contents of one of Keras's files. */
 #include "formats/compose.h"
 #include "formats/config_json.h"
+#include "formats/merged_masks.h"
 
 /* Such as "LSTM/lstm_cell/kernel:0". Layers of different nested models may have the same name, and `copy`
  * then tells them apart. */
@@ -71,6 +72,7 @@ static tpk_status compose_vars_groups(composer *self, const model_spec *model, k
 
 static tpk_status compose_configs(composer *self, const model_spec *model, const training_spec *training,
                                   keras_file *file) {
+    tpk_check_merged_masks(&self->builder, model, self->target.keras, &self->refused);
     config *architecture = tpk_compose_model(self, model);
     config *settings = training ? tpk_compose_training(self, model, training) : NULL;
     if (self->refused.count > 0)

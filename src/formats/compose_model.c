@@ -1,6 +1,7 @@
 /* Writes a model_spec as the model config of Keras 2 or 3. */
 #include "formats/compose.h"
 #include "formats/inbound_node.h"
+#include "formats/merged_masks.h"
 
 static config *compose_graph(composer *self, const model_spec *model, const char *name, bool trainable);
 
@@ -117,7 +118,7 @@ static config *compose_node(composer *self, const model_spec *model, const layer
         return tensors;
     /* Several tensors are one argument, a list. */
     config *arguments = tensors, *node = tpk_config_new(builder, CONFIG_OBJECT);
-    if (count > 1) {
+    if (count > 1 || tpk_is_among(MERGING_CLASSES, layer->class_name)) {
         arguments = tpk_config_new(builder, CONFIG_LIST);
         tpk_config_append(arguments, tensors);
     }
@@ -169,7 +170,9 @@ static config *compose_layer(composer *self, const layer_spec *layer, bool train
             tpk_config_set(builder, inner, "trainable", tpk_config_bool(builder, trainable));
     }
     tpk_config_set(builder, settings, "name", tpk_config_string(builder, layer->name));
-    if (!is_input_layer(layer))
+    /* Keras 3's SpatialDropout1D takes no such argument. */
+    if (!is_input_layer(layer) &&
+        !(self->target.keras == 3 && text_is(layer->class_name, "SpatialDropout1D")))
         tpk_config_set(builder, settings, "trainable", tpk_config_bool(builder, trainable));
     return tpk_compose_object(self, "keras.layers", layer->class_name, settings);
 }

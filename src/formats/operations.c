@@ -21,14 +21,15 @@ bool tpk_makes_masks(const config *model) {
     return any;
 }
 
-/* Every layer has the key "trainable". */
+/* Every layer has the key "trainable", except that the spatial dropouts have only a rate. */
 static bool is_keras3_operation(const config *entry) {
     const config *settings = tpk_config_get(entry, "config");
     const char *module = tpk_config_get_string(entry, "module");
     if (module)
         return strncmp(module, "keras.src.ops.", strlen("keras.src.ops.")) == 0;
     return config_is(settings, CONFIG_OBJECT) && !tpk_config_get(settings, "trainable") &&
-           !tpk_config_get(settings, "layers") && !text_is(class_of(entry), "InputLayer");
+           !tpk_config_get(settings, "layers") && !tpk_config_get(settings, "rate") &&
+           !text_is(class_of(entry), "InputLayer");
 }
 
 /* [layer, node, output] if the value is one of Keras 3's tensors. */

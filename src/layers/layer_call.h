@@ -3,6 +3,7 @@
 #define TPK_LAYERS_LAYER_CALL_H
 
 #include "layers/call_arguments.h"
+#include "layers/regularizers.h"
 #include "ops/ops.h"
 #include "tpukeras/graph.h"
 
@@ -19,6 +20,8 @@ typedef struct {
      * its place. A state is a batch that starts as zeros. */
     ir_value *(*state)(const layer_call *call, int index, ir_type type, ir_value *next);
     ir_value *(*fixed_weight)(const layer_call *call, int index, ir_value *next);
+    /* Adds that regularizer's penalty on a batch to the loss. */
+    void (*penalize)(const layer_call *call, regularizer how, ir_value *activity);
 } step_services;
 
 struct layer_call {

@@ -81,4 +81,11 @@ static ir_value *fixed_weight(const layer_call *call, int index, ir_value *next)
     return latest;
 }
 
-const step_services tpk_step_services = {uniform, real_rows, state, fixed_weight};
+static void penalize(const layer_call *call, regularizer how, ir_value *activity) {
+    tracer *self = call->tracer;
+    const ir_type rows = tpk_batch_type(self, &TPK_SHAPE(0, element_count(&activity->type) / self->rows));
+    ir_value *penalty = tpk_trace_penalty(how, tpk_ir_reshape(activity, rows), 1);
+    self->row_penalty = self->row_penalty ? tpk_ir_add(self->row_penalty, penalty) : penalty;
+}
+
+const step_services tpk_step_services = {uniform, real_rows, state, fixed_weight, penalize};

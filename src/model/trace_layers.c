@@ -11,12 +11,6 @@ typedef struct {
     ir_value **values, **masks;
 } traced_nodes;
 
-static void add_row_penalty(tracer *self, regularizer activity, ir_value *output) {
-    const ir_type rows = tpk_batch_type(self, &TPK_SHAPE(0, element_count(&output->type) / self->rows));
-    ir_value *penalty = tpk_trace_penalty(activity, tpk_ir_reshape(output, rows), 1);
-    self->row_penalty = self->row_penalty ? tpk_ir_add(self->row_penalty, penalty) : penalty;
-}
-
 /* Keras 3 saves the masks that it passes as ops of the graph. We leave those out and pass our own. */
 static void check_masks(const layer_call *traced, ir_module *module) {
     for (int i = 0; i < traced->input_count && i < 32; i++)
@@ -66,7 +60,7 @@ static bool trace_call(tracer *self, const graph_call *call, bool training, trac
         traced.output_masks[i] = NULL;
     for (int i = 0;
          regularizes(layer->activity_regularizer) && module->status == TPK_OK && i < call->output_count; i++)
-        add_row_penalty(self, layer->activity_regularizer, traced.outputs[i]);
+        traced.step->penalize(&traced, layer->activity_regularizer, traced.outputs[i]);
     if (module->status != TPK_OK)
         tpk_set_error("layer \"%s\" (%s): %s", layer->name, layer->class->class_name, tpk_last_error());
     return module->status == TPK_OK;

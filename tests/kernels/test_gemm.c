@@ -127,9 +127,11 @@ TEST(operands_round_as_round_to_bf16_does) {
             expected[upper] = round_to_bf16(x[upper]);
         }
         kernels->pack(got, (matrix_view){x, COUNT, 1}, 1, COUNT, true);
- /* A lone term is the low half of its pair. */
- for (int64_t j = 0; strstr(kernels->name, "bf16") && j < COUNT; j++)
-   got[j] = from_bits(bits_of(got[j]) << 16);
+        /* A lone term is the low half of its pair, where a NaN may have become a quiet one. */
+        for (int64_t j = 0; strstr(kernels->name, "bf16") && j < COUNT; j++)
+            got[j] = isnan(x[j]) && isnan(from_bits(bits_of(got[j]) << 16))
+                         ? expected[j]
+                         : from_bits(bits_of(got[j]) << 16);
         assert_same_floats(got, expected, COUNT);
     }
 }

@@ -147,6 +147,7 @@ static double compare_outputs(tpk_model *model, arrays x, arrays theirs, int64_t
 }
 
 void compare_predictions(tpk_model *model, const char *folder, const char *record) {
+    assert_ok(tpk_model_reset_states(model));
     const arrays weights = read_weights(model, folder, record);
     for (size_t i = 0; i < weights.count; i++)
         if (memcmp(weight_values(model, i), weights.items[i].data,
@@ -208,6 +209,7 @@ static double compare_changes(tpk_model *model, const float *old, arrays record,
 }
 
 void compare_training(tpk_model *model, const char *folder, const char *record, int first_step, int steps) {
+    assert_ok(tpk_model_reset_states(model));
     const arrays losses = read_arrays(folder, record, "loss"), weights = read_weights(model, folder, record);
     assert_true(losses.count == 1 && losses.items[0].shape.dims[0] == steps);
     float *old = copy_weights(model);
