@@ -1,11 +1,4 @@
 /* Trains an LSTM on the IMDB reviews on emulated TPU cores, then serves its weights on the CPU. */
-#include <errno.h>
-#include <getopt.h>
-#include <limits.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "imdb_model.h"
 
 enum { CORE_BATCH = 128 };
@@ -14,76 +7,6 @@ static const char usage[] =
     "usage: imdb_lstm [--epochs N] [--seed N] [--precision f32|bf16] [--cores N] [--threads N]\n"
     "                 [--weights OUT.h5]\n"
     "defaults: 20 epochs, seed 1, bf16, 8 emulated cores, every CPU allowed, tpu_model.h5\n";
-
-typedef struct {
-    int64_t epochs, seed, cores, threads;
-    tpk_precision precision;
-    const char *weights;
-} flags;
-
-static int64_t parse_number(const char *flag, int64_t low, int64_t high) {
-    char *end = NULL;
-    errno = 0;
-    const long long value = strtoll(optarg, &end, 10);
-    if (errno || end == optarg || *end || value < low || value > high) {
-        fprintf(stderr, "error: --%s takes a whole number from %lld to %lld, not \"%s\"\n", flag,
-                (long long)low, (long long)high, optarg);
-        exit(2);
-    }
-    return value;
-}
-
-static flags parse_flags(int argc, char **argv) {
-    static const struct option known[] = {{"epochs", 1, NULL, 'e'},    {"seed", 1, NULL, 's'},
-                                          {"precision", 1, NULL, 'p'}, {"cores", 1, NULL, 'c'},
-                                          {"threads", 1, NULL, 't'},   {"weights", 1, NULL, 'w'},
-                                          {"help", 0, NULL, 'h'},      {NULL, 0, NULL, 0}};
-    flags given = {
-        .epochs = 20, .seed = 1, .cores = 8, .precision = TPK_PRECISION_BF16, .weights = "tpu_model.h5"};
-    for (int flag = 0; (flag = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
-        if (flag == 'e') {
-            given.epochs = parse_number("epochs", 1, INT32_MAX);
-        } else if (flag == 's') {
-            given.seed = parse_number("seed", 0, INT64_MAX);
-        } else if (flag == 'c') {
-            given.cores = parse_number("cores", 1, TPK_MAX_CORES);
-        } else if (flag == 't') {
-            given.threads = parse_number("threads", 1, TPK_MAX_THREADS);
-        } else if (flag == 'w' && optarg[0] != '\0') {
-            given.weights = optarg;
-        } else if (flag == 'p' && (strcmp(optarg, "f32") == 0 || strcmp(optarg, "bf16") == 0)) {
-            given.precision = optarg[0] == 'f' ? TPK_PRECISION_F32 : TPK_PRECISION_BF16;
-        } else {
-            if (flag == 'p')
-                fprintf(stderr, "error: --precision takes f32 or bf16, not \"%s\"\n", optarg);
-            if (flag == 'w')
-                fprintf(stderr, "error: --weights takes the name of a file\n");
-            fputs(usage, flag == 'h' ? stdout : stderr);
-            exit(flag == 'h' ? 0 : 2);
-        }
-    }
-    if (optind < argc) {
-        fprintf(stderr, "error: unexpected argument \"%s\"\n%s", argv[optind], usage);
-        exit(2);
-    }
-    return given;
-}
-
-/* A mistyped path should not cost a whole training. A file is tried beside it, so that old weights stay. */
-static void require_writable(const char *path) {
-    char trial[PATH_MAX + 8];
-    snprintf(trial, sizeof trial, "%s.XXXXXX", path);
-    struct stat old;
-    const bool replaceable = stat(path, &old) != 0 || S_ISREG(old.st_mode);
-    const int descriptor = replaceable ? mkstemp(trial) : -1;
-    if (descriptor < 0) {
-        fprintf(stderr, "error: cannot write %s: %s\n", path,
-                replaceable ? strerror(errno) : "it is not a regular file");
-        exit(1);
-    }
-    close(descriptor);
-    unlink(trial);
-}
 
 static void compile(tpk_model *model, const tpk_strategy *strategy, tpk_precision precision,
                     const flags *given) {
@@ -95,22 +18,12 @@ static void compile(tpk_model *model, const tpk_strategy *strategy, tpk_precisio
 }
 
 static double test_accuracy(tpk_model *model, const tpk_imdb *imdb, int64_t batch_size) {
-    tpk_logs *logs = NULL;
-    check(tpk_model_evaluate(model, TPK_DATA(.x = tpk_imdb_x_test(imdb), .y = tpk_imdb_y_test(imdb)),
-                             TPK_OPTS(evaluate, .batch_size = batch_size, .verbose = 1), &logs));
-    const double accuracy = tpk_logs_get(logs, "accuracy");
-    tpk_logs_free(logs);
-    return accuracy;
+    return accuracy_on(model, tpk_imdb_x_test(imdb), tpk_imdb_y_test(imdb), batch_size);
 }
 
 static void train_on_tpu(const tpk_imdb *imdb, const flags *given) {
-    tpk_strategy *strategy = NULL;
-    check(tpk_strategy_new(TPK_OPTS(strategy, .tpu = "v2-8", .cores = given->cores), &strategy));
+    tpk_strategy *strategy = list_cores(given);
     const int64_t cores = tpk_strategy_num_replicas(strategy);
-    printf("\nTraining on %lld emulated TPU cores:\n", (long long)cores);
-    for (int64_t core = 0; core < cores; core++)
-        printf("  %s\n", tpk_strategy_device_name(strategy, core));
-
     tpk_model *model = make_model(CORE_BATCH, (uint64_t)given->seed);
     compile(model, strategy, given->precision, given);
     tpk_history *history = NULL;
@@ -151,29 +64,12 @@ static double serve_on_cpu(const tpk_imdb *imdb, const flags *given) {
     return accuracy;
 }
 
-static void print_warning(const char *message, void *user_data) {
-    (void)user_data;
-    fprintf(stderr, "warning: %s\n", message);
-}
-
 int main(int argc, char **argv) {
-    const flags given = parse_flags(argc, argv);
-    require_writable(given.weights);
-    const char *kernels = NULL;
-    tpk_set_warning_sink(print_warning, NULL);
-    check(tpk_kernel_set(&kernels));
-    printf("libtpukeras %s, %s kernels. Loading the IMDB reviews...\n", tpk_version(), kernels);
-    fflush(stdout);
-
-    tpk_imdb *imdb = NULL;
-    const tpk_imdb_options *encoding = TPK_OPTS(imdb, .num_words = WORDS, .maxlen = LENGTH);
-    const tpk_status loaded = tpk_imdb_load(encoding, &imdb);
-    const bool generated = loaded == TPK_ERROR_NOT_FOUND;
-    if (generated)
-        printf("The reviews are not to be had: %s\nRunning on a small GENERATED sample instead.\n",
-               tpk_last_error());
-    check(generated ? tpk_imdb_generate(encoding, &imdb) : loaded);
-
+    flags given = {.epochs = 20, .seed = 1, .cores = 8, .precision = TPK_PRECISION_BF16, .weights = "tpu_model.h5"};
+    parse_flags(argc, argv, usage, &given);
+    greet("Loading the IMDB reviews");
+    bool generated = false;
+    tpk_imdb *imdb = load_reviews(WORDS, LENGTH, &generated);
     train_on_tpu(imdb, &given);
     const double accuracy = serve_on_cpu(imdb, &given);
     if (generated)

@@ -2,20 +2,10 @@
 #ifndef IMDB_MODEL_H
 #define IMDB_MODEL_H
 
-#include <stdlib.h>
 
-#include <tpukeras/tpukeras.h>
+#include "common.h"
 
 enum { WORDS = 10000, LENGTH = 500 };
-
-/* The library reports errors; what to do about them is the program's choice. */
-static inline void check(tpk_status status) {
-    if (status != TPK_OK) {
-        fflush(stdout);
-        fprintf(stderr, "error: %s\n", tpk_last_error());
-        exit(1);
-    }
-}
 
 /* `batch` is a static batch size, as a TPU wants, or TPK_ANY. */
 static inline tpk_model *make_model(int64_t batch, uint64_t seed) {

@@ -1,11 +1,14 @@
 # These tests run the built examples.
-foreach(name imdb_lstm imdb_predict accuracy)
+set(examples imdb_best imdb_lstm imdb_predict mnist_mlp seq2seq)
+foreach(name imdb_lstm imdb_predict short_runs accuracy)
     if(TARGET imdb_lstm)
-        add_dependencies(examples_${name} imdb_lstm imdb_predict)
+        add_dependencies(examples_${name} ${examples})
     else()
         set_tests_properties(examples/${name} PROPERTIES DISABLED ON)
     endif()
 endforeach()
-target_compile_definitions(examples_shared PUBLIC IMDB_LSTM="${PROJECT_BINARY_DIR}/bin/imdb_lstm"
-                                                  IMDB_PREDICT="${PROJECT_BINARY_DIR}/bin/imdb_predict")
+foreach(example ${examples})
+    string(TOUPPER ${example} macro)
+    target_compile_definitions(examples_shared PUBLIC ${macro}="${PROJECT_BINARY_DIR}/bin/${example}")
+endforeach()
 set_tests_properties(examples/accuracy PROPERTIES LABELS slow TIMEOUT 5400)

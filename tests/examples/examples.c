@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-char *make_folder_without_reviews(void) {
+char *make_folder_without_data(void) {
     char *folder = make_folder();
     setenv("TPUKERAS_OFFLINE", "1", 1);
     setenv("TPUKERAS_CACHE_DIR", folder, 1);
@@ -13,14 +13,15 @@ char *make_folder_without_reviews(void) {
     return folder;
 }
 
-double final_accuracy(const child_result *run) {
-    static const char label[] = "\ntest accuracy: ";
+double final_figure(const child_result *run, const char *name) {
+    char label[48];
+    snprintf(label, sizeof label, "\n%s: ", name);
     const char *line = strstr(run->output, label);
     if (run->status != 0 || !line)
         fail_test("exit status %d: %s%s", run->status, run->errors, run->output);
-    const double accuracy = strtod(line + strlen(label), NULL);
+    const double figure = strtod(line + strlen(label), NULL);
     char expected[64];
-    snprintf(expected, sizeof expected, "%s%.4f\n", label, accuracy);
+    snprintf(expected, sizeof expected, "%s%.4f\n", label, figure);
     assert_string_equal(line, expected);
-    return accuracy;
+    return figure;
 }

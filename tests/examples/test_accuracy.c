@@ -1,4 +1,4 @@
-/* The IMDB recipe on the real reviews, for which TensorFlow reaches a test accuracy of about 0.80. */
+/* The accuracy that each example reaches in a full run. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -6,17 +6,22 @@
 
 #include "examples/examples.h"
 
-TEST(the_median_of_three_seeds_reaches_77_percent) {
+static void require_data(const char *name) {
     const char *data = getenv("TPUKERAS_DATA_DIR");
-    if (!data || access(join_path(data, "aclImdb_v1.tar.gz").text, R_OK) != 0)
-        skip_without("aclImdb_v1.tar.gz in $TPUKERAS_DATA_DIR");
+    if (!data || access(join_path(data, name).text, R_OK) != 0)
+        skip_without("aclImdb_v1.tar.gz and mnist/ in $TPUKERAS_DATA_DIR");
+}
+
+/* TensorFlow reaches about 0.80. */
+TEST(imdb_lstm_reaches_77_percent_in_the_median_of_three_seeds) {
+    require_data("aclImdb_v1.tar.gz");
     const char *const seeds[] = {"1", "2", "3"};
     char *folder = make_folder();
     double found[3];
     for (int i = 0; i < 3; i++) {
         const child_result run = RUN_PROGRAM(NULL, IMDB_LSTM, "--seed", seeds[i], "--weights",
                                              join_path(folder, "weights.h5").text);
-        found[i] = final_accuracy(&run);
+        found[i] = final_figure(&run, "test accuracy");
         assert_null(strstr(run.output, "GENERATED"));
         print_message("seed %s: %.4f\n", seeds[i], found[i]);
     }
@@ -26,9 +31,44 @@ TEST(the_median_of_three_seeds_reaches_77_percent) {
         fail_test("the median test accuracy is %.4f, below 0.77", median);
 }
 
+static void assert_reaches(const child_result *run, const char *name, double target) {
+    const double found = final_figure(run, name);
+    assert_null(strstr(run->output, "GENERATED"));
+    print_message("%s: %.4f\n", name, found);
+    if (!(found >= target))
+        fail_test("that is below %g:\n%s", target, run->output);
+}
+
+TEST(imdb_best_reaches_89_percent) {
+    require_data("aclImdb_v1.tar.gz");
+    const child_result run = RUN_PROGRAM(NULL, IMDB_BEST);
+    assert_reaches(&run, "test accuracy", 0.89);
+}
+
+/* TensorFlow reaches 0.980 and 0.982 on two seeds. */
+TEST(mnist_mlp_reaches_97_and_a_half_percent) {
+    require_data("mnist");
+    char *folder = make_folder();
+    const path_text weights = join_path(folder, "weights.h5");
+    const child_result run = RUN_PROGRAM(NULL, MNIST_MLP, "--weights", weights.text);
+    assert_reaches(&run, "test accuracy", 0.975);
+    assert_contains(run.output, "/device:TPU:7 ", "575,050", "Epoch 20/20\n50/50 - ");
+    assert_int_equal(access(weights.text, R_OK), 0);
+    remove_folder(folder);
+}
+
+TEST(seq2seq_translates_99_percent_of_unseen_dates) {
+    const child_result run = RUN_PROGRAM(NULL, SEQ2SEQ);
+    assert_reaches(&run, "exact translations", 0.99);
+    assert_contains(run.output, "of which 0 are in the training set");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_median_of_three_seeds_reaches_77_percent),
+        cmocka_unit_test(imdb_lstm_reaches_77_percent_in_the_median_of_three_seeds),
+        cmocka_unit_test(imdb_best_reaches_89_percent),
+        cmocka_unit_test(mnist_mlp_reaches_97_and_a_half_percent),
+        cmocka_unit_test(seq2seq_translates_99_percent_of_unseen_dates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

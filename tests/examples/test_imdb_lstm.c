@@ -6,10 +6,10 @@
 #include "support/models.h"
 
 TEST(without_the_reviews_it_trains_on_a_sample_and_says_so) {
-    char *folder = make_folder_without_reviews();
+    char *folder = make_folder_without_data();
     const path_text weights = join_path(folder, "weights.h5");
     const child_result run = RUN_PROGRAM(NULL, IMDB_LSTM, "--epochs", "1", "--weights", weights.text);
-    const double accuracy = final_accuracy(&run);
+    const double accuracy = final_figure(&run, "test accuracy");
     assert_contains(run.output, "Running on a small GENERATED sample", "/device:TPU:7 ", "Epoch 1/1\n6/6 - ",
                     "val_accuracy", "1,280,000",
                     "GENERATED sample, not for the IMDB reviews.\ntest accuracy: 0.");
@@ -44,7 +44,7 @@ TEST(bad_flags_exit_with_2_and_are_named) {
         {"--threads", "1e3", "--threads takes"}, {"--precision", "f16", "f32 or bf16"},
         {"--weights", NULL, "--weights"},        {"--fast", NULL, "--fast"},
         {"--weights", "", "--weights takes"},    {"model.h5", NULL, "\"model.h5\""}};
-    char *folder = make_folder_without_reviews();
+    char *folder = make_folder_without_data();
     for (size_t i = 0; i < TPK_COUNT(mistakes); i++) {
         const child_result run = RUN_PROGRAM(NULL, IMDB_LSTM, mistakes[i][0], mistakes[i][1]);
         assert_int_equal(run.status, 2);
@@ -58,12 +58,12 @@ TEST(bad_flags_exit_with_2_and_are_named) {
 }
 
 TEST(weights_that_cannot_be_saved_stop_it_before_the_training) {
-    char *folder = make_folder_without_reviews();
+    char *folder = make_folder_without_data();
     write_text(folder, "file", "");
     const char *const places[][2] = {{"missing/weights.h5", "No such file"},
                                      {"missing/", "No such file"},
                                      {"file/weights.h5", "Not a directory"},
-                                     {".", "not a regular file"}};
+                                     {"model.keras", "a whole model"}, {".", "not a regular file"}};
     for (size_t i = 0; i < TPK_COUNT(places); i++) {
         const path_text path = join_path(folder, places[i][0]);
         const child_result run = RUN_PROGRAM(NULL, IMDB_LSTM, "--epochs", "1", "--weights", path.text);

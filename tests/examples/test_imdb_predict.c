@@ -11,7 +11,7 @@ static struct {
 
 static int save_model(void **state) {
     (void)state;
-    saved.folder = make_folder_without_reviews();
+    saved.folder = make_folder_without_data();
     saved.weights = join_path(saved.folder, "weights.h5");
     saved.without_vocabulary = join_path(saved.folder, "bare.h5");
     tpk_vocabulary *vocabulary = NULL;

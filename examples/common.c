@@ -1,0 +1,147 @@
+/* What the examples share. */
+#include "common.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int64_t parse_number(const char *flag, int64_t low, int64_t high) {
+    char *end = NULL;
+    errno = 0;
+    const long long value = strtoll(optarg, &end, 10);
+    if (errno || end == optarg || *end || value < low || value > high) {
+        fprintf(stderr, "error: --%s takes a whole number from %lld to %lld, not \"%s\"\n", flag,
+                (long long)low, (long long)high, optarg);
+        exit(2);
+    }
+    return value;
+}
+
+/* A mistyped path should not cost a whole training. A file is tried beside it, so that old weights stay. */
+static void require_writable(const char *path) {
+    const char *ending = strrchr(path, '.');
+    if (ending && strcmp(ending, ".keras") == 0) {
+        fprintf(stderr, "error: %s names a whole model; the weights' file should end with .h5\n", path);
+        exit(1);
+    }
+    char trial[PATH_MAX + 8];
+    snprintf(trial, sizeof trial, "%s.XXXXXX", path);
+    struct stat old;
+    const bool replaceable = stat(path, &old) != 0 || S_ISREG(old.st_mode);
+    const int descriptor = replaceable ? mkstemp(trial) : -1;
+    if (descriptor < 0) {
+        fprintf(stderr, "error: cannot write %s: %s\n", path,
+                replaceable ? strerror(errno) : "it is not a regular file");
+        exit(1);
+    }
+    close(descriptor);
+    unlink(trial);
+}
+
+static _Noreturn void refuse(const char *usage) {
+    fputs(usage, stderr);
+    exit(2);
+}
+
+void parse_flags(int argc, char **argv, const char *usage, flags *given) {
+    static const struct option all[] = {{"epochs", 1, NULL, 'e'},    {"seed", 1, NULL, 's'},
+                                        {"precision", 1, NULL, 'p'}, {"cores", 1, NULL, 'c'},
+                                        {"threads", 1, NULL, 't'},   {"weights", 1, NULL, 'w'}, {"candidate", 1, NULL, 'C'}};
+    struct option known[sizeof all / sizeof *all + 2] = {{"help", 0, NULL, 'h'}};
+    for (size_t i = 0, count = 1; i < sizeof all / sizeof *all; i++)
+        if (strstr(usage, all[i].name))
+            known[count++] = all[i];
+    for (int flag = 0; (flag = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+        if (flag == 'e') {
+            given->epochs = parse_number("epochs", 1, 1000000);
+        } else if (flag == 's') {
+            given->seed = parse_number("seed", 0, INT64_MAX);
+        } else if (flag == 'c') {
+            given->cores = parse_number("cores", 1, TPK_MAX_CORES);
+        } else if (flag == 't') {
+            given->threads = parse_number("threads", 1, TPK_MAX_THREADS);
+        } else if (flag == 'C') {
+            given->candidate = optarg;
+        } else if (flag == 'w' && optarg[0] != '\0') {
+            given->weights = optarg;
+        } else if (flag == 'p' && (strcmp(optarg, "f32") == 0 || strcmp(optarg, "bf16") == 0)) {
+            given->precision = optarg[0] == 'f' ? TPK_PRECISION_F32 : TPK_PRECISION_BF16;
+        } else if (flag == 'h') {
+            fputs(usage, stdout);
+            exit(0);
+        } else {
+            if (flag == 'p')
+                fprintf(stderr, "error: --precision takes f32 or bf16, not \"%s\"\n", optarg);
+            if (flag == 'w')
+                fprintf(stderr, "error: --weights takes the name of a file\n");
+            refuse(usage);
+        }
+    }
+    if (optind < argc) {
+        fprintf(stderr, "error: unexpected argument \"%s\"\n", argv[optind]);
+        refuse(usage);
+    }
+    if (given->weights)
+        require_writable(given->weights);
+}
+
+static void print_warning(const char *message, void *user_data) {
+    (void)user_data;
+    fprintf(stderr, "warning: %s\n", message);
+}
+
+void greet(const char *first_task) {
+    const char *kernels = NULL;
+    tpk_set_warning_sink(print_warning, NULL);
+    check(tpk_kernel_set(&kernels));
+    printf("libtpukeras %s, %s kernels. %s...\n", tpk_version(), kernels, first_task);
+    fflush(stdout);
+}
+
+void *allocate(int64_t count, size_t size) {
+    void *memory = calloc((size_t)count, size);
+    if (!memory) {
+        fprintf(stderr, "error: out of memory\n");
+        exit(1);
+    }
+    return memory;
+}
+
+tpk_strategy *list_cores(const flags *given) {
+    tpk_strategy *strategy = NULL;
+    check(tpk_strategy_new(TPK_OPTS(strategy, .tpu = "v2-8", .cores = given->cores), &strategy));
+    const int64_t cores = tpk_strategy_num_replicas(strategy);
+    printf("\nTraining on %lld emulated TPU cores:\n", (long long)cores);
+    for (int64_t core = 0; core < cores; core++)
+        printf("  %s\n", tpk_strategy_device_name(strategy, core));
+    return strategy;
+}
+
+tpk_imdb *load_reviews(int64_t words, int64_t length, bool *generated) {
+    tpk_imdb *imdb = NULL;
+    const tpk_imdb_options *encoding = TPK_OPTS(imdb, .num_words = words, .maxlen = length);
+    const tpk_status loaded = tpk_imdb_load(encoding, &imdb);
+    *generated = loaded == TPK_ERROR_NOT_FOUND;
+    if (*generated)
+        printf("The reviews are not to be had: %s\nRunning on a small GENERATED sample instead.\n",
+               tpk_last_error());
+    check(*generated ? tpk_imdb_generate(encoding, &imdb) : loaded);
+    return imdb;
+}
+
+double accuracy_on(tpk_model *model, const tpk_array *x, const tpk_array *y, int64_t batch_size) {
+    tpk_logs *logs = NULL;
+    check(tpk_model_evaluate(model, TPK_DATA(.x = x, .y = y), TPK_OPTS(evaluate, .batch_size = batch_size, .verbose = 1), &logs));
+    const double accuracy = tpk_logs_get(logs, "accuracy");
+    tpk_logs_free(logs);
+    return accuracy;
+}
+
+int likeliest(const float *scores, int count) {
+    int best = 0;
+    for (int i = 1; i < count; i++)
+        best = scores[i] > scores[best] ? i : best;
+    return best;
+}
