@@ -10,7 +10,8 @@ config *tpk_compose_object(composer *self, const char *module, const char *class
     config *object = tpk_config_new(builder, CONFIG_OBJECT);
     tpk_config_set(builder, object, "class_name", tpk_config_string(builder, class_name));
     tpk_config_set(builder, object, "config", settings);
-    if (module && self->target.container == CONTAINER_KERAS) {
+    if (module &&
+        (self->target.container == CONTAINER_KERAS || (self->wrappers > 0 && self->target.keras == 3))) {
         tpk_config_set(builder, object, "module", tpk_config_string(builder, module));
         tpk_config_set(builder, object, "registered_name", tpk_config_new(builder, CONFIG_NULL));
     }
@@ -159,10 +160,12 @@ static config *compose_layer(composer *self, const layer_spec *layer, bool train
         return compose_graph(self, layer->nested, layer->name, trainable);
     config *settings = tpk_write_layer_options(builder, layer, self->target.keras, &self->refused);
     const model_spec *wrapped = layer->nested;
+    self->wrappers++;
     if (wrapped)
         tpk_config_set(builder, settings, "layer",
                        wrapped->is_bare ? compose_layer(self, &wrapped->layers[1], trainable)
                                         : compose_graph(self, wrapped, wrapped->name, trainable));
+    self->wrappers--;
     for (int side = 0; !wrapped && side < 2; side++) {
         config *inner =
             tpk_config_find(tpk_config_find(settings, side ? "backward_layer" : "layer"), "config");
@@ -191,6 +194,16 @@ static config *compose_stack(composer *self, const model_spec *model, config *se
     return object;
 }
 
+/* Keras 2 takes a mask only as truth values, for which we have no type of array. */
+static bool is_given_as_mask(const model_spec *model, const layer_spec *input) {
+    for (const layer_spec *layer = model->layers; layer < model->layers + model->layer_count; layer++)
+        for (const call_spec *call = layer->calls; call < layer->calls + layer->call_count; call++)
+            if (call->arguments.has_mask &&
+                &model->layers[call->inputs[call->input_count - 1].layer] == input)
+                return text_is(tpk_config_get_string(input->options, "dtype"), "uint8");
+    return false;
+}
+
 static config *compose_graph(composer *self, const model_spec *model, const char *name, bool trainable) {
     config_builder *builder = &self->builder;
     const bool stack = tpk_is_stack(model);
@@ -205,6 +218,9 @@ static config *compose_graph(composer *self, const model_spec *model, const char
         config *entry = tpk_config_append(layers, compose_layer(self, layer, trainable && layer->trainable));
         if (stack)
             continue;
+        if (is_input_layer(layer) && is_given_as_mask(model, layer))
+            tpk_config_set(builder, tpk_config_find(entry, "config"), "dtype",
+                           tpk_config_string(builder, "bool"));
         tpk_config_set(builder, entry, "name", tpk_config_string(builder, layer->name));
         config *nodes = tpk_config_set(builder, entry, "inbound_nodes", tpk_config_new(builder, CONFIG_LIST));
         for (int call = 0; !is_input_layer(layer) && call < layer->call_count; call++)

@@ -179,6 +179,9 @@ tpk_status tpk_read_node(config_reader *reader, const model_spec *model, const l
         TPK_TRY(read_keywords(&list, &call->arguments));
     if (layer && list.count == 0)
         tpk_note(reader->unsupported, "layer \"%s\" is called without a tensor", layer->name);
+    call->arguments.ignores_mask = layer && tpk_is_recurrent(layer) && reader->version >= KERAS_3 &&
+                                   list.count > 1 && !call->arguments.has_mask &&
+                                   !call->arguments.masked_inputs;
     call->inputs = list.items;
     call->input_count = list.count;
     return TPK_OK;

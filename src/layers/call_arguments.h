@@ -10,7 +10,10 @@ typedef struct {
     /* Each of these that is true stands for one more input, after the layer's own and in this order. */
     bool has_mask, has_attention_mask;
     bool drops_mask; /* Its outputs have none, whatever the layer would give. */
-                     /* Bit i is set if a Keras 3 file says that input i comes with a mask. */
+    /* It computes as if its input had no mask, though it passes that on. Keras 3 does so with a recurrent
+     * layer that is given initial states. */
+    bool ignores_mask;
+    /* Bit i is set if a Keras 3 file says that input i comes with a mask. */
     unsigned masked_inputs;
 } call_arguments;
 

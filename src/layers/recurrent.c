@@ -184,7 +184,7 @@ ir_value *tpk_trace_direction(const layer_call *call, const direction *self, ir_
         [RNN_XW] = project_inputs(call, self, weights[KERNEL]), [RNN_U] = weights[RECURRENT_KERNEL]};
     if (options->use_bias.value)
         add_bias(weights[BIAS], options->units, operands);
-    if (call->masks[0])
+    if (call->masks[0] && !call->arguments->ignores_mask)
         operands[RNN_MASK] = tpk_ir_reshape(call->masks[0], steps);
     if (call->training && options->recurrent_dropout > 0)
         operands[RNN_FACTORS] = tpk_trace_dropout_factors(
