@@ -48,9 +48,9 @@ const command fit_command = {
                "--out ends with .h5, .hdf5, .keras or .weights.h5.\n",
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_OUT),
-              .optional = BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) | BIT(FLAG_LOSS) | BIT(FLAG_METRICS) |
-                          BIT(FLAG_OPTIMIZER) | BIT(FLAG_LEARNING_RATE) | BIT(FLAG_MOMENTUM) |
-                          BIT(FLAG_EPOCHS) | BIT(FLAG_NO_SHUFFLE) | BIT(FLAG_SEED) |
+              .optional = BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) | BIT(FLAG_LOSS) | BIT(FLAG_FROM_LOGITS) |
+                          BIT(FLAG_METRICS) | BIT(FLAG_OPTIMIZER) | BIT(FLAG_LEARNING_RATE) |
+                          BIT(FLAG_MOMENTUM) | BIT(FLAG_EPOCHS) | BIT(FLAG_NO_SHUFFLE) | BIT(FLAG_SEED) |
                           BIT(FLAG_VALIDATION_SPLIT) | BIT(FLAG_FREEZE),
               .repeatable = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_METRICS) | BIT(FLAG_FREEZE)},
     .run = run,

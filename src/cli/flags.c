@@ -11,6 +11,7 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_DOT] = {"--dot", "", "Print a Graphviz graph", VALUE_NONE, 0, 0},
     [FLAG_KERAS] = {"--keras", "2|3", "Whose dialect an .h5 is written in (2)", VALUE_CHOICE, 0, 0},
     [FLAG_LOSS] = {"--loss", "NAME", "In place of the model's loss", VALUE_TEXT, 0, 0},
+    [FLAG_FROM_LOGITS] = {"--from-logits", "", "That loss takes logits, not probabilities", VALUE_NONE, 0, 0},
     [FLAG_METRICS] = {"--metrics", "NAME,...", "In place of the model's metrics", VALUE_NAMES, 0, 0},
     [FLAG_OPTIMIZER] = {"--optimizer", "NAME", "A new optimizer in place of the model's", VALUE_TEXT, 0, 0},
     [FLAG_LEARNING_RATE] = {"--learning-rate", "R", "In place of the optimizer's rate", VALUE_REAL, 0, 0},

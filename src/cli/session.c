@@ -15,6 +15,10 @@ static outcome apply_flags(const session *self) {
     };
     const bool changed = optimizer.name || optimizer.learning_rate.is_set || optimizer.momentum.is_set;
     const char *precision = flag_text(given, FLAG_PRECISION);
+    const tpk_loss_options *loss =
+        TPK_OPTS(loss, .name = flag_text(given, FLAG_LOSS), .from_logits = has_flag(given, FLAG_FROM_LOGITS));
+    if (loss->from_logits && !loss->name)
+        return MISUSE("--from-logits needs --loss");
     tpk_strategy *strategy = NULL;
     if (has_flag(given, FLAG_CORES))
         TRY(check(
@@ -23,7 +27,7 @@ static outcome apply_flags(const session *self) {
         .struct_size = sizeof options,
         .amend = true,
         .optimizer = changed ? &optimizer : NULL,
-        .loss = flag_text(given, FLAG_LOSS),
+        .losses = {&loss, loss->name ? 1 : 0},
         .metrics = {given->of[FLAG_METRICS].items, given->of[FLAG_METRICS].count},
         .strategy = strategy,
         .precision = precision && strcmp(precision, "bf16") == 0 ? TPK_PRECISION_BF16 : TPK_PRECISION_F32,

@@ -25,18 +25,14 @@ static config *compose_loss(composer *self, const tpk_loss_options *loss) {
                               : tpk_compose_object(self, "keras.losses", class->class_name, settings);
 }
 
-/* NULL if Keras has no such metric. `class_name` is ours. */
+/* NULL if Keras has no such metric. "accuracy" is saved as what it came to, `class_name`, since Keras 2 takes
+ * the plain word in a file for categorical accuracy whatever the loss. */
 static config *compose_metric(composer *self, const tpk_metric_options *metric, const char *class_name) {
     config_builder *builder = &self->builder;
     const char *label = metric->label ? metric->label : metric->name;
-    const bool plain_accuracy = tpk_is_any_accuracy(metric->name) && text_is(label, metric->name) &&
-                                (!metric->threshold.is_set || metric->threshold.value == 0.5);
-    if (plain_accuracy && !metric->function)
-        return tpk_config_string(builder, metric->name);
     const measure_class *class = metric->function ? NULL : tpk_find_measure(class_name, false);
-    if (!class || text_is(class->name, "huber") || (metric->ignore_class.is_set && self->target.keras == 3)) {
-        tpk_warn(false, "the metric \"%s\" is not one of Keras %d's, and is left out of the file", label,
-                 self->target.keras);
+    if (!class || text_is(class->name, "huber")) {
+        tpk_warn(false, "the metric \"%s\" is not one of Keras's, and is left out of the file", label);
         return NULL;
     }
     config *settings = tpk_config_new(builder, CONFIG_OBJECT);

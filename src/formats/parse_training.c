@@ -168,17 +168,20 @@ static const char *label_of(const training_reader *reader, const config *stored,
     return label;
 }
 
+static bool means(const tpk_measure_options *options, const char *name) {
+    return !tpk_is_any_accuracy(options->name) && text_is(tpk_find_measure(options->name, false)->name, name);
+}
+
 static void settle_accuracy(const training_reader *reader, const config *stored, tpk_metric_options *metric) {
     const tpk_measures losses = reader->training->losses;
     const tpk_loss_options *loss = losses.count ? losses.items[metric->output.value] : NULL;
-    /* Keras 2 saves "accuracy" as the function that it stood for, which another loss may change. */
-    if (unwrap_function(stored) != stored && tpk_is_any_accuracy(metric->label) && loss &&
-        (text_is(metric->name, "categorical_accuracy") ||
-         text_is(metric->name, "sparse_categorical_accuracy")))
+    /* We and Keras 2 save "accuracy" as what it stood for, which another loss may change. */
+    if (tpk_is_any_accuracy(metric->label) &&
+        (means(metric, "categorical_accuracy") || means(metric, "sparse_categorical_accuracy")))
         metric->name = metric->label;
     /* Early versions choose by the loss, even for an output of several units. */
     if (tpk_is_any_accuracy(stored->string) && (reader->standalone || reader->version < KERAS_2_3) && loss &&
-        tpk_find_measure(loss->name, true) == tpk_find_measure("binary_crossentropy", true)) {
+        means(loss, "binary_crossentropy")) {
         metric->label = metric->name;
         metric->name = "binary_accuracy";
     }

@@ -113,6 +113,19 @@ TEST(a_model_that_could_not_be_saved_is_not_trained) {
     run(0, "fit hard.json" DATA "--loss mse --out hard.h5");
 }
 
+TEST(optimizers_losses_and_metrics_are_chosen_by_name) {
+    const printed *result = run(0, FIT "--optimizer AdamW --loss huber --metrics auc,precision,mae");
+    assert_contains(result->out, "auc: ", "precision: ", "mae: ");
+    expect_weights_and_free("new.h5", trained(compiled("huber", TPK_OPTS(optimizer, .name = "adamw")), NULL),
+                            0);
+    assert_contains(run(0, "evaluate new.h5" DATA "--json")->out,
+                    "\"auc\": ", "\"precision\": ", "\"mae\": ");
+    run(0, FIT "--loss binary_crossentropy --from-logits");
+    assert_true(file_holds("new.h5", "\"from_logits\":true"));
+    assert_contains(run(2, FIT "--from-logits")->errors, "needs --loss");
+    assert_contains(run(1, FIT "--optimizer adam --momentum 0.5")->errors, "Adam has no option momentum");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fit_trains_as_the_library_does),
@@ -124,6 +137,7 @@ int main(void) {
         cmocka_unit_test(an_h5_is_in_keras_2s_dialect_unless_told),
         cmocka_unit_test(convert_splits_off_the_weights_and_joins_them_to_an_architecture),
         cmocka_unit_test(a_model_that_could_not_be_saved_is_not_trained),
+        cmocka_unit_test(optimizers_losses_and_metrics_are_chosen_by_name),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }

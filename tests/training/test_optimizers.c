@@ -1,4 +1,4 @@
-/* SGD and the three RMSProps, against their published formulas in float64. */
+/* Optimizers, against their published formulas in float64. tests/parity compares each with Keras. */
 #include <math.h>
 
 #include "base/sizes.h"
@@ -131,8 +131,14 @@ TEST(options_out_of_range_are_refused) {
         {TPK_OPTS(optimizer, .momentum = TPK_SET(1.5)), "momentum is 1.5"},
         {TPK_OPTS(optimizer, .rho = TPK_SET(2)), "rho is 2"},
         {TPK_OPTS(optimizer, .epsilon = TPK_SET(0)), "epsilon is 0"},
-        {TPK_OPTS(optimizer, .variant = (tpk_optimizer_variant)3), "variant is 3"},
-        {TPK_OPTS(optimizer, .name = "sgd", .rho = TPK_SET(0)), "SGD has no"},
+        {TPK_OPTS(optimizer, .variant = (tpk_optimizer_variant)4), "variant is 4"},
+        {TPK_OPTS(optimizer, .name = "sgd", .rho = TPK_SET(0)), "SGD has no option rho"},
+        {TPK_OPTS(optimizer, .name = "adam", .nesterov = true), "Adam has no option nesterov"},
+        {TPK_OPTS(optimizer, .name = "adam", .beta_2 = TPK_SET(1)), "beta_2 is 1"},
+        {TPK_OPTS(optimizer, .name = "adam", .variant = TPK_RMSPROP_TF_TRAIN), "not one of Adam's"},
+        {TPK_OPTS(optimizer, .clipnorm = -1), "clipnorm is -1"},
+        {TPK_OPTS(optimizer, .clipnorm = 1, .clipvalue = 1), "only one of"},
+        {TPK_OPTS(optimizer, .gradient_accumulation_steps = -2), "gradient_accumulation_steps is -2"},
     };
     tpk_model *model = scalar_model(TPK_ANY, NULL, 0);
     for (size_t i = 0; i < TPK_COUNT(refusals); i++)
@@ -158,6 +164,61 @@ TEST(a_gradient_that_rmsprop_cannot_square_is_an_error) {
     tpk_model_free(model);
 }
 
+/* At a weight of 0 the two rows' parts of the gradient are 10 and -8. Clipped first, they would cancel. */
+TEST(case_6_gradients_are_clipped_after_the_sum_over_cores) {
+    const float x[2] = {1, 1}, y[2] = {-10, 8};
+    const tpk_optimizer_options *limits[] = {
+        TPK_OPTS(optimizer, .name = "sgd", .learning_rate = TPK_SET(1), .clipvalue = 0.5),
+        TPK_OPTS(optimizer, .name = "sgd", .learning_rate = TPK_SET(1), .clipnorm = 0.5),
+        TPK_OPTS(optimizer, .name = "sgd", .learning_rate = TPK_SET(1), .global_clipnorm = 0.5)};
+    for (size_t i = 0; i < TPK_COUNT(limits); i++) {
+        tpk_model *model = scalar_model(TPK_ANY, NULL, 0);
+        COMPILE(model, 2, .optimizer = limits[i], .loss = "mse");
+        assert_ok(tpk_model_train_on_batch(model, TPK_DATA(.x = COLUMN(x, 2), .y = COLUMN(y, 2)), NULL));
+        assert_near(*weight_values(model, 0), -0.5, 0);
+        tpk_model_free(model);
+    }
+}
+
+TEST(clipping_hides_no_infinite_gradient) {
+    const float x = 1e30F, y = -1e10F;
+    const tpk_optimizer_options *limits[] = {
+        TPK_OPTS(optimizer, .clipvalue = 1), TPK_OPTS(optimizer, .clipnorm = 1),
+        TPK_OPTS(optimizer, .global_clipnorm = 1, .gradient_accumulation_steps = 2)};
+    tpk_model *model = scalar_model(TPK_ANY, NULL, 0);
+    for (size_t i = 0; i < TPK_COUNT(limits); i++) {
+        COMPILE(model, 0, .optimizer = limits[i], .loss = "mse");
+        assert_fails(tpk_model_train_on_batch(model, TPK_DATA(.x = COLUMN(&x, 1), .y = COLUMN(&y, 1)), NULL),
+                     TPK_ERROR_NUMERIC, "gradient is not finite");
+    }
+    tpk_model_free(model);
+}
+
+TEST(three_accumulated_batches_are_one_of_three_times_the_size) {
+    labelled_rows reviews = make_reviews(SMALL_SIZES, 48);
+    tpk_model *small = sentiment_model(SMALL_SIZES, 0, 1), *large = sentiment_model(SMALL_SIZES, 0, 1);
+    tpk_optimizer_options adam =
+        *TPK_OPTS(optimizer, .name = "adam", .learning_rate = TPK_SET(0.05), .epsilon = TPK_SET(1e-3));
+    COMPILE(large, 0, .optimizer = &adam, .loss = "mse");
+    adam.gradient_accumulation_steps = 3;
+    COMPILE(small, 4, .optimizer = &adam, .loss = "mse", .precision = TPK_PRECISION_F32);
+    assert_ok(tpk_model_fit(large, DATA_OF(reviews),
+                            TPK_OPTS(fit, .batch_size = 24, .shuffle = TPK_SET(false)), NULL));
+    assert_ok(tpk_model_fit(small, DATA_OF(reviews),
+                            TPK_OPTS(fit, .batch_size = 8, .shuffle = TPK_SET(false)), NULL));
+    assert_int_equal(tpk_model_iterations(small), 2);
+    for (size_t i = 0; i < tpk_model_weight_count(small); i++)
+        assert_near(relative_error(weight_values(small, i), weight_values(large, i), weight_size(small, i)),
+                    0, 1e-4);
+    assert_fails(tpk_model_compile(
+                     small, TPK_OPTS(compile, .amend = true,
+                                     .optimizer = TPK_OPTS(optimizer, .gradient_accumulation_steps = 2))),
+                 TPK_ERROR_ARGUMENT, "a new optimizer");
+    tpk_model_free(small);
+    tpk_model_free(large);
+    free_reviews(&reviews);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(case_19_the_first_step_of_rmsprop_depends_on_its_variant),
@@ -165,6 +226,9 @@ int main(void) {
         cmocka_unit_test(compiling_again_resets_the_state),
         cmocka_unit_test(options_out_of_range_are_refused),
         cmocka_unit_test(a_gradient_that_rmsprop_cannot_square_is_an_error),
+        cmocka_unit_test(case_6_gradients_are_clipped_after_the_sum_over_cores),
+        cmocka_unit_test(clipping_hides_no_infinite_gradient),
+        cmocka_unit_test(three_accumulated_batches_are_one_of_three_times_the_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
