@@ -25,12 +25,15 @@ static config *compose_loss(composer *self, const tpk_loss_options *loss) {
                               : tpk_compose_object(self, "keras.losses", class->class_name, settings);
 }
 
-/* NULL if Keras has no such metric. "accuracy" is saved as what it came to, `class_name`, since Keras 2 takes
- * the plain word in a file for categorical accuracy whatever the loss. */
-static config *compose_metric(composer *self, const tpk_metric_options *metric, const char *class_name) {
+/* NULL if Keras has no such metric. "accuracy" is saved as what it came to, since Keras 2 takes the plain
+ * word in a file for categorical accuracy whatever the loss. Nor does it put an output's name before a saved
+ * one. */
+static config *compose_metric(composer *self, const tpk_metric_options *metric, settled_metric settled) {
     config_builder *builder = &self->builder;
-    const char *label = metric->label ? metric->label : metric->name;
-    const measure_class *class = metric->function ? NULL : tpk_find_measure(class_name, false);
+    const char *label = self->target.keras == 2 ? settled.reported_name
+                        : metric->label         ? metric->label
+                                                : metric->name;
+    const measure_class *class = metric->function ? NULL : tpk_find_measure(settled.name, false);
     if (!class || text_is(class->name, "huber")) {
         tpk_warn(false, "the metric \"%s\" is not one of Keras's, and is left out of the file", label);
         return NULL;
@@ -58,7 +61,7 @@ static config *compose_metrics(composer *self, const model_spec *model, const tr
         for (size_t i = 0; i < training->metrics.count; i++) {
             const tpk_metric_options *metric = training->metrics.items[i];
             if (metric->output.value == output && metric->weighted == weighted)
-                tpk_config_append(own, compose_metric(self, metric, training->metric_classes[i]));
+                tpk_config_append(own, compose_metric(self, metric, training->settled[i]));
         }
         any |= !is_plain(own);
         all = add_for_output(all, own, model);

@@ -68,6 +68,11 @@ struct model_spec {
     int input_count, output_count;
 };
 
+/* What a metric came to: our name for its class, and its name in the logs. */
+typedef struct {
+    const char *name, *reported_name;
+} settled_metric;
+
 /* The compile settings, in the terms of tpk_compile_options. */
 typedef struct {
     tpk_measures
@@ -81,7 +86,7 @@ typedef struct {
     int64_t iterations;              /* The steps taken so far. */
     bool legacy_state; /* The file has the optimizer's state in the order of Keras before 2.11. */
     /* These two are for saving only. */
-    const char *const *metric_classes; /* Our name for what each metric came to. */
+    const settled_metric *settled; /* For each metric. */
     int64_t replicas;
 } training_spec;
 

@@ -30,19 +30,20 @@ static tpk_status give_values(const tpk_model *model, const weight_pair *pair, b
 }
 
 static tpk_status describe_training(const compilation *compiled, arena *memory, training_spec *training) {
-    const char **classes = tpk_arena_allocate(memory, compiled->metrics.count + 1, sizeof *classes);
-    if (!classes)
+    settled_metric *settled = tpk_arena_allocate(memory, compiled->metrics.count + 1, sizeof *settled);
+    if (!settled)
         return TPK_OUT_OF_MEMORY();
     *training = (training_spec){.losses = compiled->losses,
                                 .loss_weights = compiled->loss_weights,
                                 .metrics = compiled->metrics,
                                 .optimizer = compiled->optimizer.options,
                                 .iterations = compiled->iterations,
-                                .metric_classes = classes,
+                                .settled = settled,
                                 .replicas = compiled->host.replicas};
-    for (int i = 0; i < compiled->term_count; i++)
-        if (!compiled->terms[i].is_loss)
-            *classes++ = compiled->terms[i].measure.class->name;
+    for (const statistic *own = compiled->statistics; own < compiled->statistics + compiled->statistic_count;
+         own++)
+        if (own->term && !own->term->is_loss)
+            *settled++ = (settled_metric){own->term->measure.class->name, own->name};
     return TPK_OK;
 }
 

@@ -144,7 +144,12 @@ static ir_value *fit_to_places(ir_value *values, ir_type places) {
 static ir_value *call_function(const tpk_measure_options *options, const measured_output *output) {
     ir_graph *graph = graph_of(output->predicted);
     const tpk_tensor *target = tpk_tensor_of(output->target, output->precision);
-    const tpk_tensor *predicted = tpk_tensor_of(output->predicted, output->precision);
+    /* Padding has targets of 0, at which the function's slope may be infinite: none of that may flow back. */
+    ir_value *counted =
+        tpk_ir_broadcast(output->counted, output->counted->type.rank, output->predicted->type);
+    const tpk_tensor *predicted =
+        tpk_tensor_of(tpk_ir_select(counted, output->predicted, tpk_ir_stop_gradient(output->predicted)),
+                      output->precision);
     if (!target || !predicted)
         return &graph->module->no_value;
     ir_value *values =

@@ -369,6 +369,20 @@ TEST(a_users_loss_gets_its_gradient_and_its_weights) {
     remove_folder(folder);
 }
 
+static tpk_tensor *ratio(const tpk_tensor *y_true, const tpk_tensor *y_pred, void *user_data) {
+    (void)user_data;
+    return tpk_tensor_divide(y_pred, y_true);
+}
+
+TEST(padding_does_not_reach_the_gradient_of_a_users_loss) {
+    const float x = 1, y = 4;
+    tpk_model *model = scalar_model(TPK_ANY, NULL, 1);
+    COMPILE(model, 2, .optimizer = SGD(1), .losses = TPK_MEASURES(TPK_OPTS(loss, .function = ratio)));
+    assert_ok(tpk_model_train_on_batch(model, TPK_DATA(.x = COLUMN(&x, 1), .y = COLUMN(&y, 1)), NULL));
+    assert_near(*weight_values(model, 0), 0.75, 0);
+    tpk_model_free(model);
+}
+
 TEST(a_users_loss_may_take_class_numbers_and_its_faults_are_named) {
     const float x[3] = {4, 5, 6}, label = 2;
     const tpk_data *data = TPK_DATA(.x = &TPK_ARRAY(x, TPK_FLOAT32, 1, 3), .y = COLUMN(&label, 1));
@@ -427,6 +441,7 @@ int main(void) {
         cmocka_unit_test(options_that_do_not_fit_are_refused),
         cmocka_unit_test(an_output_without_a_loss_needs_no_targets),
         cmocka_unit_test(a_users_loss_gets_its_gradient_and_its_weights),
+        cmocka_unit_test(padding_does_not_reach_the_gradient_of_a_users_loss),
         cmocka_unit_test(a_users_loss_may_take_class_numbers_and_its_faults_are_named),
         cmocka_unit_test(counts_by_threshold_follow_a_recurrent_model_on_any_threads),
     };
