@@ -12,61 +12,86 @@ typedef struct {
     bool uniform; /* It is the same in every block, and is filled in once for each task. */
 } home;
 
-typedef struct {
+struct fused_plan {
     home *homes; /* By op id: each op of the body has one result. */
     int slots;
-} fused_plan;
+};
 
+/* A run of elements starts at a whole block or a whole row, so a row that divides the block repeats with it.
+ */
 static bool is_uniform(const ir_op *op) {
-    return op->def == &tpk_op_constant ||
-           (op->def == &tpk_op_broadcast && element_count(operand_type(op, 0)) == 1);
+    if (op->def != &tpk_op_broadcast)
+        return op->def == &tpk_op_constant;
+    const ir_type *x = operand_type(op, 0);
+    return element_count(x) == 1 ||
+           (op->attributes.axis == 0 && x->rank == 1 && BLOCK % max64(1, x->dims[0]) == 0);
 }
 
-static void run_block(const task *t, const float **values, float *slots, int64_t first, int64_t count) {
-    const ir_graph *body = t->step->op->attributes.body;
-    const fused_plan *plan = t->step->plan;
-    const kernel_set *kernels = task_kernels(t);
+/* A task's way through its elements. */
+typedef struct {
+    const task *task;
+    const fused_plan *plan;
+    range elements;
+    const float *product; /* Those elements of the parameter that is not stored, if there is one. */
+    float *slots;
+    const float **values;
+} fused_run;
+
+static const float *block_of(const fused_run *run, const ir_op *from, int64_t first) {
+    const float *values = run->values[from->id];
+    if (from->def != &tpk_op_parameter)
+        return values;
+    return values + (values == run->product ? first - run->elements.first : first);
+}
+
+static void run_block(const fused_run *run, int64_t first, int64_t count) {
+    const ir_graph *body = run->task->step->op->attributes.body;
+    const kernel_set *kernels = task_kernels(run->task);
     for (int i = 0; i < body->op_count; i++) {
         const ir_op *op = body->ops[i];
-        const home *place = &plan->homes[i];
-        float *out = slots + (ptrdiff_t)place->slot * BLOCK;
+        const home *place = &run->plan->homes[i];
+        float *out = run->slots + (ptrdiff_t)place->slot * BLOCK;
         if (is_elementwise(op)) {
             const float *in[3] = {NULL, NULL, NULL};
-            for (int j = 0; j < op->operand_count; j++) {
-                const ir_op *from = op->operands[j]->op;
-                in[j] = values[from->id] + (from->def == &tpk_op_parameter ? first : 0);
-            }
+            for (int j = 0; j < op->operand_count; j++)
+                in[j] = block_of(run, op->operands[j]->op, first);
             if (place->result != NO_RESULT)
-                out = (float *)task_result(t, place->result) + first;
+                out = (float *)task_result(run->task, place->result) + first;
             kernels->map[function_of(op)](out, in[0], in[1], in[2], count);
-            values[i] = out;
+            run->values[i] = out;
         } else if (op->def == &tpk_op_broadcast && !place->uniform) {
-            tpk_fill_broadcast(kernels, op, values[op->operands[0]->op->id], out, first, count);
+            tpk_fill_broadcast(kernels, op, run->values[op->operands[0]->op->id], out, first, count);
         }
     }
 }
 
-static void run_fused(const task *t) {
+void tpk_run_fused(const task *t, const fused_plan *plan, range elements, const float *product) {
     const ir_op *fused = t->step->op;
     const ir_graph *body = fused->attributes.body;
-    const fused_plan *plan = t->step->plan;
-    const ir_type type = live_type(t, &fused->results[0].type);
-    const range elements = piece_of(element_count(&type), TASK_ELEMENTS, t->index);
     carver scratch = {.base = t->scratch};
-    float *slots = carve(&scratch, (int64_t)plan->slots * BLOCK, sizeof(float));
-    const float **values = carve(&scratch, body->op_count, sizeof(float *));
+    fused_run run = {
+        t, plan, elements, product, carve(&scratch, (int64_t)plan->slots * BLOCK, sizeof(float)), NULL};
+    run.values = carve(&scratch, body->op_count, sizeof(float *));
     const int64_t longest = min64(BLOCK, elements.count);
     for (int i = 0; i < body->op_count; i++) {
         const ir_op *op = body->ops[i];
-        float *slot = slots + (ptrdiff_t)plan->homes[i].slot * BLOCK;
-        values[i] = op->def == &tpk_op_parameter ? task_operand(t, (int)op->attributes.start) : slot;
-        if (op->def == &tpk_op_constant)
+        float *slot = run.slots + (ptrdiff_t)plan->homes[i].slot * BLOCK;
+        run.values[i] = slot;
+        if (op->def == &tpk_op_parameter)
+            run.values[i] = product && op->attributes.start == fused->attributes.start
+                                ? product
+                                : task_operand(t, (int)op->attributes.start);
+        else if (op->def == &tpk_op_constant)
             tpk_fill_constant(task_kernels(t), op, slot, longest);
         else if (plan->homes[i].uniform)
-            tpk_fill_broadcast(task_kernels(t), op, values[op->operands[0]->op->id], slot, 0, longest);
+            tpk_fill_broadcast(task_kernels(t), op, run.values[op->operands[0]->op->id], slot, 0, longest);
     }
     for (int64_t done = 0; done < elements.count; done += BLOCK)
-        run_block(t, values, slots, elements.first + done, min64(BLOCK, elements.count - done));
+        run_block(&run, elements.first + done, min64(BLOCK, elements.count - done));
+}
+
+static void run_fused(const task *t) {
+    tpk_run_fused(t, t->step->plan, tpk_task_elements(t), NULL);
 }
 
 static bool slot_is_free(const ir_graph *body, const home *homes, int slot, int at) {
@@ -98,23 +123,27 @@ static void assign_homes(const ir_graph *body, fused_plan *plan) {
     }
 }
 
-void tpk_lower_fused(lowering *lower) {
-    const ir_graph *body = lower->op->attributes.body;
+const fused_plan *tpk_plan_fused(const ir_op *op, size_t *scratch_bytes, double *cost) {
+    const ir_graph *body = op->attributes.body;
     fused_plan *plan = tpk_ir_allocate(body->module, 1, sizeof *plan);
     home *homes = tpk_ir_allocate(body->module, body->op_count, sizeof *homes);
     if (!plan || !homes)
-        return;
+        return NULL;
     plan->homes = homes;
     assign_homes(body, plan);
-    const int64_t elements = element_count(&lower->op->results[0].type);
-    const size_t scratch =
-        (size_t)plan->slots * BLOCK * sizeof(float) + (size_t)body->op_count * sizeof(float *);
-    tpk_add_step(lower,
-                 (step){.run = run_fused,
-                        .tasks = ceil_div(elements, TASK_ELEMENTS),
-                        .cost = 0.2 * (double)elements * body->op_count,
-                        .plan = plan},
-                 scratch);
+    *scratch_bytes =
+        aligned_bytes((size_t)plan->slots * BLOCK * sizeof(float) + (size_t)body->op_count * sizeof(float *));
+    *cost = 0.2 * (double)element_count(&op->results[0].type) * body->op_count;
+    return plan;
+}
+
+void tpk_lower_fused(lowering *lower) {
+    step added = {.run = run_fused,
+                  .tasks = ceil_div(element_count(&lower->op->results[0].type), TASK_ELEMENTS)};
+    size_t scratch_bytes = 0;
+    added.plan = tpk_plan_fused(lower->op, &scratch_bytes, &added.cost);
+    if (added.plan)
+        tpk_add_step(lower, added, scratch_bytes);
 }
 
 bool tpk_fused_may_overwrite(const ir_op *op, int result, int operand) {

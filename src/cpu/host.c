@@ -53,7 +53,9 @@ static const ir_graph *lower_graph(const ir_graph *graph, host_target host) {
     graph = verified(tpk_decompose(graph, has_fused_kernel));
     graph = verified(tpk_ir_rewrite(graph, lower_scan_body, &host));
     graph = verified(tpk_select_kernels(graph, &host));
-    return verified(tpk_fuse(graph, applies(&host, REWRITE_FUSION) ? MAX_FUSED_OPS : 1));
+    if (!applies(&host, REWRITE_FUSION))
+        return verified(tpk_fuse(graph, 1));
+    return verified(tpk_fuse_products(verified(tpk_fuse(graph, MAX_FUSED_OPS))));
 }
 
 static bool is_overwritten_by_another(const ir_graph *graph, int output) {

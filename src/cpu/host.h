@@ -39,6 +39,9 @@ const ir_graph *tpk_project_distinct_ids(const ir_graph *graph, const host_targe
 /* Puts the host's own ops in place of products, recurrences and scatters. */
 const ir_graph *tpk_select_kernels(const ir_graph *graph, const host_target *host);
 
+/* Joins each product of many rows to the fused op that alone reads it. */
+const ir_graph *tpk_fuse_products(const ir_graph *graph);
+
 /* Moves the ops that work through their rows on one thread into loops over groups of rows. */
 const ir_graph *tpk_group_rows(const ir_graph *graph, const host_target *host);
 

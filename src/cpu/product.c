@@ -1,6 +1,8 @@
 /* Running matrix products, in tiles. */
 #include "base/floats.h"
 #include "cpu/step.h"
+#include "ir/rewrite.h"
+#include "passes/passes.h"
 
 /* About this many rows and columns of the result to a task. */
 enum { TILE_ROWS = 96, TILE_COLUMNS = 256 };
@@ -128,6 +130,96 @@ void tpk_lower_packed_dot(lowering *lower) {
     if (plan)
         tpk_add_step(lower, (step){.run = run_packed_dot, .tasks = plan->tiles, .cost = cost, .plan = plan},
                      GEMM_SCRATCH_FLOATS * sizeof(float));
+}
+
+static const char *infer_fused_dot(const ir_op *op, ir_type *results) {
+    return tpk_op_fused.infer(op, results);
+}
+
+const ir_op_def tpk_op_fused_dot = {.name = "fused_dot", .flag_names = {"bf16"}, .infer = infer_fused_dot};
+
+/* A task takes whole rows, which must fit in the second-level cache. A few rows need their columns shared
+ * out. */
+enum { MAX_FUSED_COLUMNS = 4 * TILE_COLUMNS };
+
+static bool can_join(const ir_rewriter *rewriter, const ir_op *fused, const ir_value *product) {
+    const ir_value *result = &fused->results[0];
+    if (!made_by(product, &tpk_op_packed_dot) || rewriter->uses[product->id].only_user != fused ||
+        product->scope != result->scope || !tpk_type_same_shape(&product->type, &result->type))
+        return false;
+    const int64_t columns = last_dim(&product->type), rows = span(&product->type, 0, product->type.rank - 1);
+    return columns <= MAX_FUSED_COLUMNS && rows >= TILE_ROWS * ceil_div(columns, TILE_COLUMNS);
+}
+
+static bool fuse_product(ir_rewriter *rewriter, const ir_op *op) {
+    int chosen = op->def == &tpk_op_fused ? op->operand_count - 1 : -1;
+    while (chosen >= 0 && !can_join(rewriter, op, op->operands[chosen]))
+        chosen--;
+    ir_value **operands = chosen < 0 ? NULL : tpk_ir_value_list(op->graph->module, op->operand_count + 1);
+    if (!operands)
+        return false;
+    const ir_op *product = op->operands[chosen]->op;
+    for (int i = 0; i < op->operand_count; i++)
+        operands[i] = tpk_ir_mapped(rewriter, i == chosen ? product->operands[0] : op->operands[i]);
+    operands[op->operand_count] = tpk_ir_mapped(rewriter, product->operands[1]);
+    const ir_attributes attributes = {
+        .body = op->attributes.body, .start = chosen, .flags = product->attributes.flags};
+    const ir_op *joined = tpk_ir_emit(rewriter->target, &tpk_op_fused_dot, &attributes, operands,
+                                      op->operand_count + 1, op->result_count);
+    for (int i = 0; i < op->result_count; i++)
+        rewriter->map[op->results[i].id] = result_of(joined, i);
+    return true;
+}
+
+const ir_graph *tpk_fuse_products(const ir_graph *graph) {
+    return tpk_ir_rewrite(tpk_ir_rewrite(graph, fuse_product, NULL), NULL, NULL);
+}
+
+/* The scratch has the body's part, the gemm's, and then the tile. */
+typedef struct {
+    const fused_plan *body;
+    size_t body_bytes;
+    int64_t tile_rows;
+} fused_dot_plan;
+
+static void run_fused_dot(const task *t) {
+    const ir_op *op = t->step->op;
+    const fused_dot_plan *plan = t->step->plan;
+    const ir_type type = live_type(t, &op->results[0].type);
+    const range rows = piece_of(span(&type, 0, type.rank - 1), plan->tile_rows, t->index);
+    const int a = (int)op->attributes.start;
+    const int64_t columns = last_dim(&type), depth = last_dim(operand_type(op, a));
+    float *scratch = (float *)(t->scratch + plan->body_bytes), *tile = scratch + GEMM_SCRATCH_FLOATS;
+    if (rows.count == 0)
+        return;
+    task_kernels(t)->gemm(
+        &(gemm_call){.rows = rows.count,
+                     .columns = columns,
+                     .depth = depth,
+                     .a = {(const float *)task_operand(t, a) + rows.first * depth, depth, 1},
+                     .packed_b = task_operand(t, op->operand_count - 1),
+                     .c = tile,
+                     .c_stride = columns,
+                     .bf16 = has_flag(op, PRODUCT_BF16),
+                     .scratch = scratch});
+    tpk_run_fused(t, plan->body, (range){rows.first * columns, rows.count * columns}, tile);
+}
+
+void tpk_lower_fused_dot(lowering *lower) {
+    const ir_op *op = lower->op;
+    const ir_type *c = &op->results[0].type;
+    const int64_t rows = span(c, 0, c->rank - 1);
+    fused_dot_plan *plan = tpk_ir_allocate(op->graph->module, 1, sizeof *plan);
+    step added = {.run = run_fused_dot, .plan = plan};
+    if (!plan)
+        return;
+    plan->body = tpk_plan_fused(op, &plan->body_bytes, &added.cost);
+    plan->tile_rows = tiles_of(lower, rows, last_dim(c), TILE_ROWS).tile_rows;
+    added.tasks = ceil_div(rows, plan->tile_rows);
+    added.cost += product_cost(rows, last_dim(c), last_dim(operand_type(op, (int)op->attributes.start)));
+    tpk_add_step(lower, added,
+                 plan->body_bytes +
+                     (size_t)(GEMM_SCRATCH_FLOATS + plan->tile_rows * last_dim(c)) * sizeof(float));
 }
 
 static void run_dot_over_rows(const task *t) {

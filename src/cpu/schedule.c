@@ -29,6 +29,7 @@ static const struct {
     {&tpk_op_all_reduce, tpk_lower_all_reduce},
     {&tpk_op_pack, tpk_lower_pack},
     {&tpk_op_packed_dot, tpk_lower_packed_dot},
+    {&tpk_op_fused_dot, tpk_lower_fused_dot},
     {&tpk_op_dot, tpk_lower_dot_over_rows},
     {&tpk_op_batched_dot, tpk_lower_batched_dot},
     {&tpk_op_attention, tpk_lower_attention},

@@ -46,6 +46,7 @@ void tpk_lower_all_finite(lowering *lower);
 void tpk_lower_all_reduce(lowering *lower);
 void tpk_lower_pack(lowering *lower);
 void tpk_lower_packed_dot(lowering *lower);
+void tpk_lower_fused_dot(lowering *lower);
 void tpk_lower_dot_over_rows(lowering *lower);
 void tpk_lower_batched_dot(lowering *lower);
 void tpk_lower_attention(lowering *lower);
@@ -137,6 +138,14 @@ static inline range piece_of(int64_t total, int64_t size, int64_t index) {
 /* Adds a step whose tasks each write the elements of the result that tpk_task_elements gives them. */
 void tpk_add_element_step(lowering *lower, void (*run)(const task *), const void *plan);
 range tpk_task_elements(const task *t);
+
+typedef struct fused_plan fused_plan;
+
+/* For the body of a fused op or a fused product. NULL if the module fails. */
+const fused_plan *tpk_plan_fused(const ir_op *op, size_t *scratch_bytes, double *cost);
+
+/* Runs the body on those elements, in the start of the task's scratch. A fused product gives that of them. */
+void tpk_run_fused(const task *t, const fused_plan *plan, range elements, const float *product);
 
 static inline void add_floats(const kernel_set *kernels, float *sum, const float *addend, int64_t count) {
     kernels->map[MAP_ADD](sum, sum, addend, NULL, count);

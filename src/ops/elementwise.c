@@ -158,11 +158,13 @@ static void route(ir_value *condition, ir_value *d, ir_value **d_sides) {
     d_sides[1] = tpk_ir_select(condition, zero, d);
 }
 
-/* A tie goes to the second operand, so that relu, as maximum(x, 0), has no gradient at 0. */
+/* A tie goes to the second operand, so that relu, as maximum(x, 0), has no gradient at 0. The result stands
+ * in for the first, which then need not be kept. */
 static void differentiate_extreme(const ir_op *op, ir_value *const *d_results, ir_value **d_operands) {
-    const int larger = function_of(op) == MAP_MAXIMUM ? 0 : 1;
-    route(tpk_ir_binary(MAP_GREATER, op->operands[larger], op->operands[1 - larger]), d_results[0],
-          d_operands);
+    ir_value *result = &op->results[0], *second = op->operands[1];
+    route(function_of(op) == MAP_MAXIMUM ? tpk_ir_binary(MAP_GREATER, result, second)
+                                         : tpk_ir_binary(MAP_GREATER, second, result),
+          d_results[0], d_operands);
 }
 
 static void differentiate_select(const ir_op *op, ir_value *const *d_results, ir_value **d_operands) {

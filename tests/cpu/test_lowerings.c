@@ -230,6 +230,28 @@ TEST(rows_are_normalized_over_several_tasks) {
     }
 }
 
+/* Biases that divide a block and that do not, a second product in the chain, and one that is also an output.
+ */
+TEST(products_join_the_maps_that_alone_read_them) {
+    static const int64_t widths[] = {1, 32, 37, 261};
+    for (size_t i = 0; i < TPK_COUNT(widths); i++) {
+        trial t = trial_begin(15);
+        ir_value *x = random_input(&t, BATCH(3, 197, 5)), *products[3];
+        for (int j = 0; j < 3; j++)
+            products[j] = tpk_ir_dot(x, random_input(&t, FIXED(5, widths[i])), 0);
+        const ir_type type = products[0]->type;
+        ir_value *y = tpk_ir_add(products[0], tpk_ir_broadcast(random_input(&t, FIXED(widths[i])), 0, type));
+        y = tpk_ir_multiply(y, tpk_ir_broadcast(random_input(&t, BATCH(3, 197)), 2, type));
+        give(y);
+        give(tpk_ir_tanh(tpk_ir_add(tpk_ir_multiply(y, products[1]), products[2])));
+        give(products[2]);
+        const host_trial compiled = compile_trial(&t, (host_target){tested_kernels(0), 3, ALL_REWRITES});
+        assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_fused_dot, 0), 1);
+        assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_packed_dot, 0), 2);
+        check_on_hosts("fused products", &t, TOLERANCE);
+    }
+}
+
 /* Rows that span tasks, rows with time folded into them, and a draw without a batch. */
 TEST(random_draws_are_the_interpreters) {
     trial t = trial_begin(10);
@@ -285,6 +307,7 @@ int main(void) {
         cmocka_unit_test(batched_products_over_several_tiles_and_tasks),
         cmocka_unit_test(attention_over_several_blocks_and_tiles),
         cmocka_unit_test(rows_are_normalized_over_several_tasks),
+        cmocka_unit_test(products_join_the_maps_that_alone_read_them),
         cmocka_unit_test(random_draws_are_the_interpreters),
         cmocka_unit_test(a_sum_within_a_core_and_its_gradient_see_only_that_cores_rows),
         cmocka_unit_test(stop_gradient_passes_the_value_alone),
