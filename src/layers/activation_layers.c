@@ -178,7 +178,7 @@ static const layer_class thresholded_relu_class = {.class_name = "ThresholdedReL
                                                    .trace = trace_thresholded_relu};
 
 static const option_field softmax_fields[] = {FIELD(softmax, axis, FIELD_AXES, .number = -1),
-                                              {.key = KERAS_2_MASKING, .kind = FIELD_IGNORED},
+                                              KERAS_2_MEANING_FIELD,
                                               {.key = NULL}};
 
 static tpk_status build_softmax(const graph_call *call) {
@@ -193,6 +193,7 @@ static ir_value *softmax_over(ir_value *x, const tpk_shape *axes) {
     return tpk_ir_transpose(tpk_ir_reshape(tpk_ir_softmax(joined), moved->type), order.back);
 }
 
+/* Where all the scores are masked, Keras 2 gives equal shares and Keras 3 zeros. */
 static void trace_softmax(const layer_call *call) {
     const tpk_softmax_options *self = call->layer->given;
     ir_value *x = call->inputs[0], *mask = call->masks[0], *zero = tpk_ir_constant_like(x, 0);
@@ -203,7 +204,7 @@ static void trace_softmax(const layer_call *call) {
                     mask->type.rank, x->type.rank);
     if (!mask)
         call->outputs[0] = softmax_over(x, &self->axis);
-    else if (tpk_config_get(call->layer->options, KERAS_2_MASKING))
+    else if (has_keras2_meaning(call->layer))
         call->outputs[0] = softmax_over(tpk_ir_add(x, tpk_ir_select(mask, zero, masked)), &self->axis);
     else
         call->outputs[0] =

@@ -15,8 +15,4 @@ ir_value *tpk_trace_elu(ir_value *x, double alpha);
 /* What Keras adds to a score to mask it. */
 #define MASKED_SCORE (-1e9)
 
-/* The key that marks the options of a layer from a Keras 2 file. There a softmax whose scores are all masked
- * is uniform; in Keras 3 it is zeros. */
-#define KERAS_2_MASKING "keras2_masking"
-
 #endif

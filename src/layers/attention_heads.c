@@ -23,7 +23,7 @@ static const option_field fields[] = {
     WEIGHT_FIELDS(multi_head_attention, bias, "zeros"),
     FIELD(multi_head_attention, activity_regularizer, FIELD_REGULARIZER),
     {.key = "seed", .kind = FIELD_IGNORED},
-    {.key = KERAS_2_MASKING, .kind = FIELD_IGNORED},
+    KERAS_2_MEANING_FIELD,
     {.key = NULL},
 };
 
@@ -175,10 +175,6 @@ static tpk_status build(const graph_call *call) {
     return declare_weights(call, output);
 }
 
-static bool is_from_keras_2(const layer_call *call) {
-    return tpk_config_get(call->layer->options, KERAS_2_MASKING) != NULL;
-}
-
 static ir_value *penalized(const layer_call *call, ir_value *activity) {
     const regularizer *how = call->layer->settings;
     if (regularizes(*how) && graph_of(activity)->module->status == TPK_OK)
@@ -302,7 +298,7 @@ static ir_value *attend(const layer_call *call, const arrangement *plan, ir_valu
     const heads_options *self = call->layer->given;
     const double scale = 1 / sqrt((double)self->key_dim);
     ir_value *mask = whole_mask(call, plan);
-    const bool replaces = mask && !is_from_keras_2(call), zeroes = replaces && zeroes_blind_queries(call);
+    const bool replaces = mask && !has_keras2_meaning(call->layer), zeroes = replaces && zeroes_blind_queries(call);
     const ir_type *query = &operands[ATTENTION_QUERY]->type;
     const ir_type scores = {
         IR_F32,
@@ -349,7 +345,7 @@ static void trace(const layer_call *call) {
     }
     call->outputs[0] = tpk_ir_reshape(output, type);
     /* Keras 2 regularizes the layer's outputs as well as its parts'. */
-    for (int i = 0; is_from_keras_2(call) && i <= call->arguments->return_attention_scores; i++)
+    for (int i = 0; has_keras2_meaning(call->layer) && i <= call->arguments->return_attention_scores; i++)
         penalized(call, call->outputs[i]);
 }
 
