@@ -178,8 +178,7 @@ static tpk_status build(const graph_call *call) {
 static ir_value *penalized(const layer_call *call, ir_value *activity) {
     const regularizer *how = call->layer->settings;
     if (regularizes(*how) && graph_of(activity)->module->status == TPK_OK)
-        tpk_ir_fail(graph_of(activity)->module, TPK_ERROR_UNSUPPORTED,
-                    "its activity_regularizer is not supported");
+        call->step->penalize(call, *how, activity);
     return activity;
 }
 
@@ -298,7 +297,8 @@ static ir_value *attend(const layer_call *call, const arrangement *plan, ir_valu
     const heads_options *self = call->layer->given;
     const double scale = 1 / sqrt((double)self->key_dim);
     ir_value *mask = whole_mask(call, plan);
-    const bool replaces = mask && !has_keras2_meaning(call->layer), zeroes = replaces && zeroes_blind_queries(call);
+    const bool replaces = mask && !has_keras2_meaning(call->layer),
+               zeroes = replaces && zeroes_blind_queries(call);
     const ir_type *query = &operands[ATTENTION_QUERY]->type;
     const ir_type scores = {
         IR_F32,
