@@ -1,5 +1,6 @@
 /* Initial weights, against the distributions that Keras documents. */
 #include <math.h>
+#include <string.h>
 
 #include "support/models.h"
 
@@ -116,6 +117,142 @@ TEST(layers_of_one_shape_start_differently) {
     tpk_model_free(model);
 }
 
+enum { FAN_IN = 300, FAN_OUT = 100, KERNEL_SIZE = FAN_IN * FAN_OUT };
+
+static tpk_model *dense_from(const char *initializer) {
+    const started_graph start = start_graph(TPK_ANY, TPK_SHAPE(FAN_IN));
+    return finish_model(start,
+                        tpk_dense(start.graph, start.input,
+                                  TPK_OPTS(dense, .units = FAN_OUT, .kernel_initializer = initializer)));
+}
+
+/* Of a distribution with variance 1: its fourth moment and its bound. */
+typedef struct {
+    double kurtosis, bound;
+} distribution;
+
+/* A normal distribution that is cut off at 2 keeps this much of its variance. */
+#define CUT_VARIANCE 0.7737413
+
+static const distribution UNIFORM = {1.8, 1.7320509}, NORMAL = {3, INFINITY},
+                          TRUNCATED = {2.365537, 2.273695};
+
+TEST(each_random_initializer_has_the_moments_of_its_distribution) {
+    static const struct {
+        const char *text;
+        const distribution *shape;
+        double mean, variance;
+    } cases[] = {
+        {"random_uniform(1, 4)", &UNIFORM, 2.5, 0.75},
+        {"random_normal", &NORMAL, 0, 0.0025},
+        {"random_normal(stddev=2, mean=-1)", &NORMAL, -1, 4},
+        {"truncated_normal(1, 0.5)", &TRUNCATED, 1, 0.25 * CUT_VARIANCE},
+        {"glorot_uniform", &UNIFORM, 0, 2.0 / (FAN_IN + FAN_OUT)},
+        {"glorot_normal", &TRUNCATED, 0, 2.0 / (FAN_IN + FAN_OUT)},
+        {"he_uniform", &UNIFORM, 0, 2.0 / FAN_IN},
+        {"he_normal", &TRUNCATED, 0, 2.0 / FAN_IN},
+        {"lecun_uniform", &UNIFORM, 0, 1.0 / FAN_IN},
+        {"lecun_normal", &TRUNCATED, 0, 1.0 / FAN_IN},
+        {"variance_scaling", &TRUNCATED, 0, 1.0 / FAN_IN},
+        {"variance_scaling(3, 'fan_out', \"untruncated_normal\")", &NORMAL, 0, 3.0 / FAN_OUT},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        tpk_model *model = dense_from(cases[i].text);
+        const float *values = weight_values(model, 0);
+        double moments[5] = {0};
+        for (int j = 0; j < KERNEL_SIZE; j++) {
+            const double z = ((double)values[j] - cases[i].mean) / sqrt(cases[i].variance);
+            assert_true(fabs(z) <= cases[i].shape->bound + 1e-6);
+            for (int power = 1; power <= 4; power++)
+                moments[power] += pow(z, power) / KERNEL_SIZE;
+        }
+        /* Five standard errors of a normal distribution, whose are the largest. */
+        assert_near(moments[1], 0, 5 * sqrt(1.0 / KERNEL_SIZE));
+        assert_near(moments[2], 1, 5 * sqrt(2.0 / KERNEL_SIZE));
+        assert_near(moments[4], cases[i].shape->kurtosis, 5 * sqrt(96.0 / KERNEL_SIZE));
+        tpk_model_free(model);
+    }
+}
+
+TEST(text_may_be_spelled_as_in_python) {
+    static const char *const spellings[] = {
+        "constant(0.25)",  "Constant(value=.25)", " CONSTANT ( Value = +2.5E-1 ) \r\n",
+        "constant(25e-2)", "identity(gain=0.25)", "random_uniform(0.25, maxval=0.25)"};
+    for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
+        tpk_model *model = dense_from(spellings[i]);
+        assert_near(weight_values(model, 0)[FAN_OUT + 1], 0.25, 0);
+        assert_near(weight_values(model, 0)[1], strstr(spellings[i], "identity") ? 0 : 0.25, 0);
+        tpk_model_free(model);
+    }
+}
+
+/* The kernel is (3, -4), and the data give it no loss and no gradient. */
+static tpk_model *idle_model(const char *regularizer, const char *constraint, double *loss) {
+    const started_graph start = start_graph(TPK_ANY, TPK_SHAPE(2));
+    tpk_model *model =
+        finish_model(start, tpk_dense(start.graph, start.input,
+                                      TPK_OPTS(dense, .units = 1, .kernel_regularizer = regularizer,
+                                               .kernel_constraint = constraint)));
+    set_weight_values(model, 0, (float[]){3, -4});
+    COMPILE(model, 0, .optimizer = SGD(0), .loss = "mse");
+    const float zeros[2] = {0};
+    const tpk_data *data = TPK_DATA(.x = &TPK_ARRAY(zeros, TPK_FLOAT32, 1, 2), .y = COLUMN(zeros, 1));
+    *loss = evaluated(model, data, 0, "loss");
+    assert_ok(tpk_model_train_on_batch(model, data, NULL));
+    return model;
+}
+
+TEST(regularizers_and_constraints_take_their_arguments_from_text) {
+    static const struct {
+        const char *regularizer, *constraint;
+        double loss, kernel[2];
+    } cases[] = {
+        {"l2(1e-4)", "non_neg", 25e-4, {3, 0}},
+        {"l1", "max_norm", 0.07, {1.2, -1.6}},
+        {"L1L2(l2=2, l1=0.5)", "max_norm(3.5, axis=1)", 53.5, {3, -3.5}},
+        {"l1_l2(1)", "UnitNorm(axis=[0, 1])", 7, {0.6, -0.8}},
+        {"l2()", "min_max_norm(10, 20, 0.5)", 0.25, {4.5, -6}},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        double loss = 0;
+        tpk_model *model = idle_model(cases[i].regularizer, cases[i].constraint, &loss);
+        assert_near(loss, cases[i].loss, 1e-6 * cases[i].loss);
+        for (int j = 0; j < 2; j++)
+            assert_near(weight_values(model, 0)[j], cases[i].kernel[j], 1e-6);
+        tpk_model_free(model);
+    }
+}
+
+TEST(bad_text_is_refused_with_the_option_and_the_fault) {
+    static const struct {
+        const char *initializer, *regularizer, *constraint, *message;
+    } cases[] = {
+        {"xavier", .message = "kernel_initializer: \"xavier\" is none of: zeros, ones"},
+        {"variance_scaling(mode=fan)", .message = "fan_avg"},
+        {"constant(1e999)", .message = "must be a finite number"},
+        {.regularizer = "l2(0,01)", .message = "a number takes a point"},
+        {.regularizer = "l2(1e-4", .message = "')' is missing; the form is l2(l2)"},
+        {.regularizer = "l2(1e-4) l1", .message = "there is text after it"},
+        {.regularizer = "l2(lambda=1)", .message = "unknown name"},
+        {.regularizer = "l1_l2(1, l1=2)", .message = "given twice"},
+        {.regularizer = "l2(l2=)", .message = "has no value"},
+        {.regularizer = "l2(small)", .message = "must be a finite number"},
+        {.regularizer = "l1(-1)", .message = "must not be negative"},
+        {.constraint = "max_norm(1, 0.5)", .message = "axis must be an integer"},
+        {.constraint = "max_norm(axis=2)", .message = "kernel_constraint: its axis is 2"},
+        {.constraint = "min_max_norm(2, 1)", .message = "no norm is from 2 to 1"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const started_graph start = start_graph(TPK_ANY, TPK_SHAPE(2));
+        assert_null(tpk_dense(start.graph, start.input,
+                              TPK_OPTS(dense, .units = 1, .kernel_initializer = cases[i].initializer,
+                                       .kernel_regularizer = cases[i].regularizer,
+                                       .kernel_constraint = cases[i].constraint)));
+        assert_fails(tpk_graph_status(start.graph), TPK_ERROR_ARGUMENT, "layer \"dense\"", cases[i].message);
+        tpk_graph_free(start.graph);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_imdb_model_starts_as_in_keras),
@@ -124,6 +261,10 @@ int main(void) {
         cmocka_unit_test(the_forget_bias_can_be_left_at_zero),
         cmocka_unit_test(the_seed_alone_decides_the_weights),
         cmocka_unit_test(layers_of_one_shape_start_differently),
+        cmocka_unit_test(each_random_initializer_has_the_moments_of_its_distribution),
+        cmocka_unit_test(text_may_be_spelled_as_in_python),
+        cmocka_unit_test(regularizers_and_constraints_take_their_arguments_from_text),
+        cmocka_unit_test(bad_text_is_refused_with_the_option_and_the_fault),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
