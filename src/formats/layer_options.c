@@ -15,6 +15,8 @@ static const renaming classes[] = {
     {"Convolution3D", "Conv3D"},
     {"Deconvolution2D", "Conv2DTranspose"},
     {"SeparableConvolution2D", "SeparableConv2D"},
+    {"CuDNNLSTM", "LSTM"},
+    {"CuDNNGRU", "GRU"},
     {"BatchNormalizationV1", "BatchNormalization"},
     {"BatchNormalizationV2", "BatchNormalization"},
 };
@@ -62,7 +64,7 @@ static const key_rule key_rules[] = {
     {NULL, "name", WITHOUT_EFFECT, NULL},
     {NULL, "trainable", WITHOUT_EFFECT, NULL},
     {NULL, KERAS_2_MEANING, OURS, NULL},
-    {NULL, "keras2_masking", OURS, NULL},
+
     {" InputLayer ", "batch_input_shape", KERAS_2_NAME, "batch_shape"},
     {" InputLayer ", "input_dtype", RENAMED, "dtype"},
     {" InputLayer ", "ragged", SINCE_KERAS_3, NULL},
@@ -130,11 +132,8 @@ static const struct {
      KERAS_2_3,
      {.kind = CONFIG_STRING, .string = "keras2_hard_sigmoid"}},
     {" GRU ", "reset_after", KERAS_3, {.kind = CONFIG_BOOL}},
-    {" Softmax MultiHeadAttention ",
-     "keras2_masking",
-     KERAS_3,
-     {.kind = CONFIG_BOOL, .integer = 1, .real = 1}},
-    {MERGING_CLASSES "Dot Rescaling BatchNormalization ",
+
+    {MERGING_CLASSES "Dot Rescaling BatchNormalization Softmax MultiHeadAttention ",
      KERAS_2_MEANING,
      KERAS_3,
      {.kind = CONFIG_BOOL, .integer = 1, .real = 1}},
@@ -258,6 +257,12 @@ static config *read_option(config_builder *builder, const char *class_name, cons
                 : tpk_config_copy(builder, stored);
 }
 
+/* These alone have no choice of activations or bias. They compute what Keras 3's defaults do. */
+static bool is_cudnn(const char *class_name, const config *stored) {
+    return tpk_is_among(" LSTM GRU ", class_name) && tpk_config_get(stored, "recurrent_initializer") &&
+           !tpk_config_get(stored, "activation") && !tpk_config_get(stored, "use_bias");
+}
+
 config *tpk_read_layer_options(config_builder *builder, const char *class_name, const config *stored,
                                int version) {
     config *options = tpk_config_new(builder, CONFIG_OBJECT);
@@ -273,7 +278,8 @@ config *tpk_read_layer_options(config_builder *builder, const char *class_name, 
                                                     : read_option(builder, class_name, key, item, version));
     }
     for (size_t i = 0; i < TPK_COUNT(old_defaults); i++)
-        if (version < old_defaults[i].before && tpk_is_among(old_defaults[i].classes, class_name) &&
+        if (version < old_defaults[i].before && !is_cudnn(class_name, stored) &&
+            tpk_is_among(old_defaults[i].classes, class_name) &&
             !tpk_config_get(options, old_defaults[i].key))
             tpk_config_set(builder, options, old_defaults[i].key,
                            tpk_config_copy(builder, &old_defaults[i].value));
@@ -326,6 +332,11 @@ static bool is_written(const layer_spec *layer, const key_rule *rule, const conf
     if (keras == 3 && text_is(layer->class_name, "GaussianNoise") && text_is(option->key, "stddev") &&
         option->real > 1)
         tpk_note(refused, "layer \"%s\": Keras 3 takes no stddev above 1", layer->name);
+    if (keras == 3 && text_is(layer->class_name, "ThresholdedReLU") && text_is(option->key, "theta"))
+        tpk_note(refused, "layer \"%s\": Keras 3 has no ThresholdedReLU", layer->name);
+    /* It is the default, and Keras 3's loader of .h5 files would take the word for its function `dot`. */
+    if (text_is(option->key, "score_mode") && text_is(option->string, "dot"))
+        return false;
     if (!rule || rule->fate == OURS)
         return !rule;
     if (rule->fate == (keras == 2 ? SINCE_KERAS_3 : BEFORE_KERAS_3)) {

@@ -1,7 +1,9 @@
 /* Following masks through a model's spec, to the layers whose meaning they make depend on the version. */
 #include "formats/merged_masks.h"
 
+#include "base/sizes.h"
 #include "formats/dialect.h"
+#include "formats/inbound_node.h"
 #include "layers/config_marks.h"
 
 /* A mask is known by the call that made it, so that one mask on both sides of a residual is seen as one. */
@@ -27,7 +29,11 @@ static bool is_on(const config *options, const char *key) {
     return !tpk_config_is_false(tpk_config_get(options, key));
 }
 
-static bool ends_mask(const layer_spec *layer) {
+bool tpk_starts_mask(const layer_spec *layer) {
+    return text_is(layer->class_name, "Masking") || is_on(layer->options, "mask_zero");
+}
+
+bool tpk_ends_mask(const layer_spec *layer) {
     const config *wrapped = tpk_config_get(tpk_config_get(layer->options, "layer"), "config");
     const config *sequences = tpk_config_get(wrapped ? wrapped : layer->options, "return_sequences");
     return (sequences && tpk_config_is_false(sequences)) ||
@@ -36,10 +42,18 @@ static bool ends_mask(const layer_spec *layer) {
                layer->class_name);
 }
 
+/* `is_keras2` says whose meaning the layer has. */
+static void check_version(const walk *self, const layer_spec *layer, bool is_keras2, const char *advice) {
+    if (is_keras2 != (self->keras == 2))
+        tpk_note(self->refused, "layer \"%s\" (%s) is given masks, which Keras %d treats otherwise%s",
+                 layer->name, layer->class_name, self->keras, advice);
+}
+
 static int merge(walk *self, const layer_spec *layer, const int *inputs, int count) {
-    bool any = false, alike = true;
+    bool any = false, all = true, alike = true;
     for (int i = 0; i < count; i++) {
         any |= inputs[i] != NO_MASK;
+        all &= inputs[i] != NO_MASK;
         alike &= inputs[i] == inputs[0];
     }
     const bool joins = text_is(layer->class_name, "Concatenate");
@@ -47,19 +61,37 @@ static int merge(walk *self, const layer_spec *layer, const int *inputs, int cou
     const tpk_shape *shape = layer->calls->output_shapes;
     const bool joins_steps =
         joins && axis && shape && axis->integer != -1 && axis->integer != shape->rank - 1;
-    const bool agree = !any || joins_steps ||
+    const bool agree = !any || (all && joins_steps) ||
                        (alike && (joins || tpk_is_among(" Add Subtract Average ", layer->class_name)));
-    if (!agree && is_on(layer->options, KERAS_2_MEANING) != (self->keras == 2))
-        tpk_note(self->refused, "layer \"%s\" (%s) is given masks, which Keras %d treats otherwise",
-                 layer->name, layer->class_name, self->keras);
+    if (!agree)
+        check_version(self, layer, is_on(layer->options, KERAS_2_MEANING), "");
     return !any || (alike && !joins_steps) ? inputs[0] : ++self->masks_made;
 }
 
+/* A softmax of scores that are all masked is uniform in Keras 2, and zeros where Keras 3 uses its Softmax
+ * layer. */
+static bool zeroes_masked_softmax(const layer_spec *layer, const call_spec *call, const int *inputs) {
+    const call_arguments *arguments = &call->arguments;
+    if (text_is(layer->class_name, "Softmax"))
+        return arguments->has_mask || inputs[0] != NO_MASK;
+    if (!text_is(layer->class_name, "MultiHeadAttention") ||
+        !(arguments->has_attention_mask || inputs[0] != NO_MASK))
+        return false;
+    const int features_rank = (int)max64(config_count(tpk_config_get(layer->options, "output_shape")), 1);
+    return is_on(layer->options, "dropout") || arguments->return_attention_scores ||
+           (call->output_shapes && call->output_shapes->rank - features_rank > 2);
+}
+
 static int plain_mask(walk *self, const layer_spec *layer, const call_spec *call, const int *inputs) {
-    if (call->arguments.drops_mask || ends_mask(layer))
+    if (zeroes_masked_softmax(layer, call, inputs))
+        check_version(self, layer, is_on(layer->options, KERAS_2_MEANING), "");
+    if (tpk_is_recurrent(layer) && inputs[0] != NO_MASK && call->input_count > 1 && !call->arguments.has_mask)
+        check_version(self, layer, !call->arguments.ignores_mask,
+                      self->keras == 3 ? " beside initial states; pass the mask as an argument of the call"
+                                       : "");
+    if (call->arguments.drops_mask || tpk_ends_mask(layer))
         return NO_MASK;
-    if (call->arguments.has_mask || text_is(layer->class_name, "Masking") ||
-        is_on(layer->options, "mask_zero"))
+    if (call->arguments.has_mask || tpk_starts_mask(layer))
         return ++self->masks_made;
     if (tpk_is_among(MERGING_CLASSES "Rescaling ", layer->class_name))
         return merge(self, layer, inputs, call->input_count);
@@ -85,8 +117,10 @@ static call_masks follow_call(walk *self, const layer_spec *layer, const call_sp
         return (call_masks){NULL, 0};
     for (int i = 0; i < call->input_count; i++)
         masks[i] = mask_of(calls, call->inputs[i]);
-    if (layer->nested)
+    if (is_model_layer(layer))
         return follow_model(self, layer->nested, masks, call->input_count);
+    if (layer->nested)
+        follow_model(self, layer->nested, NULL, 0);
     masks[0] = plain_mask(self, layer, call, masks);
     return (call_masks){masks, 1};
 }

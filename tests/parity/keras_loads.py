@@ -15,6 +15,8 @@ from keras_saves import STEPS
 
 def plain_layers(model):
     for layer in model.layers:
+        while type(layer).__name__ == "TimeDistributed":
+            layer = layer.layer
         if hasattr(layer, "layers"):
             yield from plain_layers(layer)
         elif type(layer).__name__ != "InputLayer":

@@ -109,9 +109,9 @@ def perturb(model):
     random = np.random.default_rng(1)
     for weight in model.weights:
         shape = tuple(weight.shape)
-        if len(shape) == 1 or "embeddings" in weight.name:
-            noise = 0.5 if len(shape) == 1 else 1
+        if len(shape) <= 1 or "embeddings" in weight.name:
+            noise = 0.5 if len(shape) <= 1 else 1
         else:
             # A chaotic recurrence would magnify rounding beyond any tolerance.
             noise = (0.5 if "recurrent_kernel" in weight.name else 2) / np.sqrt(shape[0])
-        weight.assign_add(random.uniform(-noise, noise, shape).astype(np.float32))
+        weight.assign_add(np.float32(random.uniform(-noise, noise, shape)))

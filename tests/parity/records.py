@@ -16,6 +16,7 @@ import warnings
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 
 import numpy as np
+import orders
 import steps
 import tensorflow as tf
 
@@ -99,9 +100,9 @@ def train(model, batches, optimizer=None, differentiate=differentiate, first_ste
 def record_predictions(folder, model, batches):
     reset_states(model)
     write_arrays(folder, "output", tf.nest.flatten(model(batches[0][0], training=False)))
-    write_arrays(folder, "weight", model.get_weights())
+    write_arrays(folder, "weight", [weight.numpy() for weight in orders.weights(model)])
 
 
 def record_training(folder, model, batches, **options):
     write_arrays(folder, "loss", [train(model, batches, **options)])
-    write_arrays(folder, "weight", model.get_weights())
+    write_arrays(folder, "weight", [weight.numpy() for weight in orders.weights(model)])

@@ -8,10 +8,10 @@ import dataclasses
 import functools
 
 import numpy as np
+import orders
 import tensorflow as tf
 
 SEED = 1  # With which test_models.c loads a model.
-KEYWORDS = ("inputs", "sequences", "query", "value", "key", "initial_state", "mask", "attention_mask")
 
 
 def threefry(key, first, second):
@@ -136,34 +136,13 @@ def install(keras, source, version):
     replace(keras.layers.BatchNormalization, "call", normalize_each_shard)
 
 
-def calls_in_our_order(graph):
-    """Depth first from the outputs, as in model/order.c. Keras goes by distance from them."""
-    order = {}
-
-    def visit(tensor):
-        layer, index, _ = tensor._keras_history
-        node = layer._inbound_nodes[index]
-        if id(node) in order:
-            return
-        given = getattr(node, "arguments", None)
-        arguments, keywords = (given.args, given.kwargs) if given else (node.call_args, node.call_kwargs)
-        for item in tf.nest.flatten([arguments, [keywords.get(key) for key in KEYWORDS], keywords]):
-            if hasattr(item, "_keras_history") and not node.is_input:
-                visit(item)
-        order[id(node)] = node
-
-    for output in graph.outputs:
-        visit(output)
-    return list(order.values())
-
-
 @contextlib.contextmanager
 def training_step(model, number, rows, cores):
     """Our draws are numbered in the order of our calls, so Keras is made to call its layers in that order."""
     global current
     graphs = {part: nodes for part in model._flatten_layers() if (nodes := vars(part).get("_nodes_by_depth"))}
     for graph in graphs:
-        order = calls_in_our_order(graph)
+        order = orders.walk(graph).finished
         vars(graph)["_nodes_by_depth"] = {len(order) - i: [node] for i, node in enumerate(order)}
     current = Step(number, rows, cores)
     try:
