@@ -73,6 +73,16 @@ TEST(prints_one_line_of_json) {
                        "tpukeras-bf16", "lstm-wide-train");
 }
 
+TEST(each_encoder_takes_its_steps) {
+    const char *data = getenv("TPUKERAS_DATA_DIR");
+    if (!data || access(join_path(data, "aclImdb_v1.tar.gz").text, R_OK) != 0)
+        skip_without("aclImdb_v1.tar.gz in $TPUKERAS_DATA_DIR");
+    assert_prints_line("gru-train --rows 8 --length 4 --seconds 0", "tpukeras-f32", "gru-train");
+    assert_prints_line("bilstm-train --rows 8 --length 4 --seconds 0", "tpukeras-f32", "bilstm-train");
+    assert_prints_line("transformer-train --rows 8 --length 4 --seconds 0", "tpukeras-f32",
+                       "transformer-train");
+}
+
 TEST(refuses_with_a_reason) {
     static const struct {
         const char *words;
@@ -130,6 +140,7 @@ TEST(dumps_the_batches_that_numpy_draws) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prints_one_line_of_json),
+        cmocka_unit_test(each_encoder_takes_its_steps),
         cmocka_unit_test(refuses_with_a_reason),
         cmocka_unit_test(dumps_the_batches_that_numpy_draws),
     };

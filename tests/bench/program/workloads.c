@@ -10,6 +10,19 @@ static tpk_node *add_lstm(tpk_graph *graph, tpk_node *x, int64_t units) {
     return tpk_lstm(graph, x, TPK_OPTS(lstm, .units = units));
 }
 
+static tpk_node *add_gru(tpk_graph *graph, tpk_node *x, int64_t units) {
+    return tpk_gru(graph, x, TPK_OPTS(gru, .units = units));
+}
+
+static tpk_node *add_bilstm(tpk_graph *graph, tpk_node *x, int64_t units) {
+    for (int layer = 0; layer < 2; layer++) {
+        const tpk_lstm_options *lstm = TPK_OPTS(lstm, .units = units, .return_sequences = layer == 0);
+        x = tpk_bidirectional(graph, x, TPK_OPTS(bidirectional, .layer = lstm));
+        x = tpk_dropout(graph, x, TPK_OPTS(dropout, .rate = 0.2));
+    }
+    return x;
+}
+
 static tpk_node *add_and_normalize(tpk_graph *graph, tpk_node *x, tpk_node *change) {
     change = tpk_dropout(graph, change, TPK_OPTS(dropout, .rate = 0.1));
     return tpk_layer_normalization(graph, tpk_add(graph, TPK_NODES(x, change), NULL), NULL);
@@ -27,8 +40,8 @@ static tpk_node *add_transformer(tpk_graph *graph, tpk_node *x, int64_t units) {
     return tpk_global_average_pooling_1d(graph, x, NULL);
 }
 
-static const encoder lstm = {"lstm", add_lstm, "rmsprop"}, gru = {"gru", NULL, "rmsprop"},
-                     bilstm = {"bilstm", NULL, "adam"},
+static const encoder lstm = {"lstm", add_lstm, "rmsprop"}, gru = {"gru", add_gru, "rmsprop"},
+                     bilstm = {"bilstm", add_bilstm, "adam"},
                      transformer = {"transformer", add_transformer, "adam"};
 
 // clang-format off
@@ -94,8 +107,6 @@ tpk_model *make_model(const workload *work) {
     } else {
         x = source = tpk_input(graph, TPK_OPTS(input, .shape = TPK_SHAPE(work->length, work->features)));
     }
-    if (!work->encoder->add)
-        stop(EXIT_FAILURE, "%s needs layers that do not exist yet", work->name);
     x = work->encoder->add(graph, x, work->units);
     x = tpk_dense(graph, x, TPK_OPTS(dense, .units = 1, .activation = "sigmoid"));
     tpk_model *model = NULL;
