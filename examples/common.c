@@ -48,7 +48,8 @@ static _Noreturn void refuse(const char *usage) {
 void parse_flags(int argc, char **argv, const char *usage, flags *given) {
     static const struct option all[] = {{"epochs", 1, NULL, 'e'},    {"seed", 1, NULL, 's'},
                                         {"precision", 1, NULL, 'p'}, {"cores", 1, NULL, 'c'},
-                                        {"threads", 1, NULL, 't'},   {"weights", 1, NULL, 'w'}, {"candidate", 1, NULL, 'C'}};
+                                        {"threads", 1, NULL, 't'},   {"weights", 1, NULL, 'w'},
+                                        {"candidate", 1, NULL, 'C'}};
     struct option known[sizeof all / sizeof *all + 2] = {{"help", 0, NULL, 'h'}};
     for (size_t i = 0, count = 1; i < sizeof all / sizeof *all; i++)
         if (strstr(usage, all[i].name))
@@ -133,7 +134,8 @@ tpk_imdb *load_reviews(int64_t words, int64_t length, bool *generated) {
 
 double accuracy_on(tpk_model *model, const tpk_array *x, const tpk_array *y, int64_t batch_size) {
     tpk_logs *logs = NULL;
-    check(tpk_model_evaluate(model, TPK_DATA(.x = x, .y = y), TPK_OPTS(evaluate, .batch_size = batch_size, .verbose = 1), &logs));
+    check(tpk_model_evaluate(model, TPK_DATA(.x = x, .y = y),
+                             TPK_OPTS(evaluate, .batch_size = batch_size, .verbose = 1), &logs));
     const double accuracy = tpk_logs_get(logs, "accuracy");
     tpk_logs_free(logs);
     return accuracy;

@@ -65,7 +65,8 @@ static double serve_on_cpu(const tpk_imdb *imdb, const flags *given) {
 }
 
 int main(int argc, char **argv) {
-    flags given = {.epochs = 20, .seed = 1, .cores = 8, .precision = TPK_PRECISION_BF16, .weights = "tpu_model.h5"};
+    flags given = {
+        .epochs = 20, .seed = 1, .cores = 8, .precision = TPK_PRECISION_BF16, .weights = "tpu_model.h5"};
     parse_flags(argc, argv, usage, &given);
     greet("Loading the IMDB reviews");
     bool generated = false;

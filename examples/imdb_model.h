@@ -2,7 +2,6 @@
 #ifndef IMDB_MODEL_H
 #define IMDB_MODEL_H
 
-
 #include "common.h"
 
 enum { WORDS = 10000, LENGTH = 500 };

@@ -17,7 +17,8 @@ static tpk_model *make_model(uint64_t seed) {
         x = tpk_dense(g, x, TPK_OPTS(dense, .units = units, .activation = "relu"));
     x = tpk_dense(g, x, TPK_OPTS(dense, .units = DIGITS, .activation = "softmax"));
     tpk_model *model = NULL;
-    check(tpk_model_new(g, TPK_OPTS(model, .inputs = TPK_NODES(image), .outputs = TPK_NODES(x), .sequential = true), &model));
+    check(tpk_model_new(
+        g, TPK_OPTS(model, .inputs = TPK_NODES(image), .outputs = TPK_NODES(x), .sequential = true), &model));
     tpk_graph_free(g);
     return model;
 }
@@ -26,20 +27,23 @@ static void train(tpk_model *model, const tpk_mnist *mnist, const flags *given) 
     tpk_strategy *strategy = list_cores(given);
     const tpk_optimizer_options *rmsprop = TPK_OPTS(
         optimizer, .name = "rmsprop", .variant = TPK_RMSPROP_TF_TRAIN, .learning_rate = TPK_SET(0.01));
-    check(tpk_model_compile(model, TPK_OPTS(compile, .optimizer = rmsprop, .loss = "sparse_categorical_crossentropy",
-                                            .metrics = TPK_NAMES("accuracy"), .strategy = strategy,
-                                            .precision = given->precision, .threads = (int32_t)given->threads)));
+    check(tpk_model_compile(model,
+                            TPK_OPTS(compile, .optimizer = rmsprop, .loss = "sparse_categorical_crossentropy",
+                                     .metrics = TPK_NAMES("accuracy"), .strategy = strategy,
+                                     .precision = given->precision, .threads = (int32_t)given->threads)));
     tpk_strategy_free(strategy);
     check(tpk_model_summary(model, stdout));
-    check(tpk_model_fit(model, TPK_DATA(.x = tpk_mnist_x_train(mnist), .y = tpk_mnist_y_train(mnist)),
-                        TPK_OPTS(fit, .batch_size = BATCH, .epochs = given->epochs, .steps_per_epoch = STEPS, .verbose = 1),
-                        NULL));
+    check(tpk_model_fit(
+        model, TPK_DATA(.x = tpk_mnist_x_train(mnist), .y = tpk_mnist_y_train(mnist)),
+        TPK_OPTS(fit, .batch_size = BATCH, .epochs = given->epochs, .steps_per_epoch = STEPS, .verbose = 1),
+        NULL));
 }
 
 static void show_first_digits(tpk_model *model, const tpk_mnist *mnist) {
     float scores[SHOWN][DIGITS];
     const tpk_array images = TPK_ARRAY(tpk_mnist_x_test(mnist)->data, TPK_UINT8, SHOWN, SIDE, SIDE);
-    check(tpk_model_predict(model, TPK_DATA(.x = &images), NULL, &(tpk_buffer){&scores[0][0], sizeof scores / sizeof(float)}, 1));
+    check(tpk_model_predict(model, TPK_DATA(.x = &images), NULL,
+                            &(tpk_buffer){&scores[0][0], sizeof scores / sizeof(float)}, 1));
     const uint8_t *labels = tpk_mnist_y_test(mnist)->data;
     printf("The first test images are:");
     for (int row = 0; row < SHOWN; row++)
@@ -51,7 +55,8 @@ static void show_first_digits(tpk_model *model, const tpk_mnist *mnist) {
 }
 
 int main(int argc, char **argv) {
-    flags given = {.epochs = 20, .seed = 1, .cores = 8, .precision = TPK_PRECISION_BF16, .weights = "mnist_mlp.h5"};
+    flags given = {
+        .epochs = 20, .seed = 1, .cores = 8, .precision = TPK_PRECISION_BF16, .weights = "mnist_mlp.h5"};
     parse_flags(argc, argv, usage, &given);
     greet("Loading MNIST");
     tpk_mnist *mnist = NULL;
@@ -64,7 +69,8 @@ int main(int argc, char **argv) {
     train(model, mnist, &given);
     check(tpk_model_save_weights(model, given.weights, NULL));
     printf("\nSaved %s. On the test set:\n", given.weights);
-    const double accuracy = accuracy_on(model, tpk_mnist_x_test(mnist), tpk_mnist_y_test(mnist), 128 * given.cores);
+    const double accuracy =
+        accuracy_on(model, tpk_mnist_x_test(mnist), tpk_mnist_y_test(mnist), 128 * given.cores);
     show_first_digits(model, mnist);
     printf("test accuracy: %.4f\n", accuracy);
     tpk_model_free(model);

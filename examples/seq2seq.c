@@ -1,5 +1,5 @@
-/* Translates written dates to ISO dates with a recurrent encoder and decoder joined by attention. It makes its
- * own data. */
+/* Translates written dates to ISO dates with a recurrent encoder and decoder joined by attention. It makes
+ * its own data. */
 #include <time.h>
 
 #include "common.h"
@@ -33,14 +33,16 @@ static void write_date(const struct tm *date, int style, char text[SOURCE]) {
     strftime(month, sizeof month, "%B", date);
     strftime(weekday, sizeof weekday, "%A", date);
     const int day = date->tm_mday, year = 1900 + date->tm_year;
-    const char *th = day / 10 == 1 || day % 10 > 3 ? "th" : (const char *[]){"th", "st", "nd", "rd"}[day % 10];
-    const int length = style == 0   ? snprintf(line, sizeof line, "%d %s %d", day, month, year)
-                       : style == 1 ? snprintf(line, sizeof line, "%.3s %d, %d", month, day, year)
-                       : style == 2 ? snprintf(line, sizeof line, "%s, %s %d%s %d", weekday, month, day, th, year)
-                       : style == 3 ? snprintf(line, sizeof line, "the %d%s of %s, %d", day, th, month, year)
-                       : style == 4 ? snprintf(line, sizeof line, "%.3s %02d-%.3s-%02d", weekday, day, month, year % 100)
-                       : style == 5 ? snprintf(line, sizeof line, "%02d.%02d.%d", day, date->tm_mon + 1, year)
-                                    : snprintf(line, sizeof line, "%d/%d/%d", date->tm_mon + 1, day, year);
+    const char *th =
+        day / 10 == 1 || day % 10 > 3 ? "th" : (const char *[]){"th", "st", "nd", "rd"}[day % 10];
+    const int length =
+        style == 0   ? snprintf(line, sizeof line, "%d %s %d", day, month, year)
+        : style == 1 ? snprintf(line, sizeof line, "%.3s %d, %d", month, day, year)
+        : style == 2 ? snprintf(line, sizeof line, "%s, %s %d%s %d", weekday, month, day, th, year)
+        : style == 3 ? snprintf(line, sizeof line, "the %d%s of %s, %d", day, th, month, year)
+        : style == 4 ? snprintf(line, sizeof line, "%.3s %02d-%.3s-%02d", weekday, day, month, year % 100)
+        : style == 5 ? snprintf(line, sizeof line, "%02d.%02d.%d", day, date->tm_mon + 1, year)
+                     : snprintf(line, sizeof line, "%d/%d/%d", date->tm_mon + 1, day, year);
     memcpy(text, line, (size_t)length);
 }
 
@@ -83,22 +85,25 @@ static int count_shared(const dates *test, const dates *training) {
 
 /* Gives a state for each character.  */
 static tpk_node *read_characters(tpk_graph *g, tpk_node *ids, int64_t id_count) {
-    tpk_node *x = tpk_embedding(g, ids, TPK_OPTS(embedding, .input_dim = id_count, .output_dim = 32, .embeddings_initializer = "random_normal(stddev=1)"));
+    tpk_node *x = tpk_embedding(g, ids,
+                                TPK_OPTS(embedding, .input_dim = id_count, .output_dim = 32,
+                                         .embeddings_initializer = "random_normal(stddev=1)"));
     return tpk_lstm(g, x, TPK_OPTS(lstm, .units = UNITS, .return_sequences = true));
 }
 
 static tpk_model *make_model(uint64_t seed) {
-tpk_graph *g = tpk_graph_new(TPK_OPTS(graph, .seed = seed));
+    tpk_graph *g = tpk_graph_new(TPK_OPTS(graph, .seed = seed));
     tpk_node *written = tpk_input(g, TPK_OPTS(input, .shape = TPK_SHAPE(SOURCE), .dtype = TPK_INT32));
     tpk_node *previous = tpk_input(g, TPK_OPTS(input, .shape = TPK_SHAPE(TARGET), .dtype = TPK_INT32));
     tpk_node *encoded = read_characters(g, written, CHARACTERS);
- tpk_node *state = read_characters(g, previous, START + 1);
-tpk_node *context = tpk_attention(g, TPK_NODES(state, encoded), NULL, NULL);
+    tpk_node *state = read_characters(g, previous, START + 1);
+    tpk_node *context = tpk_attention(g, TPK_NODES(state, encoded), NULL, NULL);
     tpk_node *x = tpk_concatenate(g, TPK_NODES(state, context), NULL);
     x = tpk_dense(g, x, TPK_OPTS(dense, .units = UNITS, .activation = "tanh"));
     x = tpk_dense(g, x, TPK_OPTS(dense, .units = SYMBOL_COUNT, .activation = "softmax"));
     tpk_model *model = NULL;
-    check(tpk_model_new(g, TPK_OPTS(model, .inputs = TPK_NODES(written, previous), .outputs = TPK_NODES(x)), &model));
+    check(tpk_model_new(g, TPK_OPTS(model, .inputs = TPK_NODES(written, previous), .outputs = TPK_NODES(x)),
+                        &model));
     tpk_graph_free(g);
     return model;
 }
@@ -106,16 +111,20 @@ tpk_node *context = tpk_attention(g, TPK_NODES(state, encoded), NULL, NULL);
 /* In training the decoder reads the true symbol before each one that it writes. */
 static void train(tpk_model *model, const dates *training, const dates *validation, const flags *given) {
     tpk_strategy *strategy = list_cores(given);
-    const tpk_optimizer_options *adam = TPK_OPTS(
-        optimizer, .name = "adam", .learning_rate = TPK_SET(0.01), .global_clipnorm = 1,
-        .schedule = TPK_OPTS(schedule, .name = "cosine_decay", .decay_steps = given->epochs * TRAINING_ROWS / BATCH));
-    check(tpk_model_compile(model, TPK_OPTS(compile, .optimizer = adam, .loss = "sparse_categorical_crossentropy",
-                                            .metrics = TPK_NAMES("accuracy"), .strategy = strategy,
-                                            .precision = given->precision, .threads = (int32_t)given->threads)));
+    const tpk_optimizer_options *adam =
+        TPK_OPTS(optimizer, .name = "adam", .learning_rate = TPK_SET(0.01), .global_clipnorm = 1,
+                 .schedule = TPK_OPTS(schedule, .name = "cosine_decay",
+                                      .decay_steps = given->epochs * TRAINING_ROWS / BATCH));
+    check(tpk_model_compile(model,
+                            TPK_OPTS(compile, .optimizer = adam, .loss = "sparse_categorical_crossentropy",
+                                     .metrics = TPK_NAMES("accuracy"), .strategy = strategy,
+                                     .precision = given->precision, .threads = (int32_t)given->threads)));
     tpk_strategy_free(strategy);
     const tpk_data *held_out = TPK_DATA(.x = validation->x, .x_count = 2, .y = &validation->y);
     check(tpk_model_fit(model, TPK_DATA(.x = training->x, .x_count = 2, .y = &training->y),
-                        TPK_OPTS(fit, .batch_size = BATCH, .epochs = given->epochs, .validation_data = held_out, .verbose = 1), NULL));
+                        TPK_OPTS(fit, .batch_size = BATCH, .epochs = given->epochs,
+                                 .validation_data = held_out, .verbose = 1),
+                        NULL));
 }
 
 /* Greedy decoding: the decoder reads only what it has written itself. Returns the share of exact dates. */
@@ -151,7 +160,8 @@ int main(int argc, char **argv) {
                 test = make_dates(TEST_ROWS, 10, 1);
     tpk_model *model = make_model((uint64_t)given.seed);
     train(model, &training, &validation, &given);
-    printf("\nTranslating %d dates, of which %d are in the training set:\n", TEST_ROWS, count_shared(&test, &training));
+    printf("\nTranslating %d dates, of which %d are in the training set:\n", TEST_ROWS,
+           count_shared(&test, &training));
     printf("exact translations: %.4f\n", translate(model, &test));
     tpk_model_free(model);
     free_dates(&training);

@@ -19,7 +19,7 @@ typedef struct tpk_fit_options {
     /* 0 is silent. 1 draws a progress bar on stdout, or does as 2 if that is not a terminal.
      * 2 prints plain lines, an epoch at a time. */
     int32_t verbose;
-/* Where to go on with a run. An epoch's rows depend on the seed and the epoch's number, so a run in two
+    /* Where to go on with a run. An epoch's rows depend on the seed and the epoch's number, so a run in two
      * parts equals one. A further call from epoch 0 is a new run, with new orders. */
     int64_t initial_epoch;
     /* By default an epoch is once through the rows. Otherwise each goes on where the last ended, and the

@@ -18,22 +18,25 @@ tpk_status tpk_find_archive(const char *name, archive_file *archive) {
     return tpk_tarball_identify(archive->path, &archive->identity);
 }
 
-static tpk_status download_archive(const char *name, const download_request *download, archive_file *archive) {
+static tpk_status download_archive(const char *name, const download_request *download,
+                                   archive_file *archive) {
     TPK_TRY(tpk_prepare_cache_path(name, archive->path));
     tpk_warn(false, "downloading %s to %s", download->url, archive->path);
     TPK_TRY(tpk_download(download, archive->path));
     return tpk_tarball_identify(archive->path, &archive->identity);
 }
 
-tpk_status tpk_fetch_archive(const char *name, const download_request *download, bool offline, archive_file *archive) {
-    const tpk_status status = offline ? TPK_FAIL(TPK_ERROR_NOT_FOUND, "TPUKERAS_OFFLINE forbids downloading %s", download->url)
-                                      : download_archive(name, download, archive);
+tpk_status tpk_fetch_archive(const char *name, const download_request *download, bool offline,
+                             archive_file *archive) {
+    const tpk_status status =
+        offline ? TPK_FAIL(TPK_ERROR_NOT_FOUND, "TPUKERAS_OFFLINE forbids downloading %s", download->url)
+                : download_archive(name, download, archive);
     if (status == TPK_OK || status == TPK_ERROR_MEMORY)
         return status;
     char reason[MESSAGE_BYTES], given[PATH_MAX], cached[PATH_MAX];
     snprintf(reason, sizeof reason, "%s", tpk_last_error());
     const bool has_data_folder = tpk_data_path("", given) == TPK_OK;
     const bool has_cache_folder = tpk_cache_path("", cached) == TPK_OK;
-    return TPK_FAIL(TPK_ERROR_NOT_FOUND, "%s is not in TPUKERAS_DATA_DIR (%s) or the cache (%s), and %s", name,
-                    has_data_folder ? given : "not set", has_cache_folder ? cached : "none", reason);
+    return TPK_FAIL(TPK_ERROR_NOT_FOUND, "%s is not in TPUKERAS_DATA_DIR (%s) or the cache (%s), and %s",
+                    name, has_data_folder ? given : "not set", has_cache_folder ? cached : "none", reason);
 }

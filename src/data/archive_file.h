@@ -17,6 +17,7 @@ tpk_status tpk_find_archive(const char *name, archive_file *archive);
 
 /* Downloads it into the cache. Any failure but of memory is TPK_ERROR_NOT_FOUND, with the folders that were
  * searched and the reason. */
-tpk_status tpk_fetch_archive(const char *name, const download_request *download, bool offline, archive_file *archive);
+tpk_status tpk_fetch_archive(const char *name, const download_request *download, bool offline,
+                             archive_file *archive);
 
 #endif

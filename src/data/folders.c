@@ -37,7 +37,7 @@ tpk_status tpk_cache_path(const char *name, char path[PATH_MAX]) {
 }
 
 tpk_status tpk_make_parents(char *path) {
-for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (mkdir(path, 0777) != 0 && errno != EEXIST)
             return TPK_FAIL(TPK_ERROR_IO, "cannot make the folder %s: %s", path, strerror(errno));

@@ -114,8 +114,8 @@ tpk_status tpk_imdb_source_read(const imdb_source *source, const tpk_imdb_option
     if (cached != TPK_ERROR_NOT_FOUND)
         return cached;
     if (found != TPK_OK)
- TPK_TRY(tpk_fetch_archive(ARCHIVE_NAME, &source->download, source->offline, &archive));
-TPK_TRY(encode_archive(source, archive.path, options, reviews));
+        TPK_TRY(tpk_fetch_archive(ARCHIVE_NAME, &source->download, source->offline, &archive));
+    TPK_TRY(encode_archive(source, archive.path, options, reviews));
     write_cache(options, &archive.identity, reviews);
     return TPK_OK;
 }

@@ -16,16 +16,24 @@ struct tpk_mnist {
     uint8_t *memory[MNIST_FILES];
 };
 
-#define PUBLISHED(name, shape, sha256) \
-    {"mnist/" name, shape, {"https://storage.googleapis.com/cvdf-datasets/mnist/" name, sha256, .max_bytes = 12000000, .stall_seconds = 30}}
+#define PUBLISHED(name, shape, sha256)                                                                 \
+    {                                                                                                  \
+        "mnist/" name, shape, {                                                                        \
+            "https://storage.googleapis.com/cvdf-datasets/mnist/" name, sha256, .max_bytes = 12000000, \
+                                                                                .stall_seconds = 30    \
+        }                                                                                              \
+    }
 
 mnist_source tpk_mnist_publisher(void) {
-    return (mnist_source){
-        {PUBLISHED("train-images-idx3-ubyte.gz", TPK_SHAPE(60000, 28, 28), "440fcabf73cc546fa21475e81ea370265605f56be210a4024d2ca8f203523609"),
-         PUBLISHED("train-labels-idx1-ubyte.gz", TPK_SHAPE(60000), "3552534a0a558bbed6aed32b30c495cca23d567ec52cac8be1a0730e8010255c"),
-         PUBLISHED("t10k-images-idx3-ubyte.gz", TPK_SHAPE(10000, 28, 28), "8d422c7b0a1c1c79245a5bcf07fe86e33eeafee792b84584aec276f5a2dbc4e6"),
-         PUBLISHED("t10k-labels-idx1-ubyte.gz", TPK_SHAPE(10000), "f7ae60f92e00ec6debd23a6088c31dbd2371eca3ffa0defaefb259924204aec6")},
-        tpk_is_offline()};
+    return (mnist_source){{PUBLISHED("train-images-idx3-ubyte.gz", TPK_SHAPE(60000, 28, 28),
+                                     "440fcabf73cc546fa21475e81ea370265605f56be210a4024d2ca8f203523609"),
+                           PUBLISHED("train-labels-idx1-ubyte.gz", TPK_SHAPE(60000),
+                                     "3552534a0a558bbed6aed32b30c495cca23d567ec52cac8be1a0730e8010255c"),
+                           PUBLISHED("t10k-images-idx3-ubyte.gz", TPK_SHAPE(10000, 28, 28),
+                                     "8d422c7b0a1c1c79245a5bcf07fe86e33eeafee792b84584aec276f5a2dbc4e6"),
+                           PUBLISHED("t10k-labels-idx1-ubyte.gz", TPK_SHAPE(10000),
+                                     "f7ae60f92e00ec6debd23a6088c31dbd2371eca3ffa0defaefb259924204aec6")},
+                          tpk_is_offline()};
 }
 
 static tpk_status read_exactly(gzFile file, const char *path, void *bytes, int count) {
@@ -45,8 +53,8 @@ static tpk_status read_idx(gzFile file, const char *path, const tpk_shape *expec
         found.dims[i] = (int64_t)word[0] << 24 | word[1] << 16 | word[2] << 8 | word[3];
     }
     if (!tpk_shape_equal(&found, expected))
-        return TPK_FAIL(TPK_ERROR_FORMAT, "%s has the shape %s, where MNIST has %s", path, tpk_shape_text(&found).text,
-                        tpk_shape_text(expected).text);
+        return TPK_FAIL(TPK_ERROR_FORMAT, "%s has the shape %s, where MNIST has %s", path,
+                        tpk_shape_text(&found).text, tpk_shape_text(expected).text);
     TPK_TRY(read_exactly(file, path, values, (int)tpk_shape_elements(expected)));
     const int beyond = gzread(file, word, 1); /* This also reaches gzip's checksum. */
     TPK_TRY(tpk_check_gzip(file, path));
@@ -54,7 +62,8 @@ static tpk_status read_idx(gzFile file, const char *path, const tpk_shape *expec
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: it holds too many values", path);
     for (int64_t row = 0; expected->rank == 1 && row < expected->dims[0]; row++)
         if (values[row] >= CLASSES)
-            return TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: row %lld has the label %d", path, (long long)row, values[row]);
+            return TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: row %lld has the label %d", path,
+                            (long long)row, values[row]);
     return TPK_OK;
 }
 
@@ -63,7 +72,9 @@ static tpk_status load_file(const mnist_source *source, int index, tpk_mnist *mn
     const tpk_shape *shape = &source->files[index].shape;
     archive_file archive;
     const tpk_status found = tpk_find_archive(name, &archive);
-    TPK_TRY(found == TPK_ERROR_NOT_FOUND ? tpk_fetch_archive(name, &source->files[index].download, source->offline, &archive) : found);
+    TPK_TRY(found == TPK_ERROR_NOT_FOUND
+                ? tpk_fetch_archive(name, &source->files[index].download, source->offline, &archive)
+                : found);
     mnist->memory[index] = tpk_allocate_aligned((size_t)tpk_shape_elements(shape), 1);
     if (!mnist->memory[index])
         return TPK_OUT_OF_MEMORY();

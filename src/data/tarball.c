@@ -84,7 +84,7 @@ tpk_status tpk_check_gzip(gzFile file, const char *path) {
 
 static tpk_status check_gzip(const tarball *reader) {
     TPK_TRY(tpk_check_gzip(reader->gzip, reader->path));
-if (reader->unpacked > MAX_UNPACKED_BYTES)
+    if (reader->unpacked > MAX_UNPACKED_BYTES)
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s unpacks to more than %d bytes", reader->path,
                         MAX_UNPACKED_BYTES);
     return TPK_OK;

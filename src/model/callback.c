@@ -18,7 +18,8 @@ tpk_status tpk_callback_start(const callback_class *kind, tpk_callback **place, 
     *made = tpk_allocate(1, kind->size);
     if (!*made)
         return TPK_OUT_OF_MEMORY();
-    **made = (tpk_callback){.kind = kind, .user_data = *made, .watched = {.best = (double)NAN, .best_epoch = -1}};
+    **made =
+        (tpk_callback){.kind = kind, .user_data = *made, .watched = {.best = (double)NAN, .best_epoch = -1}};
     memcpy((*made)->hooks, kind->hooks, sizeof kind->hooks);
     return TPK_OK;
 }
@@ -49,7 +50,8 @@ tpk_status tpk_callback_keep(tpk_callback *self, const char **text, const char *
 tpk_status tpk_check_count(int64_t count, const char *option) {
     if (count >= 0 && count <= INT32_MAX)
         return TPK_OK;
-    return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %lld; it must be from 0 to %d", option, (long long)count, INT32_MAX);
+    return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %lld; it must be from 0 to %d", option, (long long)count,
+                    INT32_MAX);
 }
 
 tpk_status tpk_monitor_set(tpk_callback *self, const char *name, const char *mode, double min_delta) {
@@ -62,7 +64,8 @@ tpk_status tpk_monitor_set(tpk_callback *self, const char *name, const char *mod
         return TPK_ERROR_ARGUMENT;
     if (!isfinite(min_delta))
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "min_delta is %g; it must be finite", min_delta);
-    self->watched = (monitor){name ? name : "val_loss", found->automatic, found->maximizes, fabs(min_delta), (double)NAN, -1};
+    self->watched = (monitor){name ? name : "val_loss", found->automatic, found->maximizes,
+                              fabs(min_delta),          (double)NAN,      -1};
     return tpk_callback_keep(self, &self->watched.name, "monitor");
 }
 
@@ -73,7 +76,9 @@ tpk_status tpk_monitor_check(tpk_callback *self, const fit_outline *outline) {
     if (!watched->automatic)
         return TPK_OK;
     if (entry->source != LOG_TRAINING && entry->source != LOG_VALIDATION)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "\"%s\" is not a loss or a metric, so mode must be \"min\" or \"max\"", watched->name);
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "\"%s\" is not a loss or a metric, so mode must be \"min\" or \"max\"",
+                        watched->name);
     watched->maximizes = entry->higher_is_better;
     return TPK_OK;
 }
@@ -103,8 +108,9 @@ double tpk_callback_best(const tpk_callback *callback, int64_t *epoch) {
 static tpk_status set_own(tpk_callback *self, const tpk_callback_options *options) {
     tpk_callback_options given;
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_callback_options"));
-    const tpk_fit_hook hooks[HOOK_KINDS] = {given.on_train_begin, given.on_train_end, given.on_epoch_begin,
-        given.on_epoch_end, given.on_train_batch_begin, given.on_train_batch_end};
+    const tpk_fit_hook hooks[HOOK_KINDS] = {given.on_train_begin,       given.on_train_end,
+                                            given.on_epoch_begin,       given.on_epoch_end,
+                                            given.on_train_batch_begin, given.on_train_batch_end};
     memcpy(self->hooks, hooks, sizeof hooks);
     self->user_data = given.user_data;
     const size_t count = given.log_names.count;
@@ -148,7 +154,8 @@ static tpk_status check_one(tpk_callback *self, tpk_model *model, bool always_va
         TPK_TRY(tpk_model_set_learning_rate(model, tpk_model_learning_rate(model)));
     for (size_t i = 0; i < self->log_names.count; i++)
         TPK_TRY(tpk_logs_extend(logs, self->log_names.items[i], LOG_CALLBACK));
-    return self->kind->check ? self->kind->check(self, &(fit_outline){model, *logs, always_validates}) : TPK_OK;
+    return self->kind->check ? self->kind->check(self, &(fit_outline){model, *logs, always_validates})
+                             : TPK_OK;
 }
 
 tpk_status tpk_callbacks_take(tpk_callbacks callbacks, tpk_model *model, bool always_validates,
@@ -187,8 +194,8 @@ tpk_status tpk_callbacks_call(tpk_callbacks callbacks, hook_kind hook, tpk_fit_e
         tpk_set_error("it gave no reason");
         const tpk_status status = self->hooks[hook](&own);
         if (status != TPK_OK)
-            return TPK_FAIL(status, "%s of callbacks[%zu] (%s) failed: %s", HOOK_NAMES[hook], i, self->kind->name,
-                            own.error ? own.error : tpk_last_error());
+            return TPK_FAIL(status, "%s of callbacks[%zu] (%s) failed: %s", HOOK_NAMES[hook], i,
+                            self->kind->name, own.error ? own.error : tpk_last_error());
         event->stop_training |= own.stop_training;
     }
     return TPK_OK;

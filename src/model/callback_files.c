@@ -36,7 +36,8 @@ typedef struct {
 static tpk_status check_timing(const checkpoint *self, const log_entry *entry) {
     if (self->given.save_freq == 0 || entry->source == LOG_TRAINING)
         return TPK_OK;
-    return TPK_FAIL(TPK_ERROR_ARGUMENT, "\"%s\" is known only at the end of an epoch, but save_freq saves between steps",
+    return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                    "\"%s\" is known only at the end of an epoch, but save_freq saves between steps",
                     entry->name);
 }
 
@@ -84,9 +85,10 @@ static tpk_status try_saving(const checkpoint *self, tpk_model *model, const cha
         *(slash ? slash : folder) = '\0';
     } while (folder[0] && lstat(folder, &info) != 0);
     const size_t length = strlen(path), longest_ending = strlen(".weights.h5");
-    const char *ending = path + (length > longest_ending ? length - longest_ending : 0), *slash = strrchr(ending, '/');
-    snprintf(trial, sizeof trial, "%s/.trial-%ld-%u-%s", folder[0] || path[0] == '/' ? folder : ".", (long)getpid(),
-             serial++, slash ? slash + 1 : ending);
+    const char *ending = path + (length > longest_ending ? length - longest_ending : 0),
+               *slash = strrchr(ending, '/');
+    snprintf(trial, sizeof trial, "%s/.trial-%ld-%u-%s", folder[0] || path[0] == '/' ? folder : ".",
+             (long)getpid(), serial++, slash ? slash + 1 : ending);
     const tpk_status status = save_to(self, model, trial);
     if (status != TPK_OK)
         return TPK_FAIL(status, "a trial save for %s failed: %s", path, tpk_last_error());
@@ -116,7 +118,8 @@ static tpk_status consider_saving(checkpoint *self, const tpk_fit_event *event) 
         if (!entry)
             return TPK_OK;
         if (!tpk_monitor_record(&watched, entry->value, event->epoch)) {
-            tpk_announce(self->given.verbose, event->epoch, "%s did not improve from %.5f", watched.name, watched.best);
+            tpk_announce(self->given.verbose, event->epoch, "%s did not improve from %.5f", watched.name,
+                         watched.best);
             return TPK_OK;
         }
         tpk_announce(self->given.verbose, event->epoch, "%s improved to %.5f", watched.name, watched.best);
@@ -163,10 +166,11 @@ static tpk_status set_checkpoint(checkpoint *self, const tpk_model_checkpoint_op
 }
 
 tpk_status tpk_model_checkpoint_new(const tpk_model_checkpoint_options *options, tpk_callback **callback) {
-    static const callback_class kind = {
-        "ModelCheckpoint", sizeof(checkpoint),
-        .hooks = {[ON_EPOCH_END] = save_after_epoch, [ON_BATCH_BEGIN] = note_first_batch, [ON_BATCH_END] = save_after_steps},
-        .check = check_checkpoint};
+    static const callback_class kind = {"ModelCheckpoint", sizeof(checkpoint),
+                                        .hooks = {[ON_EPOCH_END] = save_after_epoch,
+                                                  [ON_BATCH_BEGIN] = note_first_batch,
+                                                  [ON_BATCH_END] = save_after_steps},
+                                        .check = check_checkpoint};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_checkpoint(made->user_data, options), callback);
@@ -184,7 +188,8 @@ typedef struct {
 static const log_entry *next_column(const csv_logger *self, const tpk_logs *logs, const log_entry *previous) {
     const log_entry *next = NULL;
     for (const log_entry *entry = logs->entries; entry < logs->entries + self->column_count; entry++)
-        if ((!previous || strcmp(entry->name, previous->name) > 0) && (!next || strcmp(entry->name, next->name) < 0))
+        if ((!previous || strcmp(entry->name, previous->name) > 0) &&
+            (!next || strcmp(entry->name, next->name) < 0))
             next = entry;
     return next;
 }
@@ -202,7 +207,8 @@ static void put_row(const csv_logger *self, const tpk_logs *logs, int64_t epoch,
     char number[32];
     snprintf(number, sizeof number, "%lld", (long long)epoch);
     put_cell(self, epoch < 0 ? "epoch" : number, file);
-    for (const log_entry *entry = next_column(self, logs, NULL); entry; entry = next_column(self, logs, entry)) {
+    for (const log_entry *entry = next_column(self, logs, NULL); entry;
+         entry = next_column(self, logs, entry)) {
         const number_text value = tpk_number_text(entry->value);
         fputs(self->given.separator, file);
         put_cell(self, epoch < 0 ? entry->name : entry->known ? value.text : "NA", file);
@@ -280,7 +286,8 @@ static tpk_status set_logger(csv_logger *self, const tpk_csv_logger_options *opt
     TPK_TRY(tpk_read_options(given, sizeof *given, options, "tpk_csv_logger_options"));
     given->separator = given->separator ? given->separator : ",";
     if (strlen(given->separator) != 1 || strpbrk(given->separator, "\"\r\n"))
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "separator is \"%s\"; it must be one character, and no quote or line break",
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "separator is \"%s\"; it must be one character, and no quote or line break",
                         given->separator);
     TPK_TRY(tpk_callback_keep(&self->base, &given->separator, "separator"));
     return tpk_callback_keep(&self->base, &given->filename, "filename");

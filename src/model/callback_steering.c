@@ -24,7 +24,8 @@ static tpk_status begin_stopping(tpk_fit_event *event) {
     early_stopping *self = event->user_data;
     self->wait = self->stopped_epoch = 0;
     if (self->given.restore_best_weights) {
-        self->best_weights = tpk_allocate_aligned((size_t)tpk_model_count_params(event->model), sizeof(float));
+        self->best_weights =
+            tpk_allocate_aligned((size_t)tpk_model_count_params(event->model), sizeof(float));
         if (!self->best_weights)
             return TPK_FAIL(TPK_ERROR_MEMORY, "no memory for a copy of the weights");
     }
@@ -71,7 +72,8 @@ static tpk_status end_stopping(tpk_fit_event *event) {
         tpk_announce(self->given.verbose, self->stopped_epoch, "early stopping");
     if (!self->best_weights || best_epoch < 0)
         return TPK_OK;
-    tpk_announce(self->given.verbose, event->epoch, "restoring the weights of the best epoch, %lld", (long long)best_epoch + 1);
+    tpk_announce(self->given.verbose, event->epoch, "restoring the weights of the best epoch, %lld",
+                 (long long)best_epoch + 1);
     return copy_weights(event->model, self->best_weights, true);
 }
 
@@ -92,10 +94,11 @@ static tpk_status set_stopping(early_stopping *self, const tpk_early_stopping_op
 }
 
 tpk_status tpk_early_stopping_new(const tpk_early_stopping_options *options, tpk_callback **callback) {
-    static const callback_class kind = {
-        "EarlyStopping", sizeof(early_stopping),
-        .hooks = {[ON_TRAIN_BEGIN] = begin_stopping, [ON_EPOCH_END] = consider_stopping, [ON_TRAIN_END] = end_stopping},
-        .check = tpk_monitor_check, .release = release_weights};
+    static const callback_class kind = {"EarlyStopping", sizeof(early_stopping),
+                                        .hooks = {[ON_TRAIN_BEGIN] = begin_stopping,
+                                                  [ON_EPOCH_END] = consider_stopping,
+                                                  [ON_TRAIN_END] = end_stopping},
+                                        .check = tpk_monitor_check, .release = release_weights};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_stopping(made->user_data, options), callback);
@@ -143,7 +146,8 @@ static tpk_status set_plateau(plateau *self, const tpk_reduce_lr_on_plateau_opti
     given->factor.value = double_or(given->factor, 0.1);
     given->patience = given->patience ? given->patience : 10;
     if (!(given->factor.value >= 0 && given->factor.value < 1))
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "factor is %g; it must be at least 0 and below 1", given->factor.value);
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "factor is %g; it must be at least 0 and below 1",
+                        given->factor.value);
     if (!(given->min_lr >= 0 && isfinite(given->min_lr)))
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "min_lr is %g; it must be finite and at least 0", given->min_lr);
     TPK_TRY(tpk_check_count(given->patience, "patience"));
@@ -169,21 +173,24 @@ typedef struct {
 
 static tpk_status schedule_epoch(tpk_fit_event *event) {
     const tpk_learning_rate_scheduler_options *given = &((const scheduler *)event->user_data)->given;
-    const double rate = given->schedule(event->epoch, tpk_model_learning_rate(event->model), given->user_data);
+    const double rate =
+        given->schedule(event->epoch, tpk_model_learning_rate(event->model), given->user_data);
     TPK_TRY(tpk_model_set_learning_rate(event->model, rate));
     tpk_announce(given->verbose, event->epoch, "setting the learning rate to %g", rate);
     return TPK_OK;
 }
 
 static tpk_status set_scheduler(scheduler *self, const tpk_learning_rate_scheduler_options *options) {
-    TPK_TRY(tpk_read_options(&self->given, sizeof self->given, options, "tpk_learning_rate_scheduler_options"));
+    TPK_TRY(
+        tpk_read_options(&self->given, sizeof self->given, options, "tpk_learning_rate_scheduler_options"));
     return self->given.schedule ? TPK_OK : TPK_FAIL(TPK_ERROR_ARGUMENT, "schedule is missing");
 }
 
 tpk_status tpk_learning_rate_scheduler_new(const tpk_learning_rate_scheduler_options *options,
                                            tpk_callback **callback) {
     static const callback_class kind = {"LearningRateScheduler", sizeof(scheduler),
-                                        .hooks = {[ON_EPOCH_BEGIN] = schedule_epoch}, .sets_learning_rate = true};
+                                        .hooks = {[ON_EPOCH_BEGIN] = schedule_epoch},
+                                        .sets_learning_rate = true};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_scheduler(made->user_data, options), callback);

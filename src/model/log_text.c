@@ -100,13 +100,14 @@ static tpk_status fill_field(const char **at, field_reader read, const void *con
     field_format format;
     TPK_TRY(read(context, name, &value, &whole));
     if (!parse_format(format_text, whole, &format))
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "\"%s\" is not a format for %s, as %s would be", format_text, name,
-                        whole ? "02d" : ".3f, .2e or .4g");
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "\"%s\" is not a format for %s, as %s would be", format_text,
+                        name, whole ? "02d" : ".3f, .2e or .4g");
     *piece = format_field(format, value, whole);
     return TPK_OK;
 }
 
-tpk_status tpk_fill_pattern(const char *pattern, field_reader read, const void *context, char path[PATH_MAX]) {
+tpk_status tpk_fill_pattern(const char *pattern, field_reader read, const void *context,
+                            char path[PATH_MAX]) {
     size_t used = 0;
     path[0] = '\0';
     for (const char *at = pattern; *at;) {

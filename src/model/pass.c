@@ -10,7 +10,8 @@ tpk_status tpk_run_pass_batch(tpk_model *model, const pass *work, int64_t batch)
                                 min64(work->batch_size, work->rows.count - done)};
     /* The caller's mode would otherwise round a program's constants and the learning rate. */
     const uint64_t mode = enter_float_mode();
-    const tpk_status status = tpk_run_batch(model, work->kind, work->data, rows, work->batch_size, work->outputs);
+    const tpk_status status =
+        tpk_run_batch(model, work->kind, work->data, rows, work->batch_size, work->outputs);
     if (status == TPK_OK)
         tpk_logs_update(work->logs, model, work->source);
     restore_float_mode(mode);

@@ -14,7 +14,8 @@ tpk_status tpk_check_verbose(int32_t verbose);
 
 progress tpk_progress_begin(int32_t verbose, int64_t steps);
 
-/* Notes how many steps are done. A terminal shows that, with those of the logs (which may be NULL) that have a value. */
+/* Notes how many steps are done. A terminal shows that, with those of the logs (which may be NULL) that have
+ * a value. */
 void tpk_progress_step(progress *bar, int64_t done, const tpk_logs *logs);
 
 /* Prints the line that stays. */

@@ -1,4 +1,5 @@
-/* The MNIST loader: on the real files, and on small ones that are damaged or served on the loopback interface. */
+/* The MNIST loader: on the real files, and on small ones that are damaged or served on the loopback
+ * interface. */
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -33,7 +34,14 @@ TEST(the_real_files_have_the_published_contents) {
     tpk_mnist_free(mnist);
 }
 
-static const char IMAGES[] = "\0\0\10\3" "\0\0\0\2" "\0\0\0\1" "\0\0\0\2" "\1\2\3\377", LABELS[] = "\0\0\10\1" "\0\0\0\2" "\11\0";
+static const char IMAGES[] = "\0\0\10\3"
+                             "\0\0\0\2"
+                             "\0\0\0\1"
+                             "\0\0\0\2"
+                             "\1\2\3\377",
+                  LABELS[] = "\0\0\10\1"
+                             "\0\0\0\2"
+                             "\11\0";
 
 static void write_gzip(const char *path, const char *bytes, size_t size) {
     gzFile file = gzopen(path, "wb");
@@ -49,7 +57,8 @@ static mnist_source write_small_set(const scene *here) {
         const bool images = source.files[i].shape.rank == 3;
         source.files[i].shape = images ? TPK_SHAPE(2, 1, 2) : TPK_SHAPE(2);
         source.files[i].download.url = here->url.text;
-        write_gzip(join_path(here->data.text, source.files[i].name).text, images ? IMAGES : LABELS, (images ? sizeof IMAGES : sizeof LABELS) - 1);
+        write_gzip(join_path(here->data.text, source.files[i].name).text, images ? IMAGES : LABELS,
+                   (images ? sizeof IMAGES : sizeof LABELS) - 1);
     }
     return source;
 }
@@ -62,7 +71,8 @@ SCENE_TEST(a_missing_file_is_downloaded_once_if_it_has_its_checksum) {
     assert_int_equal(unlink(path.text), 0);
     set_body(here->host, served.bytes, served.size);
     tpk_mnist *mnist = NULL;
-    assert_fails(tpk_mnist_load_from(&source, &mnist), TPK_ERROR_NOT_FOUND, "mnist/t10k-images", here->data.text, "TPUKERAS_OFFLINE");
+    assert_fails(tpk_mnist_load_from(&source, &mnist), TPK_ERROR_NOT_FOUND, "mnist/t10k-images",
+                 here->data.text, "TPUKERAS_OFFLINE");
     assert_int_equal(requests_served(here->host), 0);
     source.offline = false;
     assert_fails(tpk_mnist_load_from(&source, &mnist), TPK_ERROR_NOT_FOUND, "SHA-256", digest.text);
@@ -88,10 +98,13 @@ SCENE_TEST(a_damaged_file_is_named_with_its_fault) {
     static const struct {
         const char *bytes, *reason;
         size_t size;
-    } faults[] = {{LABELS, "too few", 2}, {LABELS, "too few", 9}, {LABELS, "too many", 11},
+    } faults[] = {{LABELS, "too few", 2},
+                  {LABELS, "too few", 9},
+                  {LABELS, "too many", 11},
                   {IMAGES, "the shape (2, 1, 2), where MNIST has (2,)", 20},
                   {"\0\0\10\1\377\377\377\377", "(4294967295,)", 8},
-                  {"\0\0\10\377", "not an idx file", 4}, {"\0\0\15\1", "not an idx file", 4},
+                  {"\0\0\10\377", "not an idx file", 4},
+                  {"\0\0\15\1", "not an idx file", 4},
                   {"\0\0\10\1\0\0\0\2\0\12", "row 1 has the label 10", 10}};
     const mnist_source source = write_small_set(here);
     const path_text path = join_path(here->data.text, source.files[MNIST_Y_TEST].name);
@@ -112,7 +125,8 @@ SCENE_TEST(a_damaged_file_is_named_with_its_fault) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_real_files_have_the_published_contents), /* Before a scene replaces the folder. */
+        cmocka_unit_test(
+            the_real_files_have_the_published_contents), /* Before a scene replaces the folder. */
         scene_test(a_missing_file_is_downloaded_once_if_it_has_its_checksum),
         scene_test(a_damaged_file_is_named_with_its_fault),
     };

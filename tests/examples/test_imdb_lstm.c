@@ -63,7 +63,8 @@ TEST(weights_that_cannot_be_saved_stop_it_before_the_training) {
     const char *const places[][2] = {{"missing/weights.h5", "No such file"},
                                      {"missing/", "No such file"},
                                      {"file/weights.h5", "Not a directory"},
-                                     {"model.keras", "a whole model"}, {".", "not a regular file"}};
+                                     {"model.keras", "a whole model"},
+                                     {".", "not a regular file"}};
     for (size_t i = 0; i < TPK_COUNT(places); i++) {
         const path_text path = join_path(folder, places[i][0]);
         const child_result run = RUN_PROGRAM(NULL, IMDB_LSTM, "--epochs", "1", "--weights", path.text);

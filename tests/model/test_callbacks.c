@@ -161,6 +161,32 @@ TEST(a_step_with_a_hook_allocates_nothing) {
     tpk_model_free(model);
 }
 
+/* The held-out prediction climbs from 0.2 to 1, away from its target, so no epoch beats the first. */
+static int stop_verbosely(void *monitor) {
+    tpk_model *model = scalar_model(TPK_ANY, NULL, 0);
+    tpk_callback *stopper = NULL;
+    const tpk_data *held_out = TPK_DATA(.x = COLUMN(&(float){0.2F}, 1), .y = COLUMN(&(float){0}, 1));
+    const bool failed = tpk_model_compile(model, TPK_OPTS(compile, .optimizer = SGD(0.5), .loss = "mse",
+                                                          .metrics = TPK_NAMES("binary_accuracy", "mae"))) ||
+                        tpk_early_stopping_new(TPK_OPTS(early_stopping, monitor, .patience = 3,
+                                                        .restore_best_weights = true, .verbose = true),
+                                               &stopper) ||
+                        FIT(model, NULL, .epochs = 5, .steps_per_epoch = 1, .validation_data = held_out,
+                            .callbacks = TPK_CALLBACKS(stopper));
+    printf("%g", (double)*weight_values(model, 0));
+    tpk_callback_free(stopper);
+    tpk_model_free(model);
+    return failed;
+}
+
+TEST(the_automatic_mode_knows_which_way_is_better) {
+    char monitors[][24] = {"val_loss", "val_mae", "val_binary_accuracy"};
+    for (size_t i = 0; i < TPK_COUNT(monitors); i++)
+        assert_string_equal(
+            run_in_child(stop_verbosely, monitors[i], 0).output,
+            "Epoch 4: early stopping\nEpoch 4: restoring the weights of the best epoch, 1\n1");
+}
+
 static void assert_file_has_weight(const char *folder, const char *name, float weight) {
     tpk_model *model = follower();
     assert_ok(tpk_model_load_weights(model, join_path(folder, name).text, NULL));
@@ -362,6 +388,14 @@ TEST(other_mistakes_are_named) {
     assert_fails(FIT(model, NULL, VALIDATED, .callbacks = TPK_CALLBACKS(made, NULL)), bad,
                  "callbacks[1] is NULL");
     tpk_callback_free(made);
+    COMPILE(model, 0, .loss = "mse",
+            .optimizer = TPK_OPTS(optimizer,
+                                  .schedule = TPK_OPTS(schedule, .name = "cosine_decay", .decay_steps = 9)));
+    assert_ok(tpk_reduce_lr_on_plateau_new(NULL, &made));
+    assert_int_not_equal(FIT(model, NULL, VALIDATED, .callbacks = TPK_CALLBACKS(made)), TPK_OK);
+    assert_contains(tpk_last_error(), "ReduceLROnPlateau", "schedule");
+    assert_int_equal(tpk_model_iterations(model), 0);
+    tpk_callback_free(made);
     tpk_model_free(model);
 }
 
@@ -370,6 +404,7 @@ int main(void) {
         cmocka_unit_test(hooks_run_in_order_and_can_stop_or_fail_the_run),
         cmocka_unit_test(a_hook_may_predict_and_evaluate_without_changing_the_run),
         cmocka_unit_test(a_step_with_a_hook_allocates_nothing),
+        cmocka_unit_test(the_automatic_mode_knows_which_way_is_better),
         cmocka_unit_test(checkpoints_hold_the_model_of_their_moment),
         cmocka_unit_test(files_have_decimal_points_in_any_locale_and_a_log_can_be_continued),
         cmocka_unit_test(numbers_are_written_as_python_writes_them),

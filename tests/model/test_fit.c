@@ -175,11 +175,13 @@ TEST(the_history_shows_a_model_that_learns) {
     on_each_kernel_set(check_learning);
 }
 
-/* Trains a new model on 100 reviews in one call, or in two that meet at epoch `middle`. */
+/* Trains a model with dropout on 100 reviews in one call, or in two that meet at epoch `middle`. */
 static tpk_model *trained_with(tpk_fit_options options, int64_t middle, double *last_loss) {
     labelled_rows reviews = make_reviews(SMALL_SIZES, ROWS);
-    tpk_model *model = sentiment_model(SMALL_SIZES, TPK_ANY, 1);
-    COMPILE(model, 2, .loss = "binary_crossentropy");
+    const started_graph started = start_graph(TPK_ANY, TPK_SHAPE(SMALL_SIZES.steps));
+    tpk_node *dropped = tpk_dropout(started.graph, started.input, TPK_OPTS(dropout, .rate = 0.5));
+    tpk_model *model = finish_model(started, tpk_dense(started.graph, dropped, TPK_OPTS(dense, .units = 1)));
+    COMPILE(model, 2, .optimizer = TPK_OPTS(optimizer, .name = "adam"), .loss = "mse");
     tpk_fit_options first = options;
     first.epochs = options.initial_epoch = middle;
     if (middle > 0)
@@ -192,7 +194,8 @@ static tpk_model *trained_with(tpk_fit_options options, int64_t middle, double *
     return model;
 }
 
-static void assert_same_run(const tpk_fit_options *options, const tpk_fit_options *other, int64_t middle, int64_t steps) {
+static void assert_same_run(const tpk_fit_options *options, const tpk_fit_options *other, int64_t middle,
+                            int64_t steps) {
     double loss = 0, other_loss = 0;
     tpk_model *model = trained_with(*options, 0, &loss), *twin = trained_with(*other, middle, &other_loss);
     assert_int_equal(tpk_model_iterations(twin), steps);
@@ -221,7 +224,8 @@ TEST(steps_per_epoch_and_initial_epoch_only_cut_up_the_same_steps) {
 
 TEST(a_new_model_takes_up_a_run_at_its_initial_epoch) {
     labelled_rows reviews = make_reviews(SMALL_SIZES, ROWS);
-    tpk_model *model = sentiment_model(SMALL_SIZES, TPK_ANY, 1), *twin = sentiment_model(SMALL_SIZES, TPK_ANY, 1);
+    tpk_model *model = sentiment_model(SMALL_SIZES, TPK_ANY, 1),
+              *twin = sentiment_model(SMALL_SIZES, TPK_ANY, 1);
     COMPILE(model, 0, .optimizer = SGD(0.5), .loss = "binary_crossentropy");
     COMPILE(twin, 0, .optimizer = SGD(0.5), .loss = "binary_crossentropy");
     assert_ok(tpk_model_fit(model, DATA_OF(reviews), TPK_OPTS(fit, .epochs = 2), NULL));
@@ -242,20 +246,29 @@ TEST(a_new_model_takes_up_a_run_at_its_initial_epoch) {
 TEST(validation_data_has_its_own_rows_weights_and_batches) {
     static const float zeros[6] = {0}, y[] = {1, 2, 3, 4, 5, 6}, weights[] = {2, 1, 1, 1, 1, 1};
     const tpk_data *data = TPK_DATA(.x = COLUMN(zeros, 4), .y = COLUMN(zeros, 4));
-    const tpk_data *held_out = TPK_DATA(.x = COLUMN(zeros, 6), .y = COLUMN(y, 6), .sample_weight = &TPK_ARRAY(weights, TPK_FLOAT32, 6));
+    const tpk_data *held_out = TPK_DATA(.x = COLUMN(zeros, 6), .y = COLUMN(y, 6),
+                                        .sample_weight = &TPK_ARRAY(weights, TPK_FLOAT32, 6));
     tpk_model *model = scalar_model(TPK_ANY, NULL, 1);
     COMPILE(model, 2, .loss = "mse");
-    assert_fails(tpk_model_fit(model, data, TPK_OPTS(fit, .validation_data = TPK_DATA(.x = COLUMN(zeros, 6), .y = COLUMN(y, 5))), NULL),
-                 TPK_ERROR_SHAPE, "validation_data: y", "5 rows");
-    assert_fails(tpk_model_fit(model, data, TPK_OPTS(fit, .validation_data = held_out, .validation_batch_size = 3), NULL),
+    assert_fails(
+        tpk_model_fit(model, data,
+                      TPK_OPTS(fit, .validation_data = TPK_DATA(.x = COLUMN(zeros, 6), .y = COLUMN(y, 5))),
+                      NULL),
+        TPK_ERROR_SHAPE, "validation_data: y", "5 rows");
+    assert_fails(tpk_model_fit(model, data,
+                               TPK_OPTS(fit, .validation_data = held_out, .validation_batch_size = 3), NULL),
                  TPK_ERROR_SHAPE, "validation_batch_size", "2 cores");
-    assert_fails(tpk_model_fit(model, data, TPK_OPTS(fit, .validation_freq = -1), NULL), TPK_ERROR_ARGUMENT, "validation_freq is -1");
+    assert_fails(tpk_model_fit(model, data, TPK_OPTS(fit, .validation_freq = -1), NULL), TPK_ERROR_ARGUMENT,
+                 "validation_freq is -1");
     assert_int_equal(tpk_model_iterations(model), 0);
 
     tpk_history *history = NULL;
     const char *warnings = capture_warnings();
-    assert_ok(tpk_model_fit(model, data, TPK_OPTS(fit, .batch_size = 2, .epochs = 3, .validation_split = 0.5, .validation_data = held_out,
-                                     .validation_batch_size = 4, .validation_steps = 1, .validation_freq = 2), &history));
+    assert_ok(tpk_model_fit(model, data,
+                            TPK_OPTS(fit, .batch_size = 2, .epochs = 3, .validation_split = 0.5,
+                                     .validation_data = held_out, .validation_batch_size = 4,
+                                     .validation_steps = 1, .validation_freq = 2),
+                            &history));
     assert_contains(warnings, "all the rows train");
     assert_int_equal(tpk_model_iterations(model), 6);
     assert_near(tpk_logs_get(tpk_history_logs(history, 1), "val_loss"), (2 + 4 + 9 + 16) / 4.0, 0);
@@ -278,10 +291,10 @@ int main(void) {
         cmocka_unit_test(each_epoch_has_a_new_order_even_over_several_calls),
         cmocka_unit_test(shuffling_keeps_each_row_once_with_its_label_and_weight),
         cmocka_unit_test(the_history_shows_a_model_that_learns),
-cmocka_unit_test(case_10_steps_per_execution_changes_no_bit),
-cmocka_unit_test(steps_per_epoch_and_initial_epoch_only_cut_up_the_same_steps),
-cmocka_unit_test(a_new_model_takes_up_a_run_at_its_initial_epoch),
-cmocka_unit_test(validation_data_has_its_own_rows_weights_and_batches),
+        cmocka_unit_test(case_10_steps_per_execution_changes_no_bit),
+        cmocka_unit_test(steps_per_epoch_and_initial_epoch_only_cut_up_the_same_steps),
+        cmocka_unit_test(a_new_model_takes_up_a_run_at_its_initial_epoch),
+        cmocka_unit_test(validation_data_has_its_own_rows_weights_and_batches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

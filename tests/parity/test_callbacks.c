@@ -43,7 +43,9 @@ static tpk_status give_score(tpk_fit_event *event) {
 }
 
 static tpk_status compare_rate(tpk_fit_event *event) {
-    assert_near(tpk_model_learning_rate(event->model) / ((const trial *)event->user_data)->rates[event->epoch], 1, 1e-6);
+    assert_near(tpk_model_learning_rate(event->model) /
+                    ((const trial *)event->user_data)->rates[event->epoch],
+                1, 1e-6);
     return TPK_OK;
 }
 
@@ -53,14 +55,24 @@ static tpk_optional_double optional(double value) {
 
 static void make_callbacks(trial *keras, const char *folder, tpk_callback **made) {
     const char *mode = keras->maximizes != 0 ? "max" : "min";
-    assert_ok(tpk_callback_new(TPK_OPTS(callback, .on_epoch_end = give_score, .user_data = keras, .log_names = TPK_NAMES("score")), made++));
-    assert_ok(tpk_learning_rate_scheduler_new(TPK_OPTS(learning_rate_scheduler, .schedule = schedule), made++));
-    assert_ok(tpk_early_stopping_new(TPK_OPTS(early_stopping, "score", mode, keras->min_delta, (int64_t)keras->patience,
-        optional(keras->baseline), keras->restores != 0, .start_from_epoch = (int64_t)keras->start), made++));
-    assert_ok(tpk_reduce_lr_on_plateau_new(TPK_OPTS(reduce_lr_on_plateau, "score", mode, optional(keras->factor), (int64_t)keras->plateau_patience,
-        optional(keras->min_delta), (int64_t)keras->cooldown, .min_lr = keras->min_lr), made++));
-    assert_ok(tpk_model_checkpoint_new(TPK_OPTS(model_checkpoint, join_path(folder, "{epoch}.h5").text, "score", mode,
-        .save_best_only = true, .initial_value_threshold = optional(keras->threshold)), made++));
+    assert_ok(tpk_callback_new(
+        TPK_OPTS(callback, .on_epoch_end = give_score, .user_data = keras, .log_names = TPK_NAMES("score")),
+        made++));
+    assert_ok(
+        tpk_learning_rate_scheduler_new(TPK_OPTS(learning_rate_scheduler, .schedule = schedule), made++));
+    assert_ok(tpk_early_stopping_new(
+        TPK_OPTS(early_stopping, "score", mode, keras->min_delta, (int64_t)keras->patience,
+                 optional(keras->baseline), keras->restores != 0, .start_from_epoch = (int64_t)keras->start),
+        made++));
+    assert_ok(
+        tpk_reduce_lr_on_plateau_new(TPK_OPTS(reduce_lr_on_plateau, "score", mode, optional(keras->factor),
+                                              (int64_t)keras->plateau_patience, optional(keras->min_delta),
+                                              (int64_t)keras->cooldown, .min_lr = keras->min_lr),
+                                     made++));
+    assert_ok(tpk_model_checkpoint_new(TPK_OPTS(model_checkpoint, join_path(folder, "{epoch}.h5").text,
+                                                "score", mode, .save_best_only = true,
+                                                .initial_value_threshold = optional(keras->threshold)),
+                                       made++));
     assert_ok(tpk_callback_new(TPK_OPTS(callback, .on_epoch_end = compare_rate, .user_data = keras), made));
 }
 
@@ -70,7 +82,9 @@ static void replay(trial keras, const char *folder) {
     tpk_model *model = scalar_model(TPK_ANY, NULL, 0);
     COMPILE(model, 0, .optimizer = SGD(0.1), .loss = "mse");
     const tpk_array *zero = COLUMN(&(float){0}, 1);
-    assert_ok(tpk_model_fit(model, TPK_DATA(.x = zero, .y = zero), TPK_OPTS(fit, .epochs = EPOCHS, .callbacks = {callbacks, TPK_COUNT(callbacks)}), NULL));
+    assert_ok(tpk_model_fit(model, TPK_DATA(.x = zero, .y = zero),
+                            TPK_OPTS(fit, .epochs = EPOCHS, .callbacks = {callbacks, TPK_COUNT(callbacks)}),
+                            NULL));
     assert_near(tpk_model_iterations(model), keras.epochs, 0);
     assert_near(*weight_values(model, 0), keras.last_weight, 0);
     for (int epoch = 0; epoch < EPOCHS; epoch++) {
