@@ -1,4 +1,5 @@
 /* Matching a file's tensors to a model's weights. */
+#include "base/array.h"
 #include "formats/spec_samples.h"
 
 static model_spec *sample(keras_file *file, const char *text) {
@@ -51,6 +52,40 @@ TEST(case_23_cudnn_weights_are_converted_without_a_warning) {
     assert_memory_equal(model->layers[1].weights[2].values, bias, sizeof bias);
     assert_int_equal(warnings.count, 0);
     tpk_arena_clear(&file.memory);
+}
+
+/* Matches the tensors to a GRU of two units on three features, and compares its three weights, end to end. */
+static void check_gru(keras_file *file, stored_layer *stored, tpk_shape bias, const float *expected) {
+    model_spec *model = sample(file, one_lstm);
+    weight_spec *weights = model->layers[1].weights;
+    model->layers[1].class_name = "GRU";
+    weights[0].shape = TPK_SHAPE(3, 6);
+    weights[1].shape = TPK_SHAPE(2, 6);
+    weights[2].shape = bias;
+    file->layers = stored;
+    file->layer_count = 1;
+    assert_ok(tpk_match_weights(file, model, (match_rules){0}, &(notes){0}, &(notes){0}));
+    for (int i = 0; i < 3; expected += tpk_shape_elements(&weights[i++].shape))
+        assert_memory_equal(weights[i].values, expected,
+                            (size_t)tpk_shape_elements(&weights[i].shape) * sizeof(float));
+    tpk_arena_clear(&file->memory);
+}
+
+/* Likewise. */
+TEST(case_23_the_grus_of_cudnn_and_keras_1_are_converted) {
+    keras_file cudnn = {0}, old = {0};
+    stored_weight tensors[9] = {counting_tensor(&cudnn, "", TPK_SHAPE(3, 6), 0),
+                                counting_tensor(&cudnn, "", TPK_SHAPE(2, 6), 0),
+                                counting_tensor(&cudnn, "", TPK_SHAPE(12), 0)};
+    check_gru(&cudnn, &(stored_layer){"l", tensors, 3}, TPK_SHAPE(2, 6),
+              (const float[]){0, 7, 2,  9, 4, 11, 1, 12, 3,  14, 5, 16, 6, 13, 8, 15, 10, 17, 0, 6,  2,
+                              8, 4, 10, 1, 7, 3,  9, 5,  11, 0,  1, 2,  3, 4,  5, 6,  7,  8,  9, 10, 11});
+    const tpk_shape shapes[] = {TPK_SHAPE(3, 2), TPK_SHAPE(2, 2), TPK_SHAPE(2)};
+    for (int i = 0; i < 9; i++)
+        tensors[i] = counting_tensor(&old, "", shapes[i % 3], (float)(100 * (i - i % 3)) / 3);
+    check_gru(&old, &(stored_layer){"l", tensors, 9}, TPK_SHAPE(6),
+              (const float[]){0, 1, 100, 101, 200, 201, 2, 3, 102, 103, 202, 203, 4, 5, 104, 105, 204, 205,
+                              0, 1, 100, 101, 200, 201, 2, 3, 102, 103, 202, 203, 0, 1, 100, 101, 200, 201});
 }
 
 TEST(mismatches_are_named_or_skipped) {
@@ -113,6 +148,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(case_22_keras_1_gates_are_reordered_with_a_warning),
         cmocka_unit_test(case_23_cudnn_weights_are_converted_without_a_warning),
+        cmocka_unit_test(case_23_the_grus_of_cudnn_and_keras_1_are_converted),
         cmocka_unit_test(mismatches_are_named_or_skipped),
         cmocka_unit_test(paths_of_keras_2_14_match_but_have_no_names),
         cmocka_unit_test(early_optimizers_follow_the_weights_names),
