@@ -153,11 +153,11 @@ TEST(case_26_one_error_lists_every_unsupported_part) {
             "3.8.0",
             "{\"class_name\": \"Lambda\", \"config\": {\"name\": \"a\"}},"
             "{\"class_name\": \"Mystery\", \"config\": {\"name\": \"b\"}},"
-            "{\"class_name\": \"LSTM\", \"config\": {\"name\": \"c\", \"units\": 1, \"go_backwards\": true}},"
+            "{\"class_name\": \"LSTM\", \"config\": {\"name\": \"c\", \"units\": 1, \"time_major\": true}},"
             "{\"class_name\": \"Dense\", \"config\": {\"name\": \"d\", \"units\": 1, \"use_sign\": false, "
             "\"activation\": \"wobble\", \"dtype\": \"float16\", \"later_option\": null}}",
             &model),
-        TPK_ERROR_UNSUPPORTED, "Lambda", "Mystery", "\"c\" (LSTM): go_backwards", "use_sign", "wobble",
+        TPK_ERROR_UNSUPPORTED, "Lambda", "Mystery", "\"c\" (LSTM): time_major", "use_sign", "wobble",
         "float16");
     assert_null(strstr(tpk_last_error(), "later_option"));
     assert_null(model);
