@@ -6,6 +6,7 @@
 #include "base/sizes.h"
 #include "formats/dialect.h"
 #include "formats/merged_masks.h"
+#include "formats/wiring.h"
 
 enum { UNREAD = -1 };
 
@@ -155,6 +156,33 @@ static tpk_status rearrange(arena *memory, model_spec *model, const layer_rank *
     return TPK_OK;
 }
 
+static bool is_one_of_several_outputs(const model_spec *model, int layer) {
+    for (int i = 0; model->output_count > 1 && i < model->output_count; i++)
+        if (model->outputs[i].layer == layer)
+            return true;
+    return false;
+}
+
+/* The operation that joins masks takes a name from the sequence "concatenate", "concatenate_1" and so on, and
+ * Keras refuses the model if a layer has it too. The compile settings know an output by its name, which
+ * therefore stays. */
+static tpk_status free_concatenate_names(arena *memory, model_spec *model) {
+    for (int i = 0; i < model->layer_count; i++) {
+        const char *name = model->layers[i].name;
+        const size_t stem = strlen("concatenate");
+        if (strncmp(name, "concatenate", stem) != 0 ||
+            name[stem + strspn(name + stem, "_0123456789")] != '\0' ||
+            !text_is(model->layers[i].class_name, "Concatenate") || is_one_of_several_outputs(model, i))
+            continue;
+        while (name && tpk_find_layer_spec(model, name) >= 0)
+            name = tpk_arena_format(memory, "%s_layer", name);
+        if (!name)
+            return TPK_OUT_OF_MEMORY();
+        model->layers[i].name = name;
+    }
+    return TPK_OK;
+}
+
 tpk_status tpk_order_for_keras3(arena *memory, model_spec *model) {
     const size_t count = (size_t)model->layer_count;
     walk self = {model, tpk_arena_allocate(memory, count, sizeof(call_state *)),
@@ -173,11 +201,16 @@ tpk_status tpk_order_for_keras3(arena *memory, model_spec *model) {
         walk_from(&self, model->outputs[i]);
     for (int i = 0; i < model->input_count; i++)
         walk_from(&self, model->inputs[i]);
+    bool joins_masks = false;
     for (const call_state *call = self.last; call; call = call->earlier) {
+        joins_masks |= call->has_mask && call->mask_depth != UNREAD &&
+                       text_is(model->layers[call->layer].class_name, "Concatenate");
         layer_rank *rank = &self.ranks[call->layer];
         rank->depth = max64(rank->depth, call->depth);
         deepen_sources(&self, call, rank->depth);
     }
+    if (joins_masks)
+        TPK_TRY(free_concatenate_names(memory, model));
     qsort(self.ranks, count, sizeof *self.ranks, compare_ranks);
     return rearrange(memory, model, self.ranks);
 }

@@ -6,7 +6,8 @@
 
 #include "formats/model_spec.h"
 
-/* Puts the layers of a model that we described, and of those nested in it, in the order of Keras 3.15. */
+/* Puts the layers of a model that we described, and of those nested in it, in the order of Keras 3.15.
+ * Renames a Concatenate whose name one of those operations could take. */
 tpk_status tpk_order_for_keras3(arena *memory, model_spec *model);
 
 #endif

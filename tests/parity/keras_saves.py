@@ -28,6 +28,7 @@ import records
 ROWS, STEPS, RESTART_RATE = lines.ROWS, 3, 0.125
 CORES, STATIC_CORES = 8, 4
 OPEN_SIZE = 6
+REFUSALS = ("unsupported", "other_keras_refusal", "needs_amending", "untrainable")
 
 
 def write_batches(folder, line):
@@ -37,7 +38,8 @@ def write_batches(folder, line):
         shape = (2 * STEPS, ROWS, *(size or OPEN_SIZE for size in node.shape[1:]))
         own = line.y if is_target else line.x
         if own := own[index] if isinstance(own, list) else own:
-            return own(random, shape)
+            values = own(random, shape)
+            return values.astype(np.int32 if values.dtype.kind in "iu" else np.float32)
         if "int" in str(node.dtype):
             return random.integers(0, lines.WORDS, shape, np.int32)
         values = random.uniform(-1, 1, shape)
@@ -87,7 +89,7 @@ def record_on_cores(folder, model, batches, cores):
 
 def save_line(folder, keras, version, line, every_format):
     model = line.model
-    for refusal in ("unsupported", "other_keras_refusal", "needs_amending", "untrainable"):
+    for refusal in REFUSALS:
         if getattr(line, refusal):
             (folder / refusal).write_text(getattr(line, refusal))
     if line.own_keras_only:
@@ -122,8 +124,10 @@ def main():
         with records.failure_kept_in(folder):
             line = lines.build(keras, arguments)
             classes = {type(part) for part in (*line.model._flatten_layers(), line.model.optimizer)}
-            save_line(folder, keras, version, line, line.every_format or name in structures or classes - seen)
-            if not (line.unsupported or line.other_keras_refusal or line.needs_amending or line.untrainable):
+            # A restart's loss may not suit a line's own targets.
+            every_format = line.every_format or name in structures or (classes - seen and not line.y)
+            save_line(folder, keras, version, line, every_format)
+            if every_format and not any(getattr(line, refusal) for refusal in REFUSALS):
                 seen |= classes
 
 

@@ -21,6 +21,16 @@ import steps
 import tensorflow as tf
 
 
+def save_time(source, version):
+    gc.freeze()  # What is imported is never garbage, and is most of what a collection would go through.
+    tf.debugging.disable_traceback_filtering()
+    if version == 2:
+        # It traces and differentiates each LSTM and GRU once more, for a GPU.
+        source.layers.rnn.gru_lstm_utils.function_register = lambda *_arguments, **_keywords: None
+    else:
+        source.utils.traceback_utils.disable_traceback_filtering()
+
+
 def import_keras(version):
     os.environ["KERAS_BACKEND"] = "tensorflow"
     for logger in (tf.get_logger(), logging.getLogger("absl")):
@@ -34,9 +44,9 @@ def import_keras(version):
         warnings.filterwarnings("ignore", f".*{text}")
     name = {2: "tf_keras", 3: "keras"}[version]
     keras = importlib.import_module(name)
-    steps.install(keras, importlib.import_module(f"{name}.src"), version)
-    # Nothing that is imported is ever garbage, and going through it all takes a third of a second each time.
-    gc.freeze()
+    source = importlib.import_module(f"{name}.src")
+    steps.install(keras, source, version)
+    save_time(source, version)
     return keras
 
 
