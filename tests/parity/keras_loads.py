@@ -47,13 +47,10 @@ def input_shapes(model):
 
 
 def as_in_json(value):
-    """Which has no tuples. An inner object loses its name too, and what says where it came from."""
+    """Which has no tuples. An inner object loses what a layer does below, and where it came from."""
     if isinstance(value, dict):
-        unsaved = (
-            {"name", "build_config", "module", "registered_name"}
-            if value.keys() & {"trainable", "class_name"}
-            else set()
-        )
+        is_object = value.keys() & {"trainable", "class_name"}
+        unsaved = {"name", "trainable", "build_config", "module", "registered_name"} if is_object else set()
         return {key: as_in_json(value[key]) for key in value.keys() - unsaved}
     return [as_in_json(item) for item in value] if isinstance(value, list | tuple) else value
 
