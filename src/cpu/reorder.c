@@ -27,7 +27,8 @@ static void run_walk(const task *t) {
     const range elements = tpk_task_elements(t);
     float *to = task_result(t, 0);
     for (int64_t at = elements.first, end = at + elements.count, run = 0; at < end; at += run) {
-        const float *from = (const float *)task_operand(t, 0) + plan->origin;
+        const float *from =
+            (const float *)address_of(t->frame, t->step->op->operands[0], t->replica) + plan->origin;
         int64_t rest = at;
         for (int axis = plan->rank - 1; axis >= 0; rest /= plan->dims[axis--])
             from += rest % plan->dims[axis] * plan->strides[axis];

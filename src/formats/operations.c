@@ -37,7 +37,8 @@ static const config *history_of(const config *value) {
     const config *history = text_is(class_of(value), "__keras_tensor__")
                                 ? tpk_config_get(tpk_config_get(value, "config"), "keras_history")
                                 : NULL;
-    return config_is(history, CONFIG_LIST) && config_is(history->first, CONFIG_STRING) ? history : NULL;
+    return history && history->kind == CONFIG_LIST && config_is(history->first, CONFIG_STRING) ? history
+                                                                                               : NULL;
 }
 
 static const config *first_tensor(const config *value) {

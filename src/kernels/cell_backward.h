@@ -210,9 +210,10 @@ static void cell_sum_gradient(const cell_shape *shape, float *sum, const float *
                          .a = {h.data + gate * width, 1, h.column_stride},
                          .b = terms + column,
                          .b_stride = stride,
-                         .c = sum + (column - within) * width + within,
+
                          .c_stride = PANEL_COLUMNS,
                          .accumulate = true};
+            p.c = sum + (column - within) * width + within;
             stage_panel(&p, scratch, rows, shape->bf16, width > NARROW_WIDTH);
             multiply_operands(&p, shape->bf16);
         }

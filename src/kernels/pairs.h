@@ -22,9 +22,17 @@ INLINE bool is_paired(bool bf16) {
 }
 
 /* Never reached; they only let the code that would use them compile. */
-#define multiply_add_pairs multiply_add
-#define pair_neighbours at_most
-#define pair_lanes at_most
+INLINE vector multiply_add_pairs(vector a, vector b, vector c) {
+    return multiply_add(a, b, c);
+}
+
+INLINE vector pair_neighbours(vector first, vector second) {
+    return first + second;
+}
+
+INLINE vector pair_lanes(vector first, vector second) {
+    return first + second;
+}
 #endif
 
 INLINE int64_t packed_depth(int64_t terms, bool bf16) {
