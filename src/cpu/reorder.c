@@ -26,17 +26,17 @@ static void run_walk(const task *t) {
     const int64_t width = plan->dims[plan->rank - 1], stride = plan->strides[plan->rank - 1];
     const range elements = tpk_task_elements(t);
     float *to = task_result(t, 0);
+ const float *x = task_operand(t, 0);
     for (int64_t at = elements.first, end = at + elements.count, run = 0; at < end; at += run) {
-        const float *from =
-            (const float *)address_of(t->frame, t->step->op->operands[0], t->replica) + plan->origin;
+        int64_t from = plan->origin;
         int64_t rest = at;
         for (int axis = plan->rank - 1; axis >= 0; rest /= plan->dims[axis--])
             from += rest % plan->dims[axis] * plan->strides[axis];
         run = min64(end - at, width - at % width);
         if (stride == 1)
-            memcpy(to + at, from, (size_t)run * sizeof *to);
+            memcpy(to + at, x + from, (size_t)run * sizeof *to);
         for (int64_t i = 0; stride != 1 && i < run; i++)
-            memcpy(to + at + i, from + i * stride, sizeof *to);
+            memcpy(to + at + i, x + from + i * stride, sizeof *to);
     }
 }
 
