@@ -17,6 +17,7 @@ typedef struct {
     int max_ops;
     group *newest;
     group **group_of; /* By op id, while the group is open. */
+    int *rounds;      /* By op id: see count_rounds. */
 } fusion;
 
 static const char *infer_fused(const ir_op *op, ir_type *results) {
@@ -53,9 +54,27 @@ static void close_group(ir_rewriter *rewriter, group *closing) {
     closing->count = 0;
 }
 
-static bool belongs(const ir_op *op, const group *open) {
+/* How many rounds of work on the batch wait for each op, with a sum over the rows between each two. To fuse
+ * ops that differ in this could make a round wait for a sum that it does not need. */
+static void count_rounds(const ir_graph *graph, int *rounds) {
+    for (int i = graph->op_count - 1; i >= 0; i--) {
+        const ir_op *op = graph->ops[i];
+        bool gives_rows = false;
+        for (int j = 0; j < op->result_count; j++)
+            gives_rows |= is_batched(&op->results[j].type);
+        rounds[i] = (int)max64(rounds[i], gives_rows);
+        for (int j = 0; j < op->operand_count; j++)
+            if (op->operands[j]) {
+                int *before = &rounds[op->operands[j]->op->id];
+                *before = (int)max64(*before, rounds[i] + (!gives_rows && is_batched(operand_type(op, j))));
+            }
+    }
+}
+
+static bool belongs(const fusion *self, const ir_op *op, const group *open) {
     const ir_value *result = &op->results[0], *member = &open->ops[0]->results[0];
-    return result->scope == member->scope && tpk_type_same_shape(&result->type, &member->type);
+    return self->rounds[op->id] == self->rounds[open->ops[0]->id] && result->scope == member->scope &&
+           tpk_type_same_shape(&result->type, &member->type);
 }
 
 /* The open group that an element-wise op joins. NULL if the module fails. */
@@ -63,7 +82,7 @@ static group *group_for(ir_rewriter *rewriter, const ir_op *op) {
     fusion *self = rewriter->context;
     group *unused = NULL;
     for (group *open = self->newest; open; open = open->older) {
-        if (open->count > 0 && belongs(op, open)) {
+        if (open->count > 0 && belongs(self, op, open)) {
             if (open->count == self->max_ops)
                 close_group(rewriter, open);
             return open;
@@ -99,10 +118,13 @@ static void fuse_op(ir_rewriter *rewriter, const ir_op *op) {
 
 const ir_graph *tpk_fuse(const ir_graph *graph, int max_ops) {
     ir_module *module = graph->module;
-    fusion self = {.max_ops = max_ops, .group_of = tpk_ir_allocate(module, graph->op_count, sizeof(group *))};
+    fusion self = {.max_ops = max_ops,
+                   .group_of = tpk_ir_allocate(module, graph->op_count, sizeof(group *)),
+                   .rounds = tpk_ir_allocate(module, graph->op_count, sizeof(int))};
     ir_rewriter rewriter;
-    if (!self.group_of || !tpk_ir_rewrite_begin(&rewriter, graph, &self))
+    if (!self.group_of || !self.rounds || !tpk_ir_rewrite_begin(&rewriter, graph, &self))
         return &module->empty_graph;
+    count_rounds(graph, self.rounds);
     for (int i = 0; i < graph->op_count; i++)
         if (graph->ops[i]->def != &tpk_op_parameter && tpk_ir_is_live(rewriter.uses, graph->ops[i]))
             fuse_op(&rewriter, graph->ops[i]);

@@ -71,9 +71,31 @@ TEST(a_rewrite_changes_the_hosts_program_but_not_the_cores) {
     }
 }
 
+/* With a second loop, the whole batch's tape would be stored. */
+TEST(one_loop_carries_rows_forward_and_back_with_masks_dropout_and_any_cell) {
+    for (int variant = 0; variant < 4; variant++) {
+        const started_graph g = start_graph(TPK_ANY, TPK_SHAPE(12));
+        const tpk_recurrent_options *cell = TPK_OPTS(recurrent, .units = 4, .return_sequences = variant / 2);
+        tpk_node *x = tpk_embedding(
+            g.graph, g.input, TPK_OPTS(embedding, .input_dim = 9, .output_dim = 4, .mask_zero = variant % 2));
+        x = tpk_bidirectional(
+            g.graph, x,
+            TPK_OPTS(bidirectional, .layer = TPK_OPTS(lstm, .units = 4, .return_sequences = true)));
+        x = tpk_gru(g.graph, tpk_dropout(g.graph, x, TPK_OPTS(dropout, .rate = 0.5)), cell);
+        tpk_model *model =
+            finish_model(g, tpk_dense(g.graph, x, TPK_OPTS(dense, .units = 1, .activation = "sigmoid")));
+        COMPILE(model, 2, .loss = "binary_crossentropy", .metrics = TPK_NAMES("accuracy"));
+        char *text = program_text(model, TPK_OPTS(print_program, .host = true, .batch_size = 64));
+        assert_int_equal(occurrences(text, "row_loop"), 1);
+        free(text);
+        tpk_model_free(model);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(stacks_of_layers_train_alike_with_any_rewrite_off),
+        cmocka_unit_test(one_loop_carries_rows_forward_and_back_with_masks_dropout_and_any_cell),
         cmocka_unit_test(a_rewrite_changes_the_hosts_program_but_not_the_cores),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
