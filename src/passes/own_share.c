@@ -29,7 +29,7 @@ static const struct {
     {&tpk_op_scatter_add, 0},
 };
 
-/* `shares`, by value id, has those that differ between replicas. */
+/* `shares`, by value id, has those that differ between replicas. No linear op has an optional operand. */
 static bool is_shared_operand(const ir_op *op, int index, ir_value *const *shares) {
     for (size_t i = 0; i < TPK_COUNT(linear_ops); i++) {
         const int operands = linear_ops[i].operands;
@@ -51,7 +51,7 @@ static ir_value *share_result(const ir_op *op, ir_value *const *shares, int64_t 
         return op->operands[0];
     bool differs = false;
     for (int i = 0; i < op->operand_count; i++)
-        differs |= op->operands[i] && shares[op->operands[i]->id] && is_shared_operand(op, i, shares);
+        differs |= is_shared_operand(op, i, shares) && shares[op->operands[i]->id];
     if (!differs || op->results[0].scope == SCOPE_REPLICA)
         return NULL;
     ir_value **operands = tpk_ir_value_list(op->graph->module, op->operand_count);

@@ -4,7 +4,6 @@
 
 #include "base/memory.h"
 #include "support/models.h"
-#include "tpukeras/gradients.h"
 
 static void take_step(tpk_model *model, const tpk_data *data, tpk_logs **logs) {
     assert_ok(tpk_model_compute_gradients(model, data, logs));
