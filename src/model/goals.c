@@ -219,7 +219,9 @@ static double value_of(const compilation *compiled, const term *own) {
 double tpk_statistic_value(const compilation *compiled, int index) {
     if (compiled->statistics[index].term)
         return value_of(compiled, compiled->statistics[index].term);
-    double loss = ratio_or_zero(compiled->totals[TOTAL_PENALTY], compiled->totals[TOTAL_ROWS]);
+    const double *totals = compiled->totals;
+    double loss =
+        ratio_or_zero(totals[TOTAL_ACTIVITY_PENALTY] + totals[TOTAL_WEIGHT_PENALTY], totals[TOTAL_ROWS]);
     for (const term *own = compiled->terms; own < compiled->terms + compiled->term_count; own++)
         if (own->is_loss)
             loss += compiled->goals[own->output].loss_weight * value_of(compiled, own);

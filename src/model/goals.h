@@ -28,8 +28,8 @@ typedef struct {
     bool higher_is_better;
 } statistic;
 
-/* The totals start with these two: the number of rows, and the regularizers' sum over them. */
-enum { TOTAL_ROWS, TOTAL_PENALTY, FIRST_TERM_TOTAL };
+/* The totals start with the number of rows, and the regularizers' sums over them. */
+enum { TOTAL_ROWS, TOTAL_ACTIVITY_PENALTY, TOTAL_WEIGHT_PENALTY, FIRST_TERM_TOTAL };
 
 /* Fills in the compilation's goals, terms, statistics and totals. Without a loss they stay empty. */
 tpk_status tpk_choose_goals(const tpk_model *model, const tpk_compile_options *given, compilation *compiled);

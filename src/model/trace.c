@@ -85,22 +85,28 @@ static tpk_status bind_gradient(const binding *at, const void **address) {
 }
 
 /* Returns whether the step is to be accepted. */
-static ir_value *trace_training(tracer *self, step_part part, ir_value *loss) {
+static ir_value *trace_training(tracer *self, step_part part, traced_loss loss) {
     const trained_weights trained = list_trained(self);
     if (self->graph->module->status != TPK_OK)
         return NULL;
     if (part != UPDATE_PART)
-        tpk_differentiate(loss, trained.values, trained.count, trained.gradients);
+        tpk_differentiate(loss.mean, trained.values, trained.count, trained.gradients);
     for (int i = 0; part == UPDATE_PART && i < trained.count; i++) {
         const int index = index_of(trained.values[i]);
         trained.gradients[i] =
             tpk_trace_parameter(self, self->model->weights[index].name, "gradient", trained.values[i]->type,
                                 SCOPE_STEP, (parameter_source){bind_gradient, .index = index});
     }
-    ir_value *finite = tpk_ir_all_finite(loss, 0);
+    /* Only the mean's gradient is used. Its value would be fused with that gradient's scalars, so that the
+     * backward pass would wait for the sum over all rows, and no row group could go forward and back. */
+    ir_value *total =
+        loss.sum_count > 0 ? loss.sums[0] : tpk_ir_constant(self->graph, (ir_type){.rank = 0}, 0);
+    for (int i = 1; i < loss.sum_count; i++)
+        total = tpk_ir_add(total, loss.sums[i]);
+    ir_value *finite = tpk_ir_all_finite(total, 0);
     if (part != GRADIENT_PART)
         finite = tpk_ir_select(finite, trace_updates(self, trained), finite);
-    tpk_ir_output(self->graph, loss, UPDATES_NOTHING);
+    tpk_ir_output(self->graph, total, UPDATES_NOTHING);
     tpk_ir_output(self->graph, finite, UPDATES_NOTHING);
     for (int i = 0; part == GRADIENT_PART && i < trained.count; i++)
         tpk_ir_output(self->graph, trained.gradients[i], UPDATES_NOTHING);
@@ -115,13 +121,10 @@ traced_step tpk_trace_step(const tpk_model *model, tpk_step kind, step_part part
         tpk_trace_layers(self, shapes->inputs);
     if (module->status != TPK_OK)
         return made;
-    ir_value *loss = NULL;
-    if (part == UPDATE_PART) {
-        loss = tpk_ir_constant(self->graph, (ir_type){.rank = 0}, 0);
-    } else if (kind == TPK_STEP_PREDICT) {
-        for (int i = 0; i < model->output_count; i++)
-            tpk_ir_output(self->graph, self->outputs[i], UPDATES_NOTHING);
-    } else {
+    traced_loss loss = {.sum_count = 0};
+    for (int i = 0; kind == TPK_STEP_PREDICT && i < model->output_count; i++)
+        tpk_ir_output(self->graph, self->outputs[i], UPDATES_NOTHING);
+    if (kind != TPK_STEP_PREDICT && part != UPDATE_PART) {
         loss = tpk_trace_goals(self);
         made.tally_count = self->graph->output_count;
     }

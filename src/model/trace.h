@@ -9,8 +9,8 @@
 typedef enum { WHOLE_STEP, GRADIENT_PART, UPDATE_PART } step_part;
 
 /* A predict step's outputs are the model's. A test step's elements are what it adds to the totals, in their
- * order. A train step has those, then the loss, then whether it and the gradients were finite. The updates
- * follow.
+ * order. A train step has those, then the loss's sums added up, then whether that and the gradients were
+ * finite. The updates follow.
  *
  * The gradient part asks only that the loss be finite, and gives each trained weight's gradient before the
  * updates, which are the layers' own. The update part has no batch, adds to no totals, and has a loss of 0.
@@ -25,7 +25,13 @@ enum { OUTPUT_LOSS, OUTPUT_IS_FINITE, OUTPUT_GRADIENTS }; /* Counted from the la
 traced_step tpk_trace_step(const tpk_model *model, tpk_step kind, step_part part, const model_shapes *shapes,
                            int64_t rows, ir_module *module);
 
-/* Outputs what the batch adds to the totals, and returns its loss. */
-ir_value *tpk_trace_goals(tracer *self);
+typedef struct {
+    ir_value *mean;  /* The batch's loss, to differentiate. */
+    ir_value **sums; /* The sums over rows that it is made of. */
+    int sum_count;
+} traced_loss;
+
+/* Outputs what the batch adds to the totals. */
+traced_loss tpk_trace_goals(tracer *self);
 
 #endif

@@ -61,18 +61,19 @@ static tpk_status bind_training_weights(const binding *at, const void **address)
     return bind_weights(at, at->data->class_weight, address);
 }
 
-static ir_value *is_real_row(tracer *self) {
-    ir_value *flags = tpk_trace_real_rows(self);
-    return tpk_ir_binary(MAP_GREATER, flags, tpk_ir_constant_like(flags, 0));
-}
-
 static ir_value *over_places(ir_value *x, ir_type places) {
     return tpk_type_same_shape(&x->type, &places) ? x : tpk_ir_broadcast(x, x->type.rank, places);
 }
 
+/* Compared in the places' shape, so that fusion does not tie a mask's count to the rows' penalties. */
+static ir_value *is_real(tracer *self, ir_type places) {
+    ir_value *flags = over_places(tpk_trace_real_rows(self), places);
+    return tpk_ir_binary(MAP_GREATER, flags, tpk_ir_constant_like(flags, 0));
+}
+
 static void count_places(tracer *self, int index, ir_type places, measured_output *output) {
     ir_value *mask = self->output_masks[index];
-    output->counted = over_places(is_real_row(self), places);
+    output->counted = is_real(self, places);
     output->place_count = tpk_ir_scale(tpk_trace_row_count(self), (double)span(&places, 1, places.rank));
     if (!mask)
         return;
@@ -110,40 +111,53 @@ static ir_value *add_to(ir_value *sum, ir_value *part) {
     return sum ? tpk_ir_add(sum, part) : part;
 }
 
-/* What the regularizers add to the loss, times the number of rows; NULL if there are none. */
-static ir_value *sum_penalties(tracer *self) {
+/* These two give what the regularizers add to the loss, times the number of rows; NULL if there are none. */
+static ir_value *sum_activity_penalties(tracer *self) {
+    ir_value *rows = self->row_penalty;
+    return rows ? tpk_ir_reduce_sum(
+                      tpk_ir_select(is_real(self, rows->type), rows, tpk_ir_constant_like(rows, 0)), 0, 1)
+                : NULL;
+}
+
+static ir_value *sum_weight_penalties(tracer *self) {
     ir_value *sum = NULL;
-    if (self->row_penalty)
-        sum = tpk_ir_reduce_sum(
-            tpk_ir_select(is_real_row(self), self->row_penalty, tpk_ir_constant_like(self->row_penalty, 0)),
-            0, 1);
     for (int i = 0; i < self->model->weight_count; i++) {
         const model_weight *own = &self->model->weights[i];
         if (regularizes(own->weight->regularizer) && is_trained(own))
-            sum = add_to(
-                sum, tpk_ir_multiply(tpk_trace_penalty(own->weight->regularizer, weight_value(self, i), 0),
-                                     tpk_trace_row_count(self)));
+            sum = add_to(sum, tpk_trace_penalty(own->weight->regularizer, weight_value(self, i), 0));
     }
-    return sum;
+    return sum ? tpk_ir_multiply(sum, tpk_trace_row_count(self)) : NULL;
 }
 
-ir_value *tpk_trace_goals(tracer *self) {
+/* Where nothing counts, the sum is 0 too. */
+static void add_to_loss(traced_loss *loss, ir_value *sum, ir_value *count, double factor) {
+    ir_value *divisor = tpk_ir_binary(MAP_MAXIMUM, count, tpk_ir_constant_like(count, 1));
+    loss->mean = add_to(loss->mean, tpk_ir_scale(tpk_ir_divide(sum, divisor), factor));
+    loss->sums[loss->sum_count++] = sum;
+}
+
+traced_loss tpk_trace_goals(tracer *self) {
     const compilation *compiled = self->model->compiled;
-    ir_value *rows = tpk_trace_row_count(self), *penalty = sum_penalties(self);
-    ir_value *loss = penalty ? tpk_ir_divide(penalty, rows) : NULL;
-    tpk_ir_output(self->graph, rows, UPDATES_NOTHING);
-    tpk_ir_output(self->graph, penalty ? penalty : tpk_ir_constant_like(rows, 0), UPDATES_NOTHING);
+    traced_loss loss = {NULL, tpk_ir_value_list(self->graph->module, FIRST_TERM_TOTAL + compiled->term_count),
+                        0};
+    if (!loss.sums)
+        return loss;
+    ir_value *rows = tpk_trace_row_count(self);
+    ir_value *first[FIRST_TERM_TOTAL] = {[TOTAL_ROWS] = rows};
+    first[TOTAL_ACTIVITY_PENALTY] = sum_activity_penalties(self);
+    first[TOTAL_WEIGHT_PENALTY] = sum_weight_penalties(self);
+    for (int i = 0; i < FIRST_TERM_TOTAL; i++) {
+        tpk_ir_output(self->graph, first[i] ? first[i] : tpk_ir_constant_like(rows, 0), UPDATES_NOTHING);
+        if (first[i] && i != TOTAL_ROWS)
+            add_to_loss(&loss, first[i], rows, 1);
+    }
     for (const term *own = compiled->terms; own < compiled->terms + compiled->term_count; own++) {
         const tally counted = tpk_trace_tally(&own->measure, measure_output(self, own), own->is_loss);
         tpk_ir_output(self->graph, counted.sums, UPDATES_NOTHING);
         if (counted.divisor)
             tpk_ir_output(self->graph, counted.divisor, UPDATES_NOTHING);
-        if (!own->is_loss || !counted.divisor)
-            continue;
-        /* Where nothing counts, the sum is 0 too. */
-        ir_value *divisor = tpk_ir_binary(MAP_MAXIMUM, counted.divisor, tpk_ir_constant_like(rows, 1));
-        loss = add_to(loss, tpk_ir_scale(tpk_ir_divide(counted.sums, divisor),
-                                         compiled->goals[own->output].loss_weight));
+        if (counted.divisor && own->is_loss)
+            add_to_loss(&loss, counted.sums, counted.divisor, compiled->goals[own->output].loss_weight);
     }
     return loss;
 }

@@ -1,5 +1,7 @@
 /* Losses and metrics, against Keras's formulas in float64. */
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 #include "base/sizes.h"
 #include "support/models.h"
@@ -422,6 +424,33 @@ TEST(counts_by_threshold_follow_a_recurrent_model_on_any_threads) {
     free_reviews(&reviews);
 }
 
+/* A second loop would mean that the whole batch's tape is stored. */
+TEST(no_loss_or_metric_parts_the_forward_pass_from_the_backward) {
+    const started_graph started = start_graph(TPK_ANY, TPK_SHAPE(9));
+    tpk_graph *graph = started.graph;
+    tpk_node *x = tpk_embedding(graph, started.input,
+                                TPK_OPTS(embedding, .input_dim = 20, .output_dim = 4, .mask_zero = true));
+    x = tpk_lstm(graph, x, TPK_OPTS(lstm, .units = 5, .return_sequences = true));
+    x = tpk_dense(graph, x,
+                  TPK_OPTS(dense, .units = 1, .activation = "sigmoid", .kernel_regularizer = "l2",
+                           .activity_regularizer = "l1"));
+    tpk_model *models[] = {sentiment_model(SMALL_SIZES, 0, 1), finish_model(started, x)};
+    for (size_t i = 0; i < TPK_COUNT(models); i++) {
+        COMPILE(models[i], 2, .loss = "binary_crossentropy", .loss_weights = TPK_NUMBERS(2),
+                .weighted_metrics = TPK_NAMES("accuracy", "auc"),
+                .optimizer = TPK_OPTS(optimizer, .name = "adam", .global_clipnorm = 1));
+        char *text = NULL;
+        size_t size = 0;
+        FILE *stream = open_memstream(&text, &size);
+        assert_ok(tpk_model_print_program(models[i], TPK_OPTS(print_program, .host = true), stream));
+        assert_int_equal(fclose(stream), 0);
+        assert_contains(text, "row_loop");
+        assert_null(strstr(strstr(text, "row_loop") + 1, "row_loop"));
+        free(text);
+        tpk_model_free(models[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(losses_are_weighted_means_and_metrics_plain_ones),
@@ -442,6 +471,7 @@ int main(void) {
         cmocka_unit_test(an_output_without_a_loss_needs_no_targets),
         cmocka_unit_test(a_users_loss_gets_its_gradient_and_its_weights),
         cmocka_unit_test(padding_does_not_reach_the_gradient_of_a_users_loss),
+        cmocka_unit_test(no_loss_or_metric_parts_the_forward_pass_from_the_backward),
         cmocka_unit_test(a_users_loss_may_take_class_numbers_and_its_faults_are_named),
         cmocka_unit_test(counts_by_threshold_follow_a_recurrent_model_on_any_threads),
     };
