@@ -75,11 +75,18 @@ static void free_dates(const dates *set) {
     free(set->iso);
 }
 
+static int compare_texts(const void *a, const void *b) {
+    return memcmp(a, b, SOURCE);
+}
+
 static int count_shared(const dates *test, const dates *training) {
+    const size_t rows = (size_t)training->rows;
+    void *sorted = memcpy(allocate(training->rows, SOURCE), training->written, rows * SOURCE);
+    qsort(sorted, rows, SOURCE, compare_texts);
     int shared = 0;
     for (int64_t row = 0; row < test->rows; row++)
-        for (int64_t other = 0; other < training->rows; other++)
-            shared += memcmp(test->written[row], training->written[other], SOURCE) == 0;
+        shared += bsearch(test->written[row], sorted, rows, SOURCE, compare_texts) != NULL;
+    free(sorted);
     return shared;
 }
 

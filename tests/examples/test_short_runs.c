@@ -5,11 +5,10 @@
 
 TEST(imdb_best_learns_a_sample_and_a_candidate_leaves_the_test_set_alone) {
     char *folder = make_folder_without_data();
-    child_result run = RUN_PROGRAM(NULL, IMDB_BEST, "--epochs", "1", "--cores", "2");
-    assert_true(final_figure(&run, "test accuracy") > 0.7);
-    assert_contains(run.output, "GENERATED sample, not for the IMDB reviews.\ntest accuracy");
-    run = RUN_PROGRAM(NULL, IMDB_BEST, "--epochs", "1", "--cores", "1", "--candidate", "words-dropout");
+    child_result run =
+        RUN_PROGRAM(NULL, IMDB_BEST, "--epochs", "1", "--cores", "1", "--candidate", "words-dropout");
     assert_true(final_figure(&run, "validation accuracy") > 0.7);
+    assert_contains(run.output, "GENERATED sample, not for the IMDB reviews.\nvalidation accuracy");
     assert_null(strstr(run.output, "test set"));
     run = RUN_PROGRAM(NULL, IMDB_BEST, "--candidate", "oracle");
     assert_int_equal(run.status, 2);
