@@ -49,9 +49,11 @@ static int64_t value_dim(const heads_options *self) {
 
 static tpk_status configure(tpk_layer *layer) {
     const heads_options *self = layer->given;
-    /* It belongs to the projections, not to the layer's outputs. */
-    *(regularizer *)layer->settings = layer->activity_regularizer;
-    layer->activity_regularizer = (regularizer){0, 0};
+    /* Keras 3 regularizes each projection, where Keras 2 regularizes the layer's outputs. */
+    if (!has_keras2_meaning(layer)) {
+        *(regularizer *)layer->settings = layer->activity_regularizer;
+        layer->activity_regularizer = (regularizer){0, 0};
+    }
     for (int i = 0; i < self->output_shape.rank; i++)
         TPK_TRY(tpk_check_size(self->output_shape.dims[i], "a size in output_shape"));
     if (self->sliding_window)
@@ -344,9 +346,6 @@ static void trace(const layer_call *call) {
         type.dims[last + i] = self->output_shape.dims[i];
     }
     call->outputs[0] = tpk_ir_reshape(output, type);
-    /* Keras 2 regularizes the layer's outputs as well as its parts'. */
-    for (int i = 0; has_keras2_meaning(call->layer) && i <= call->arguments->return_attention_scores; i++)
-        penalized(call, call->outputs[i]);
 }
 
 const layer_class tpk_multi_head_attention_class = {.class_name = "MultiHeadAttention",

@@ -1,5 +1,5 @@
 /* LayerNormalization. */
-#include "layers/axes.h"
+#include "layers/axis_lists.h"
 #include "layers/normalization.h"
 
 static const option_field fields[] = {
@@ -81,19 +81,16 @@ static ir_value *normalize_last(const layer_call *call, ir_value *x) {
 static void trace(const layer_call *call) {
     const tpk_layer_normalization_options *self = call->layer->given;
     ir_value *x = call->inputs[0];
-    const int rank = x->type.rank, kept = rank - self->axis.rank;
-    const unsigned chosen = chosen_axes(&self->axis, rank);
-    int64_t order[TPK_MAX_RANK] = {0}, back[TPK_MAX_RANK] = {0};
-    for (int axis = 0, front = 0, end = kept; axis < rank; axis++) {
-        back[axis] = chosen >> (unsigned)axis & 1U ? end++ : front++;
-        order[back[axis]] = axis;
-    }
-    const bool moves = (chosen & ((1U << (unsigned)kept) - 1)) != 0;
-    x = moves ? tpk_ir_transpose(x, order) : x;
-    const ir_type merged =
-        with_dim(tpk_type_remove(x->type, kept + 1, rank - kept - 1), kept, span(&x->type, kept, rank));
-    x = tpk_ir_reshape(normalize_last(call, tpk_ir_reshape(x, merged)), x->type);
-    call->outputs[0] = moves ? tpk_ir_transpose(x, back) : x;
+    const unsigned chosen = chosen_axes(&self->axis, x->type.rank);
+    tpk_shape axes = {.rank = 0};
+    for (int axis = 1; axis < x->type.rank; axis++)
+        if (chosen >> (unsigned)axis & 1U)
+            axes.dims[axes.rank++] = axis;
+    const axis_order order = tpk_order_with_last(&axes, x->type.rank);
+    ir_value *moved = tpk_ir_transpose(x, order.forward);
+    ir_value *joined = tpk_join_axes(moved, x->type.rank - axes.rank, axes.rank);
+    call->outputs[0] =
+        tpk_ir_transpose(tpk_ir_reshape(normalize_last(call, joined), moved->type), order.back);
 }
 
 const layer_class tpk_layer_normalization_class = {.class_name = "LayerNormalization",

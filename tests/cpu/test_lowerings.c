@@ -215,6 +215,33 @@ TEST(attention_over_several_blocks_and_tiles) {
     }
 }
 
+/* Outputs, then gradients, of attention, of a batched product and of a fused one. Each sum has an odd length.
+ */
+static trial products_in(unsigned precision) {
+    trial t = trial_begin(16);
+    ir_value *operands[ATTENTION_OPERANDS] = {random_input(&t, BATCH(2, 131, 2, 5))};
+    operands[ATTENTION_KEY] = random_input(&t, BATCH(2, 133, 2, 5));
+    operands[ATTENTION_VALUE] = random_input(&t, BATCH(2, 133, 2, 3));
+    ir_value *output = tpk_ir_attention(operands, 2, precision);
+    give(output);
+    give(tpk_ir_batched_dot(operands[ATTENTION_KEY], operands[ATTENTION_KEY], precision | TRANSPOSE_B));
+    give(tpk_ir_tanh(tpk_ir_dot(operands[ATTENTION_QUERY], random_input(&t, FIXED(5, 3)), precision)));
+    give_gradients(weighted_total(&t, output), ATTENTION_GRADIENTS);
+    return t;
+}
+
+TEST(bf16_attention_and_products_are_far_nearer_the_contract_than_float32) {
+    trial rounded = products_in(PRODUCT_BF16), plain = products_in(0);
+    const outcome contract = interpret(&rounded, IN_FLOAT32), unrounded = interpret(&plain, IN_FLOAT32);
+    for (int set = 0; tested_kernels(set); set++) {
+        const outcome got = run_on_host(&rounded, (host_target){tested_kernels(set), 2, ALL_REWRITES});
+        for (int i = 0; i < got.count; i++)
+            assert_true(distance(&got, &contract, i) < 0.1 * distance(&unrounded, &contract, i));
+    }
+    trial_end(&rounded);
+    trial_end(&plain);
+}
+
 /* Rows of whole vectors and of parts of them, and sums that nothing reads. */
 TEST(rows_are_normalized_over_several_tasks) {
     static const int64_t shapes[][2] = {{517, 32}, {37, 531}, {1, 3}};
@@ -308,6 +335,7 @@ int main(void) {
         cmocka_unit_test(attention_over_several_blocks_and_tiles),
         cmocka_unit_test(rows_are_normalized_over_several_tasks),
         cmocka_unit_test(products_join_the_maps_that_alone_read_them),
+        cmocka_unit_test(bf16_attention_and_products_are_far_nearer_the_contract_than_float32),
         cmocka_unit_test(random_draws_are_the_interpreters),
         cmocka_unit_test(a_sum_within_a_core_and_its_gradient_see_only_that_cores_rows),
         cmocka_unit_test(stop_gradient_passes_the_value_alone),
