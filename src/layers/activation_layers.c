@@ -177,9 +177,8 @@ static const layer_class thresholded_relu_class = {.class_name = "ThresholdedReL
                                                    .keeps_mask = true,
                                                    .trace = trace_thresholded_relu};
 
-static const option_field softmax_fields[] = {FIELD(softmax, axis, FIELD_AXES, .number = -1),
-                                              KERAS_2_MEANING_FIELD,
-                                              {.key = NULL}};
+static const option_field softmax_fields[] = {
+    FIELD(softmax, axis, FIELD_AXES, .number = -1), KERAS_2_MEANING_FIELD, {.key = NULL}};
 
 static tpk_status build_softmax(const graph_call *call) {
     const tpk_softmax_options *self = call->layer->given;
