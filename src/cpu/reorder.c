@@ -26,7 +26,7 @@ static void run_walk(const task *t) {
     const int64_t width = plan->dims[plan->rank - 1], stride = plan->strides[plan->rank - 1];
     const range elements = tpk_task_elements(t);
     float *to = task_result(t, 0);
- const float *x = task_operand(t, 0);
+    const float *x = task_operand(t, 0);
     for (int64_t at = elements.first, end = at + elements.count, run = 0; at < end; at += run) {
         int64_t from = plan->origin;
         int64_t rest = at;
