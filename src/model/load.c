@@ -1,6 +1,8 @@
 /* Loading whole models and weights. */
 #include <string.h>
 
+#include "formats/dialect.h"
+#include "formats/keras3_order.h"
 #include "model/compile.h"
 #include "model/spec.h"
 #include "tpukeras/saving.h"
@@ -78,6 +80,8 @@ static tpk_status take_weights(tpk_model *model, keras_file *file, const tpk_loa
     paired_spec paired = {.memory = &file->memory};
     notes left_out = {.listener = given->left_out, .user_data = given->user_data};
     TPK_TRY(tpk_describe_model(model, &paired));
+    if (tpk_keras_version(file, NULL) >= KERAS_3)
+        TPK_TRY(tpk_order_for_keras3(&file->memory, paired.spec));
     TPK_TRY(tpk_match_weights(file, paired.spec, (match_rules){given->by_name, given->skip_mismatch},
                               given->left_out ? &left_out : warnings, warnings));
     int found = 0;

@@ -1,6 +1,7 @@
 /* Saving whole models and weights. */
 #include <string.h>
 
+#include "formats/keras3_order.h"
 #include "model/compile.h"
 #include "model/spec.h"
 #include "tpukeras/saving.h"
@@ -79,6 +80,8 @@ static tpk_status compose(const tpk_model *model, const save_request *asked, are
     const compilation *compiled = model->compiled;
     paired_spec paired = {.memory = memory};
     TPK_TRY(tpk_describe_model(model, &paired));
+    if (asked->target.keras == 3)
+        TPK_TRY(tpk_order_for_keras3(memory, paired.spec));
     if (paired.pair_count > model->weight_count)
         return TPK_FAIL(TPK_ERROR_UNSUPPORTED,
                         "two nested models share a layer, which a file cannot express");
