@@ -156,6 +156,11 @@ static config *compose_ends(composer *self, const model_spec *model, const tenso
 static config *compose_layer(composer *self, const layer_spec *layer, bool trainable) {
     config_builder *builder = &self->builder;
     check_calls(self, layer);
+    if (self->target.keras == 3 && self->target.container == CONTAINER_H5 &&
+        config_count(tpk_config_get(layer->options, "axis")) > 1)
+        tpk_note(&self->refused,
+                 "layer \"%s\" has several axes, which Keras 3 drops from an .h5; save a .keras",
+                 layer->name);
     if (is_model_layer(layer))
         return compose_graph(self, layer->nested, layer->name, trainable);
     config *settings = tpk_write_layer_options(builder, layer, self->target.keras, &self->refused);

@@ -10,6 +10,7 @@ FOLDER/LINE.kerasVERSION gets the batches, a file for each refusal that the line
     *.sharded/     those two on several cores, for a model whose results depend on their number
     static_batch   an empty file, if an input fixes the number of rows
     own_keras_only another, if the line says so
+    several_axes   another, if a layer has them, which Keras 3 cannot read from an .h5
     every_format   another, without which there are only the whole-model .h5 and .keras, and no restart
 
 The other formats differ from those two in how they find a layer, a weight or an optimizer's state, and not
@@ -94,6 +95,8 @@ def save_line(folder, keras, version, line, every_format):
             (folder / refusal).write_text(getattr(line, refusal))
     if line.own_keras_only:
         (folder / "own_keras_only").touch()
+    if any(np.size(getattr(layer, "axis", 0)) > 1 for layer in model._flatten_layers()):
+        (folder / "several_axes").touch()
     is_static = any(node.shape[0] for node in model.inputs)
     if is_static:
         (folder / "static_batch").touch()

@@ -145,6 +145,9 @@ static const char *file_of(const format *target) {
 
 /* Empty if we may save the model for that Keras. */
 static note refusal_of(const exchange *test) {
+    const bool is_keras3_h5 = test->format->model && strcmp(test->format->model, "for_keras3.h5") == 0;
+    if (is_keras3_h5 && has_file(test->folder.text, "several_axes"))
+        return (note){"several axes"};
     return test->format->keras == test->origin ? (note){""}
                                                : read_note(test->folder.text, "other_keras_refusal");
 }
