@@ -127,7 +127,7 @@ INLINE void multiply_back(const cell_backward_call *call, product p, int64_t fir
 }
 
 /* Gives the rows the gradient of their old h. */
-static void propagate_rows(const cell_backward_call *call, int64_t first, int64_t rows) {
+static void propagate_rows(const cell_backward_call *call, int64_t first, int64_t rows, lookahead *ahead) {
     const cell_shape shape = call->shape;
     const int64_t width = shape.width, gates = gate_count(shape.cell),
                   stride = state_count(shape.cell) * width;
@@ -139,10 +139,14 @@ static void propagate_rows(const cell_backward_call *call, int64_t first, int64_
         d_products = (matrix_view){pairs, gates * width, 1};
     const bool bypassed = shape.cell == CELL_GRU;
     if (!shape.dropout)
-        multiply_back(
-            call,
-            (product){.rows = rows, .a = d_products, .c = dh, .c_stride = stride, .accumulate = bypassed}, 0,
-            gates * width);
+        multiply_back(call,
+                      (product){.rows = rows,
+                                .a = d_products,
+                                .c = dh,
+                                .c_stride = stride,
+                                .accumulate = bypassed,
+                                .ahead = ahead},
+                      0, gates * width);
     for (int64_t gate = 0; shape.dropout && gate < gates; gate++) {
         multiply_back(call, (product){.rows = rows, .a = d_products, .c = share, .c_stride = width},
                       gate * width, width);
@@ -164,13 +168,16 @@ INLINE void prefetch_d_inputs(const cell_backward_call *call, int64_t first) {
 }
 
 static void cell_backward(const cell_backward_call *call) {
+    /* On a tape, the records of the step before lie just below. */
+    lookahead ahead = over_records(&call->shape, call->records, call->shape.width,
+                                   gate_count(call->shape.cell) * call->shape.width, -1);
     prefetch_d_inputs(call, 0);
     for (int64_t row = 0, rows = 0; row < call->rows; row += rows) {
         rows = next_rows(call->rows - row,
                          call->shape.width <= NARROW_WIDTH ? NARROW_BLOCK_ROWS : WIDE_BLOCK_ROWS);
         differentiate_rows(call, row, rows);
         prefetch_d_inputs(call, row + rows);
-        propagate_rows(call, row, rows);
+        propagate_rows(call, row, rows, &ahead);
     }
 }
 

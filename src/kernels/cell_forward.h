@@ -206,6 +206,8 @@ static void cell_forward(const cell_forward_call *call) {
     const cell_shape shape = call->shape;
     const int64_t width = shape.width, stride = record_parts(shape.cell) * width;
     float *products = call->scratch;
+    lookahead ahead =
+        over_records(&shape, call->next_records, gate_count(shape.cell) * width, shape.units, 1);
     const matrix_view h = stage_states(call, products + FORWARD_ROWS * PRODUCT_STRIDE);
     for (int64_t unit = 0; unit < width; unit += BLOCK_UNITS) {
         const int64_t block_width = min64(BLOCK_UNITS, width - unit);
@@ -221,7 +223,8 @@ static void cell_forward(const cell_forward_call *call) {
                                       .b_stride = PANEL_COLUMNS,
                                       .panel_stride = PANEL_COLUMNS * width,
                                       .c = products,
-                                      .c_stride = PRODUCT_STRIDE},
+                                      .c_stride = PRODUCT_STRIDE,
+                                      .ahead = &ahead},
                             unit, block_width);
             finish_block(&(squad){.vectors = (int)(block_width / LANES),
                                   .inputs = call->inputs + row,

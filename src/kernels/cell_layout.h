@@ -28,6 +28,14 @@ INLINE void prefetch(const float *from, int64_t count) {
         __builtin_prefetch(from + at);
 }
 
+/* Passes over a record for each row of a product of these sizes, forward or back. */
+INLINE lookahead over_records(const cell_shape *shape, const float *start, int64_t columns, int64_t terms,
+                              int64_t direction) {
+    const int64_t tile_rows = min64(ACCUMULATORS * LANES / min64(columns, PANEL_COLUMNS), MAX_TILE_ROWS);
+    const int64_t steps = ceil_div(columns, PANEL_COLUMNS) * packed_depth(terms, shape->bf16);
+    return (lookahead){start, direction * (tile_rows * record_parts(shape->cell) * shape->width / steps)};
+}
+
 /* A result of arithmetic as the operand of a product. Pairing rounds it later. */
 INLINE vector as_operand(vector x, bool bf16) {
     return bf16 && !is_paired(bf16) ? round_result(x) : x;

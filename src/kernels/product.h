@@ -17,6 +17,13 @@ enum {
     MAX_TILE_VECTORS = 2 * PANEL_VECTORS
 };
 
+/* Memory that the caller will soon want. A product prefetches it a step for each term of each tile: a burst
+ * of prefetches would stall, but these hide behind the arithmetic. */
+typedef struct {
+    const float *next;
+    int64_t step;
+} lookahead;
+
 /* c (rows, columns) = a (rows, depth) times b (depth, columns), or that added to c. The depth is at least
  * 1. */
 typedef struct {
@@ -29,6 +36,7 @@ typedef struct {
     float *c;
     int64_t c_stride;
     bool accumulate;
+    lookahead *ahead; /* Optional. */
 } product;
 
 INLINE vector add_term(vector a, vector b, vector sum, bool paired) {
@@ -94,11 +102,16 @@ INLINE void multiply_tile(const product *p, int64_t row, int64_t column, int row
     const int64_t a_stride = p->a.column_stride, b_stride = p->b_stride;
     const int64_t row_stride = p->a.row_stride, panel_stride = p->panel_stride;
     int64_t remaining = p->depth, a_at = 0, b_at = 0;
+    lookahead ahead = p->ahead ? *p->ahead : (lookahead){b, 0};
     do {
+        __builtin_prefetch(ahead.next, 0, 2);
+        ahead.next += ahead.step;
         add_terms(sums, rows, vectors, a + a_at, row_stride, b + b_at, panel_stride, paired);
         a_at += a_stride;
         b_at += b_stride;
     } while (--remaining > 0);
+    if (p->ahead)
+        p->ahead->next = ahead.next;
 
     float *c = p->c + row * p->c_stride + column;
     const int64_t last_lanes = p->columns - column - (int64_t)(vectors - 1) * LANES;
