@@ -110,8 +110,9 @@ TPK_API tpk_status tpk_model_print_program(tpk_model *model, const tpk_print_pro
 /* How many programs have been built since tpk_model_compile: one for each kind of step and batch shape. */
 TPK_API int64_t tpk_model_program_count(const tpk_model *model);
 
-/* Gives the name of the kernels that this process uses: "avx512", "avx2", "neon" or "generic". They are the
- * best that the CPU runs, or those that TPUKERAS_ISA names; it is an error to name any that it cannot run. */
+/* Gives the name of the kernels that this process uses: "avx512_bf16", "avx512", "avx2", "neon" or "generic".
+ * They are the best that the CPU runs, or those that TPUKERAS_ISA names; it is an error to name any that it
+ * cannot run. */
 TPK_API tpk_status tpk_kernel_set(const char **name);
 
 #endif
