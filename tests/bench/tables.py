@@ -63,6 +63,8 @@ def speedup_rows(results, peers):
     for workload, jobs in results.items():
         if timed := [peer for peer in peers if peer in jobs]:
             fastest = min((jobs[peer]["median_ms"], peer) for peer in timed)[1]
+            in_f32 = [(jobs[peer]["median_ms"], peer) for peer in timed if "bf16" not in peer]
+            fastest_f32 = min(in_f32)[1] if in_f32 else fastest
             yield {
                 "workload": workload,
                 "fastest peer": fastest,
@@ -70,6 +72,8 @@ def speedup_rows(results, peers):
                 "its MiB": show(jobs, fastest, "peak_mib"),
                 "f32 speed-up": ratio(jobs, fastest, F32, at_least=SPEEDUP_TARGETS.get(workload)),
                 "bf16 speed-up": ratio(jobs, fastest, BF16, at_least=SPEEDUP_TARGETS.get(workload)),
+                "fastest in float32": fastest_f32,
+                "f32 against that": ratio(jobs, fastest_f32, F32),
             }
 
 
