@@ -25,17 +25,12 @@ static outcome find_places(const flag_values *paths, predictions *out) {
     return SUCCEEDED;
 }
 
-static outcome make_room(const tpk_node *output, int64_t rows, tpk_shape *shape, tpk_buffer *buffer) {
+static outcome make_room(const tpk_node *output, const tpk_shape *shape, tpk_buffer *buffer) {
     const char *name = tpk_layer_name(tpk_node_layer(output));
-    *shape = tpk_node_shape(output);
-    shape->dims[0] = rows;
     size_t count = 1;
-    for (int i = 0; i < shape->rank; i++) {
-        if (shape->dims[i] == TPK_ANY)
-            return FAIL("dimension %d of the output \"%s\" is not fixed; only the batch may vary", i, name);
+    for (int i = 0; i < shape->rank; i++)
         if (__builtin_mul_overflow(count, (size_t)shape->dims[i], &count))
             return FAIL("the output \"%s\" is too large", name);
-    }
     *buffer = (tpk_buffer){calloc(count ? count : 1, sizeof(float)), count};
     return buffer->data ? SUCCEEDED : FAIL("no memory for the output \"%s\"", name);
 }
@@ -59,9 +54,10 @@ static outcome predict(session *self, predictions *out) {
     TRY(check_one_each(self, FLAG_OUT, outputs, "output"));
     tpk_data data;
     TRY(load_data(self, &data));
-    const int64_t rows = data.x[0].shape.rank > 0 ? data.x[0].shape.dims[0] : 0;
-    for (size_t i = 0; i < out->count; i++)
-        TRY(make_room(outputs.items[i], rows, &out->shapes[i], &out->buffers[i]));
+    for (size_t i = 0; i < out->count; i++) {
+        TRY(check(tpk_model_output_shape(self->model, &data, i, &out->shapes[i])));
+        TRY(make_room(outputs.items[i], &out->shapes[i], &out->buffers[i]));
+    }
     TRY(check(tpk_model_predict(self->model, &data, TPK_OPTS(predict, .batch_size = batch_size(self)),
                                 out->buffers, out->count)));
     return write_all(out);

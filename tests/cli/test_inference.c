@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "cli/fixtures.h"
+#include "support/models.h"
 
 #define PREDICT " --x x.npy --out out.npy "
 #define PREDICT_PAIR "predict pair.h5 --x x.npy --x x2.npy --out first.npy --out second.npy"
@@ -134,6 +135,13 @@ TEST(a_loss_that_is_not_finite_is_null_in_json) {
                         "{\"loss\": null}\n");
 }
 
+TEST(an_output_of_open_length_takes_that_of_the_data) {
+    const started_graph g = start_graph(TPK_ANY, TPK_SHAPE(TPK_ANY));
+    save_and_free(finish_model(g, tpk_dropout(g.graph, g.input, TPK_OPTS(dropout, .rate = 0.5))), "open.h5");
+    run(0, "predict open.h5" PREDICT);
+    assert_near(error_of("out.npy", inputs[0].data, 4), 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(predict_is_float32_on_any_cores_unless_told),
@@ -145,6 +153,7 @@ int main(void) {
         cmocka_unit_test(evaluate_reports_each_output),
         cmocka_unit_test(a_loss_that_is_not_finite_is_null_in_json),
         cmocka_unit_test(no_output_is_replaced_if_one_cannot_be_written),
+        cmocka_unit_test(an_output_of_open_length_takes_that_of_the_data),
     };
     return cmocka_run_group_tests(tests, enter_folder, leave_folder);
 }
