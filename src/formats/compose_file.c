@@ -70,14 +70,29 @@ static tpk_status compose_vars_groups(composer *self, const model_spec *model, k
     return TPK_OK;
 }
 
+/* Names the other Keras's file if that can hold the layers. */
+static const char *other_choice(const composer *self, const model_spec *model) {
+    const bool to_keras2 = self->target.keras == 3;
+    composer other = {
+        .builder = self->builder,
+        .target = {.container = to_keras2 ? CONTAINER_H5 : CONTAINER_KERAS, .keras = to_keras2 ? 2 : 3}};
+    tpk_check_merged_masks(&other.builder, model, other.target.keras, &other.refused);
+    tpk_compose_model(&other, model);
+    if (other.refused.count > 0 || other.builder.failed)
+        return "";
+    return to_keras2 ? " (save it as .h5, which is for Keras 2 by default)"
+                     : " (save it as .keras, for Keras 3)";
+}
+
 static tpk_status compose_configs(composer *self, const model_spec *model, const training_spec *training,
                                   keras_file *file) {
     tpk_check_merged_masks(&self->builder, model, self->target.keras, &self->refused);
     config *architecture = tpk_compose_model(self, model);
+    const char *advice = self->refused.count > 0 ? other_choice(self, model) : "";
     config *settings = training ? tpk_compose_training(self, model, training) : NULL;
     if (self->refused.count > 0)
-        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "Keras %d would compute this model differently:%s",
-                        self->target.keras, self->refused.text);
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "Keras %d would compute this model differently%s:%s",
+                        self->target.keras, advice, self->refused.text);
     if (self->target.container == CONTAINER_KERAS)
         tpk_config_set(&self->builder, architecture, "compile_config", settings);
     else if (settings)

@@ -106,10 +106,31 @@ static config *compose_keywords(composer *self, const model_spec *model, const l
     return keywords;
 }
 
+/* Keras 2 takes a mask only as truth values, for which we have no type of array. An input of bytes stands for
+ * them, unless it also holds ids. */
+static bool is_boolean_input(const model_spec *model, const layer_spec *input) {
+    bool is_mask = false, is_ids = false;
+    for (const layer_spec *layer = model->layers; layer < model->layers + model->layer_count; layer++)
+        for (const call_spec *call = layer->calls; call < layer->calls + layer->call_count; call++) {
+            is_mask |= call->arguments.has_mask &&
+                       &model->layers[call->inputs[call->input_count - 1].layer] == input;
+            is_ids |=
+                text_is(layer->class_name, "Embedding") && &model->layers[call->inputs[0].layer] == input;
+        }
+    return is_mask && !is_ids && is_input_layer(input) &&
+           text_is(tpk_config_get_string(input->options, "dtype"), "uint8");
+}
+
 static config *compose_node(composer *self, const model_spec *model, const layer_spec *layer,
                             const call_spec *call) {
     config_builder *builder = &self->builder;
     int count = call->input_count;
+    if (self->target.keras == 2 && call->arguments.has_mask && tpk_is_recurrent(layer) &&
+        !is_boolean_input(model, &model->layers[call->inputs[count - 1].layer]))
+        tpk_note(&self->refused,
+                 "layer \"%s\" is called with a mask of numbers, but Keras 2 needs truth values: a uint8 "
+                 "input of its own",
+                 layer->name);
     config *keywords = compose_keywords(self, model, layer, call, &count);
     config *tensors = compose_tensors(self, model, call->inputs, count);
     for (config *tensor = tensors && self->target.keras == 2 ? tensors->first : NULL; tensor;
@@ -199,16 +220,6 @@ static config *compose_stack(composer *self, const model_spec *model, config *se
     return object;
 }
 
-/* Keras 2 takes a mask only as truth values, for which we have no type of array. */
-static bool is_given_as_mask(const model_spec *model, const layer_spec *input) {
-    for (const layer_spec *layer = model->layers; layer < model->layers + model->layer_count; layer++)
-        for (const call_spec *call = layer->calls; call < layer->calls + layer->call_count; call++)
-            if (call->arguments.has_mask &&
-                &model->layers[call->inputs[call->input_count - 1].layer] == input)
-                return text_is(tpk_config_get_string(input->options, "dtype"), "uint8");
-    return false;
-}
-
 static config *compose_graph(composer *self, const model_spec *model, const char *name, bool trainable) {
     config_builder *builder = &self->builder;
     const bool stack = tpk_is_stack(model);
@@ -223,7 +234,7 @@ static config *compose_graph(composer *self, const model_spec *model, const char
         config *entry = tpk_config_append(layers, compose_layer(self, layer, trainable && layer->trainable));
         if (stack)
             continue;
-        if (is_input_layer(layer) && is_given_as_mask(model, layer))
+        if (is_boolean_input(model, layer))
             tpk_config_set(builder, tpk_config_find(entry, "config"), "dtype",
                            tpk_config_string(builder, "bool"));
         tpk_config_set(builder, entry, "name", tpk_config_string(builder, layer->name));

@@ -184,6 +184,45 @@ TEST(wrappers_made_in_c_come_back_from_each_format) {
     free(values);
 }
 
+/* A GRU on masked words, called again from its state: with the ids as its mask, with the words' own, or both.
+ */
+static tpk_model *masked_model(tpk_dtype dtype, bool own_mask, bool given_mask) {
+    tpk_graph *graph = tpk_graph_new(NULL);
+    tpk_node *ids = tpk_input(graph, TPK_OPTS(input, .shape = TPK_SHAPE(STEPS), .dtype = dtype));
+    tpk_node *words =
+        tpk_embedding(graph, ids, TPK_OPTS(embedding, .input_dim = 9, .output_dim = 2, .mask_zero = true));
+    const tpk_gru_options *cell = TPK_OPTS(gru, .units = 2);
+    tpk_node *x = tpk_gru(graph, words, cell);
+    tpk_layer *layer = tpk_node_layer(x);
+    if (given_mask)
+        x = tpk_call(graph, layer, TPK_NODES(words, x), TPK_OPTS(call, .mask = ids));
+    if (own_mask)
+        x = tpk_call(graph, layer, TPK_NODES(words, x), NULL);
+    return finish_model((started_graph){graph, ids}, x);
+}
+
+TEST(a_refused_save_names_the_file_that_works) {
+    char *folder = make_folder();
+    const path_text keras2 = join_path(folder, "model.h5"), keras3 = join_path(folder, "model.keras");
+    for (int bytes = 0; bytes < 2; bytes++) {
+        tpk_model *model = masked_model(bytes ? TPK_UINT8 : TPK_INT32, false, true);
+        assert_fails(tpk_model_save(model, keras2.text, NULL), TPK_ERROR_UNSUPPORTED, "truth values",
+                     "save it as .keras");
+        assert_ok(tpk_model_save(model, keras3.text, NULL));
+        tpk_model_free(model);
+    }
+    tpk_model *model = masked_model(TPK_INT32, true, false);
+    assert_fails(tpk_model_save(model, keras3.text, NULL), TPK_ERROR_UNSUPPORTED, "initial states",
+                 "save it as .h5");
+    assert_ok(tpk_model_save(model, keras2.text, NULL));
+    tpk_model_free(model);
+    model = masked_model(TPK_INT32, true, true);
+    assert_fails(tpk_model_save(model, keras2.text, NULL), TPK_ERROR_UNSUPPORTED, "differently:");
+    assert_fails(tpk_model_save(model, keras3.text, NULL), TPK_ERROR_UNSUPPORTED, "differently:");
+    tpk_model_free(model);
+    remove_folder(folder);
+}
+
 #define assert_refused(call, status, ...)                                         \
     do {                                                                          \
         const started_graph g = start_graph(TPK_ANY, TPK_SHAPE(STEPS, FEATURES)); \
@@ -228,6 +267,7 @@ int main(void) {
         cmocka_unit_test(case_16_recurrent_dropout_holds_across_time_and_not_across_rows_steps_or_inference),
         cmocka_unit_test(a_masked_sequence_of_any_length_gives_what_its_words_alone_give),
         cmocka_unit_test(wrappers_made_in_c_come_back_from_each_format),
+        cmocka_unit_test(a_refused_save_names_the_file_that_works),
         cmocka_unit_test(bad_options_and_states_are_refused_by_name),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
