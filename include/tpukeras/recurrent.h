@@ -48,7 +48,7 @@ TPK_API tpk_node *tpk_simple_rnn(tpk_graph *graph, tpk_node *x, const tpk_simple
 typedef struct tpk_bidirectional_options {
     size_t struct_size;
     const char *name;
-    const char *cell;                   /* "LSTM", "GRU" or "SimpleRNN"; the first by default. */
+    const char *cell;                   /* Required: "LSTM", "GRU" or "SimpleRNN". */
     const tpk_recurrent_options *layer; /* Required. */
     const char *merge_mode;             /* "concat", "sum", "mul", "ave", or "none" for two outputs. */
     /* By default the same again, in the other direction. One of your own must set go_backwards to the

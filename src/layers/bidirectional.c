@@ -13,7 +13,9 @@ typedef struct {
 } bidirectional_settings;
 
 static tpk_status find_cell(const char *name, cell_kind *cell) {
-    const layer_class *class = TPK_FIND_ROW(tpk_cell_classes, name ? name : "LSTM", "cell");
+    if (!name)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "it needs a cell: \"LSTM\", \"GRU\" or \"SimpleRNN\"");
+    const layer_class *class = TPK_FIND_ROW(tpk_cell_classes, name, "cell");
     *cell = class ? (cell_kind)(class - tpk_cell_classes) : CELL_LSTM;
     return class ? TPK_OK : TPK_ERROR_ARGUMENT;
 }

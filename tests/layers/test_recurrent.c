@@ -158,7 +158,7 @@ TEST(wrappers_made_in_c_come_back_from_each_format) {
     tpk_node *x = tpk_time_distributed(g.graph, g.input, TPK_OPTS(time_distributed, .model = inner));
     x = tpk_bidirectional(
         g.graph, x,
-        TPK_OPTS(bidirectional, .layer = TPK_OPTS(lstm, .units = UNITS), .merge_mode = "mul",
+        TPK_OPTS(bidirectional, .cell = "LSTM", .layer = TPK_OPTS(lstm, .units = UNITS), .merge_mode = "mul",
                  .backward_cell = "SimpleRNN",
                  .backward_layer = TPK_OPTS(simple_rnn, .units = UNITS, .go_backwards = true)));
     tpk_model *model = finish_model(g, x);
@@ -248,14 +248,20 @@ TEST(bad_options_and_states_are_refused_by_name) {
                 TPK_OPTS(gru, .units = 1, .initial_state = TPK_NODES(tpk_gru(g.graph, g.input, plain)))),
         TPK_ERROR_SHAPE, "(None, 1)", "(None, 4)");
     assert_refused(
-        tpk_gru(g.graph, tpk_bidirectional(g.graph, g.input, TPK_OPTS(bidirectional, .layer = plain)), plain),
+        tpk_gru(g.graph,
+                tpk_bidirectional(g.graph, g.input, TPK_OPTS(bidirectional, .cell = "LSTM", .layer = plain)),
+                plain),
         TPK_ERROR_SHAPE, "needs return_sequences");
+    assert_refused(tpk_bidirectional(g.graph, g.input, TPK_OPTS(bidirectional, .layer = plain)),
+                   TPK_ERROR_ARGUMENT, "needs a cell", "GRU");
     assert_refused(tpk_bidirectional(g.graph, g.input, NULL), TPK_ERROR_ARGUMENT, "needs a layer");
     assert_refused(
-        tpk_bidirectional(g.graph, g.input, TPK_OPTS(bidirectional, .layer = plain, .merge_mode = "max")),
+        tpk_bidirectional(g.graph, g.input,
+                          TPK_OPTS(bidirectional, .cell = "LSTM", .layer = plain, .merge_mode = "max")),
         TPK_ERROR_ARGUMENT, "\"max\"", "concat");
     assert_refused(
-        tpk_bidirectional(g.graph, g.input, TPK_OPTS(bidirectional, .layer = plain, .backward_layer = plain)),
+        tpk_bidirectional(g.graph, g.input,
+                          TPK_OPTS(bidirectional, .cell = "LSTM", .layer = plain, .backward_layer = plain)),
         TPK_ERROR_ARGUMENT, "go_backwards");
     assert_refused(tpk_time_distributed(g.graph, g.input, NULL), TPK_ERROR_ARGUMENT, "model is NULL");
 }

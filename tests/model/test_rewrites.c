@@ -78,9 +78,9 @@ TEST(one_loop_carries_rows_forward_and_back_with_masks_dropout_and_any_cell) {
         const tpk_recurrent_options *cell = TPK_OPTS(recurrent, .units = 4, .return_sequences = variant / 2);
         tpk_node *x = tpk_embedding(
             g.graph, g.input, TPK_OPTS(embedding, .input_dim = 9, .output_dim = 4, .mask_zero = variant % 2));
-        x = tpk_bidirectional(
-            g.graph, x,
-            TPK_OPTS(bidirectional, .layer = TPK_OPTS(lstm, .units = 4, .return_sequences = true)));
+        x = tpk_bidirectional(g.graph, x,
+                              TPK_OPTS(bidirectional, .cell = "LSTM",
+                                       .layer = TPK_OPTS(lstm, .units = 4, .return_sequences = true)));
         x = tpk_gru(g.graph, tpk_dropout(g.graph, x, TPK_OPTS(dropout, .rate = 0.5)), cell);
         tpk_model *model =
             finish_model(g, tpk_dense(g.graph, x, TPK_OPTS(dense, .units = 1, .activation = "sigmoid")));

@@ -17,7 +17,7 @@ static tpk_node *add_gru(tpk_graph *graph, tpk_node *x, int64_t units) {
 static tpk_node *add_bilstm(tpk_graph *graph, tpk_node *x, int64_t units) {
     for (int layer = 0; layer < 2; layer++) {
         const tpk_lstm_options *lstm = TPK_OPTS(lstm, .units = units, .return_sequences = layer == 0);
-        x = tpk_bidirectional(graph, x, TPK_OPTS(bidirectional, .layer = lstm));
+        x = tpk_bidirectional(graph, x, TPK_OPTS(bidirectional, .cell = "LSTM", .layer = lstm));
         x = tpk_dropout(graph, x, TPK_OPTS(dropout, .rate = 0.2));
     }
     return x;
