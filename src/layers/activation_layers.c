@@ -182,7 +182,14 @@ static const option_field softmax_fields[] = {
 
 static tpk_status build_softmax(const graph_call *call) {
     const tpk_softmax_options *self = call->layer->given;
-    return tpk_check_axes(&self->axis, &call->inputs[0]->shape);
+    const tpk_shape *shape = &call->inputs[0]->shape;
+    TPK_TRY(tpk_check_axes(&self->axis, shape));
+    bool is_lone = true;
+    for (int i = 0; i < self->axis.rank; i++)
+        is_lone &= shape->dims[(self->axis.dims[i] + shape->rank) % shape->rank] == 1;
+    if (is_lone)
+        tpk_warn_of_lone_softmax(call->layer);
+    return TPK_OK;
 }
 
 static ir_value *softmax_over(ir_value *x, const tpk_shape *axes) {

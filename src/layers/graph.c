@@ -52,6 +52,11 @@ tpk_status tpk_graph_status(const tpk_graph *graph) {
     return graph->status == TPK_OK ? TPK_OK : TPK_FAIL(graph->status, "%s", graph->message);
 }
 
+void tpk_warn_of_lone_softmax(const tpk_layer *layer) {
+    tpk_warn(false, "layer \"%s\" takes a softmax over an axis of size 1, which always gives 1; try sigmoid",
+             layer->name);
+}
+
 bool tpk_name_is_taken(const tpk_graph *graph, const char *name) {
     for (const tpk_layer *layer = graph->newest; layer; layer = layer->older)
         if (strcmp(layer->name, name) == 0)
@@ -179,7 +184,12 @@ static tpk_status build_call(tpk_layer *layer, tpk_nodes inputs, call_arguments 
     *first_output = call->outputs;
     if (count > 0)
         call->outputs->shape = copied[0]->shape;
-    return layer->class->build ? layer->class->build(call) : TPK_OK;
+    TPK_TRY(layer->class->build ? layer->class->build(call) : TPK_OK);
+    const char *activation = tpk_config_get_string(layer->options, "activation");
+    const tpk_shape *shape = &call->outputs->shape;
+    if (activation && strcmp(activation, "softmax") == 0 && shape->dims[shape->rank - 1] == 1)
+        tpk_warn_of_lone_softmax(layer);
+    return TPK_OK;
 }
 
 static tpk_node *fail_in(const tpk_layer *layer, tpk_status status) {

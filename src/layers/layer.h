@@ -120,6 +120,8 @@ tpk_node *tpk_call_with_options(tpk_layer *layer, tpk_nodes inputs, const tpk_ca
 /* Makes a layer and calls it without any. */
 tpk_node *tpk_add_layer(tpk_graph *graph, const layer_class *class, const void *options, tpk_nodes inputs);
 
+void tpk_warn_of_lone_softmax(const tpk_layer *layer);
+
 bool tpk_name_is_taken(const tpk_graph *graph, const char *name);
 
 /* Makes `status`, with this thread's message, the graph's error. Returns NULL. */

@@ -187,11 +187,19 @@ tpk_status tpk_choose_goals(const tpk_model *model, const tpk_compile_options *g
     return compiled->totals ? TPK_OK : TPK_OUT_OF_MEMORY();
 }
 
+bool tpk_takes_one_hot(const measure *self) {
+    return self && strcmp(self->class->name, "categorical_crossentropy") == 0;
+}
+
 void tpk_warn_of_activations(const tpk_model *model, const compilation *compiled) {
     for (int i = 0; compiled->goals && i < model->output_count; i++) {
         const measure *loss = compiled->goals[i].loss;
         const tpk_layer *last = model->outputs[i]->layer;
         const char *activation = tpk_config_get_string(last->options, "activation");
+        if (tpk_takes_one_hot(loss) && units_of(&model->outputs[i]->shape) == 1)
+            tpk_warn(false,
+                     "%s needs several classes, but the output \"%s\" has 1 unit; try binary_crossentropy",
+                     loss->class->name, last->name);
         if (!loss || !activation || loss->class->target == TARGET_VALUES || loss->options.function)
             continue;
         if (!loss->options.from_logits && strcmp(activation, "linear") == 0)

@@ -58,4 +58,6 @@ static inline bool takes_classes(const measure *self) {
     return self && self->class->target == TARGET_CLASSES;
 }
 
+bool tpk_takes_one_hot(const measure *self);
+
 #endif

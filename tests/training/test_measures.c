@@ -451,6 +451,22 @@ TEST(no_loss_or_metric_parts_the_forward_pass_from_the_backward) {
     }
 }
 
+TEST(a_single_class_gives_warnings) {
+    for (int64_t units = 1; units <= 2; units++) {
+        const char *warnings = capture_warnings();
+        const started_graph g = start_graph(TPK_ANY, TPK_SHAPE(3));
+        tpk_node *x = tpk_dense(g.graph, g.input, TPK_OPTS(dense, .units = units, .activation = "softmax"));
+        tpk_model *model = finish_model(g, tpk_softmax(g.graph, x, NULL));
+        COMPILE(model, 0, .loss = "categorical_crossentropy");
+        if (units == 1)
+            assert_contains(warnings, "\"dense\" takes a softmax", "\"softmax\" takes a softmax",
+                            "has 1 unit");
+        else
+            assert_string_equal(warnings, "");
+        tpk_model_free(model);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(losses_are_weighted_means_and_metrics_plain_ones),
@@ -474,6 +490,7 @@ int main(void) {
         cmocka_unit_test(no_loss_or_metric_parts_the_forward_pass_from_the_backward),
         cmocka_unit_test(a_users_loss_may_take_class_numbers_and_its_faults_are_named),
         cmocka_unit_test(counts_by_threshold_follow_a_recurrent_model_on_any_threads),
+        cmocka_unit_test(a_single_class_gives_warnings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
