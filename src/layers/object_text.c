@@ -53,16 +53,17 @@ static config *parse_number(config_builder *builder, const char **at) {
     return whole ? tpk_config_integer(builder, (int64_t)number) : tpk_config_real(builder, number);
 }
 
-/* A number, a word with or without quotes, or a list of numbers. NULL if it is none. */
+/* A number, a word with or without quotes, or a list or tuple of numbers. NULL if it is none. */
 static config *parse_value(config_builder *builder, const char **at) {
-    if (skip(at, '[')) {
+    const char closing = (char)(skip(at, '[') ? ']' : skip(at, '(') ? ')' : '\0');
+    if (closing) {
         config *list = tpk_config_new(builder, CONFIG_LIST);
         do {
             *at += strspn(*at, SPACES);
             if (!tpk_config_append(list, parse_number(builder, at)))
                 return NULL;
-        } while (skip(at, ','));
-        return skip(at, ']') ? list : NULL;
+        } while (skip(at, ',') && (*at)[strspn(*at, SPACES)] != closing);
+        return skip(at, closing) ? list : NULL;
     }
     if (**at && strchr("+-.0123456789", **at))
         return parse_number(builder, at);
@@ -90,21 +91,45 @@ static tpk_status parse_argument(config_builder *builder, const object_class *cl
     for (int i = 0; class->parameters[i]; i++)
         if (named ? is_word(*at, length, class->parameters[i]) : i == position)
             key = class->parameters[i];
+    /* Keras 2 also calls the factor of l1 and of l2 "l". */
+    if (named && is_word(*at, length, "l") && class->parameters[0] &&
+        strcmp(class->name, class->parameters[0]) == 0)
+        key = class->parameters[0];
+    if (!key && named) {
+        char problem[96];
+        snprintf(problem, sizeof problem, "it has no argument \"%.*s\"", length < 64 ? (int)length : 64, *at);
+        return refuse_argument(class, problem);
+    }
     if (!key || tpk_config_get(arguments, key))
-        return refuse_argument(
-            class, key     ? "an argument is given twice"
-                   : named ? "an argument has an unknown name"
-                           : "there are too many arguments (a number takes a point, not a comma)");
+        return refuse_argument(class,
+                               key ? "an argument is given twice"
+                                   : "there are too many arguments (a number takes a point, not a comma)");
     *at = named ? after : *at;
-    if (tpk_config_set(builder, arguments, key, parse_value(builder, at)))
+    config *value = parse_value(builder, at);
+    if (value && strcmp(key, "seed") == 0 && value->kind != CONFIG_INTEGER) {
+        if (!value->string || strcmp(value->string, "None") != 0)
+            return refuse_argument(class, "the seed must be an integer");
+        value = tpk_config_new(builder, CONFIG_NULL);
+    }
+    if (tpk_config_set(builder, arguments, key, value))
         return TPK_OK;
     return builder->failed ? TPK_OUT_OF_MEMORY() : refuse_argument(class, "an argument has no value");
+}
+
+/* Passes Python's modules, as in "keras.initializers.HeNormal". */
+static const char *after_modules(const char *at) {
+    static const char *const modules[] = {"tf.",           "tensorflow.",   "tf_keras.",   "keras.",
+                                          "initializers.", "regularizers.", "constraints."};
+    for (size_t i = 0; i < sizeof modules / sizeof *modules; i++)
+        if (strncmp(at, modules[i], strlen(modules[i])) == 0)
+            at += strlen(modules[i]);
+    return at;
 }
 
 tpk_status tpk_parse_object(config_builder *builder, const object_class *classes, const char *text,
                             config **object) {
     const object_class *class = NULL;
-    const char *at = text + strspn(text, SPACES);
+    const char *at = after_modules(text + strspn(text, SPACES));
     TPK_TRY(find_class(classes, at, strspn(at, WORD), &class));
     at += strspn(at, WORD);
     *object = tpk_config_new(builder, CONFIG_OBJECT);

@@ -127,11 +127,13 @@ static tpk_status check_pieces(tpk_numbers boundaries, tpk_numbers values) {
 tpk_status tpk_read_schedule(const tpk_schedule_options *options, arena *memory, rate_schedule *made) {
     tpk_schedule_options *own = &made->options;
     TPK_TRY(tpk_read_options(own, sizeof *own, options, "tpk_schedule_options"));
-    made->class = TPK_FIND_ROW(classes,
-                               own->name       ? own->name
-                               : own->function ? "function"
-                                               : "constant",
-                               "schedule");
+    const schedule_class *from_keras = tpk_find_keras_schedule(own->name);
+    made->class = from_keras ? from_keras
+                             : TPK_FIND_ROW(classes,
+                                            own->name       ? own->name
+                                            : own->function ? "function"
+                                                            : "constant",
+                                            "schedule");
     if (!made->class)
         return TPK_ERROR_ARGUMENT;
     own->struct_size = sizeof *own;

@@ -175,9 +175,14 @@ TEST(each_random_initializer_has_the_moments_of_its_distribution) {
 }
 
 TEST(text_may_be_spelled_as_in_python) {
-    static const char *const spellings[] = {
-        "constant(0.25)",  "Constant(value=.25)", " CONSTANT ( Value = +2.5E-1 ) \r\n",
-        "constant(25e-2)", "identity(gain=0.25)", "random_uniform(0.25, maxval=0.25)"};
+    static const char *const spellings[] = {"constant(0.25)",
+                                            "Constant(value=.25)",
+                                            " CONSTANT ( Value = +2.5E-1 ) \r\n",
+                                            "constant(25e-2)",
+                                            "identity(gain=0.25)",
+                                            "random_uniform(0.25, maxval=0.25)",
+                                            "keras.initializers.RandomUniform(0.25, 0.25, seed=7)",
+                                            "uniform(0.25, 0.25, seed=None)"};
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
         tpk_model *model = dense_from(spellings[i]);
         assert_near(weight_values(model, 0)[FAN_OUT + 1], 0.25, 0);
@@ -211,6 +216,8 @@ TEST(regularizers_and_constraints_take_their_arguments_from_text) {
         {"l1", "max_norm", 0.07, {1.2, -1.6}},
         {"L1L2(l2=2, l1=0.5)", "max_norm(3.5, axis=1)", 53.5, {3, -3.5}},
         {"l1_l2(1)", "UnitNorm(axis=[0, 1])", 7, {0.6, -0.8}},
+        {"regularizers.l2(l=2)", "tf.keras.constraints.UnitNorm(axis=(0, 1))", 50, {0.6, -0.8}},
+        {"l1(l=2)", "max_norm(3.5, axis=(1,))", 14, {3, -3.5}},
         {"l2()", "min_max_norm(10, 20, 0.5)", 0.25, {4.5, -6}},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -233,7 +240,10 @@ TEST(bad_text_is_refused_with_the_option_and_the_fault) {
         {.regularizer = "l2(0,01)", .message = "a number takes a point"},
         {.regularizer = "l2(1e-4", .message = "')' is missing; the form is l2(l2)"},
         {.regularizer = "l2(1e-4) l1", .message = "there is text after it"},
-        {.regularizer = "l2(lambda=1)", .message = "unknown name"},
+        {.regularizer = "l2(lambda=1)", .message = "no argument \"lambda\"; the form is l2(l2)"},
+        {.regularizer = "l1_l2(l=1)", .message = "no argument \"l\""},
+        {"zeros(seed=1)", .message = "no argument \"seed\""},
+        {"he_normal(seed=0.5)", .message = "seed must be an integer"},
         {.regularizer = "l1_l2(1, l1=2)", .message = "given twice"},
         {.regularizer = "l2(l2=)", .message = "has no value"},
         {.regularizer = "l2(small)", .message = "must be a finite number"},

@@ -41,7 +41,7 @@ TEST(each_schedule_gives_its_rates_scaled_by_the_replicas_before_and_after_savin
     } cases[] = {
         {NULL, 2, {2, 2, 2, 2, 2, 2}, false},
         {TPK_OPTS(schedule, .warmup_steps = 4), 2, {0, 0.5, 1, 1.5, 2, 2}, false},
-        {TPK_OPTS(schedule, .name = "exponential_decay", .decay_steps = 2, .decay_rate = TPK_SET(0.25)),
+        {TPK_OPTS(schedule, .name = "ExponentialDecay", .decay_steps = 2, .decay_rate = TPK_SET(0.25)),
          8,
          {8, 4, 2, 1, 0.5, 0.25},
          false},
