@@ -162,7 +162,9 @@ static tpk_status build_call(tpk_layer *layer, tpk_nodes inputs, call_arguments 
         copied[i] = inputs.items[i];
         if (!copied[i] || copied[i]->layer->graph != graph)
             return TPK_FAIL(TPK_ERROR_ARGUMENT, "its input is %s",
-                            copied[i] ? "a node of another graph" : "NULL");
+                            copied[i] ? "a node of another graph"
+                                      : "NULL, as tpk_node_output gives for an output that a layer lacks, "
+                                        "such as a state without return_state");
     }
     *call = (graph_call){.layer = layer,
                          .id = graph->call_count++,

@@ -68,6 +68,14 @@ static tpk_status save_to(const checkpoint *self, tpk_model *model, const char *
                                          : tpk_model_save(model, path, NULL);
 }
 
+/* Puts the user's path in place of the trial's in the last error. */
+static tpk_status fail_as(tpk_status status, const char *trial, const char *path) {
+    const char *message = tpk_last_error(), *found = strstr(message, trial);
+    if (!found)
+        return TPK_FAIL(status, "cannot save %s: %s", path, message);
+    return TPK_FAIL(status, "%.*s%s%s", (int)(found - message), message, path, found + strlen(trial));
+}
+
 /* Saves under another name, in the nearest folder that exists. That finds whatever would refuse a later save:
  * the folder, the ending, or a model that the format cannot express. */
 static tpk_status try_saving(const checkpoint *self, tpk_model *model, const char *path) {
@@ -91,7 +99,7 @@ static tpk_status try_saving(const checkpoint *self, tpk_model *model, const cha
              (long)getpid(), serial++, slash ? slash + 1 : ending);
     const tpk_status status = save_to(self, model, trial);
     if (status != TPK_OK)
-        return TPK_FAIL(status, "a trial save for %s failed: %s", path, tpk_last_error());
+        return fail_as(status, trial, path);
     unlink(trial);
     return TPK_OK;
 }

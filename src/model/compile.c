@@ -190,8 +190,10 @@ tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind) {
                         "the model has no loss: compile it with one before training or evaluating");
     TPK_TRY(check_options(model, kind));
     if (kind == TPK_STEP_TRAIN && compiled->optimizer_problem)
-        return TPK_FAIL(TPK_ERROR_STATE, "the model needs another optimizer than its file's: %s",
-                        compiled->optimizer_problem);
+        return TPK_FAIL(
+            TPK_ERROR_STATE,
+            "compile the model with an optimizer before training; its file gives none that can be used: %s",
+            compiled->optimizer_problem);
     return follow_freezing(model, kind);
 }
 

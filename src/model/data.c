@@ -99,6 +99,11 @@ static tpk_status check_target(const tpk_model *model, const checked_data *data,
     if (status == TPK_ERROR_SHAPE && takes_classes(reader) && tpk_shape_fits(&y->shape, shape))
         tpk_set_error("%s; %s takes the number of each class, not a one-hot row", tpk_last_error(),
                       reader->options.name);
+    expected.dims[expected.rank - 1] = 1;
+    if (status == TPK_ERROR_SHAPE && tpk_takes_one_hot(reader) && units_of(shape) > 1 &&
+        (y->shape.rank == expected.rank - 1 || tpk_shape_fits(&y->shape, &expected)))
+        tpk_set_error("%s; for the numbers of classes, use sparse_categorical_crossentropy",
+                      tpk_last_error());
     TPK_TRY(status);
     warn_of_improper_targets(model, y, output, verbose);
     return takes_classes(reader) ? check_labels(y, node, units_of(shape), reader) : TPK_OK;

@@ -123,7 +123,7 @@ TEST(nulls_and_nodes_of_other_graphs_are_refused) {
                    "another graph");
     g = flat_graph();
     assert_refused(g, tpk_dense(g.graph, NULL, TPK_OPTS(dense, .units = 1)), TPK_ERROR_ARGUMENT,
-                   "input is NULL");
+                   "input is NULL", "return_state");
     g = flat_graph();
     assert_refused(g, tpk_call(g.graph, NULL, TPK_NODES(g.input), NULL), TPK_ERROR_ARGUMENT, "needs a layer");
     g = flat_graph();

@@ -320,7 +320,7 @@ TEST(a_path_that_cannot_be_written_is_refused_before_the_first_step) {
     } checkpoints[] = {
         {"file/a.keras", "Not a directory", TPK_ERROR_IO, 0},
         {".", "not a regular file", TPK_ERROR_IO, 0},
-        {"new/a.ckpt", "does not end with", TPK_ERROR_ARGUMENT, 0},
+        {"new/a.ckpt", "new/a.ckpt does not end with", TPK_ERROR_ARGUMENT, 0},
         {"{accuracy}.keras", "no \"accuracy\" in the logs, which have loss, val_loss", TPK_ERROR_ARGUMENT, 0},
         {"{batch}.keras", "no \"batch\"", TPK_ERROR_ARGUMENT, 0},
         {"{val_loss}.keras", "not every epoch", TPK_ERROR_ARGUMENT, 0},

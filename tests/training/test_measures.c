@@ -467,6 +467,18 @@ TEST(a_single_class_gives_warnings) {
     }
 }
 
+TEST(numbers_of_classes_suggest_the_sparse_loss) {
+    const float x[2][3] = {{0}}, y[2] = {0, 2};
+    const tpk_array rows = TPK_ARRAY(x, TPK_FLOAT32, 2, 3),
+                    labels[] = {TPK_ARRAY(y, TPK_FLOAT32, 2), *COLUMN(y, 2)};
+    tpk_model *model = identity_model(TPK_SHAPE(3), "softmax", false);
+    COMPILE(model, 0, .loss = "categorical_crossentropy");
+    for (size_t i = 0; i < TPK_COUNT(labels); i++)
+        assert_fails(tpk_model_fit(model, TPK_DATA(.x = &rows, .y = &labels[i]), NULL, NULL), TPK_ERROR_SHAPE,
+                     "use sparse_categorical_crossentropy");
+    tpk_model_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(losses_are_weighted_means_and_metrics_plain_ones),
@@ -491,6 +503,7 @@ int main(void) {
         cmocka_unit_test(a_users_loss_may_take_class_numbers_and_its_faults_are_named),
         cmocka_unit_test(counts_by_threshold_follow_a_recurrent_model_on_any_threads),
         cmocka_unit_test(a_single_class_gives_warnings),
+        cmocka_unit_test(numbers_of_classes_suggest_the_sparse_loss),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
