@@ -15,7 +15,7 @@
 
 /* Runs the batch forward and backward on each replica. Layers update their own state, such as moving
  * statistics, and the trained weights stay as they are. `logs` is as for tpk_model_train_on_batch. A loss
- * that is not finite gives TPK_ERROR_NUMERIC and changes nothing. */
+ * that is not finite gives TPK_ERROR_NUMERIC; the weights stay, and no gradients are left to apply. */
 TPK_API tpk_status tpk_model_compute_gradients(tpk_model *model, const tpk_data *data, tpk_logs **logs);
 
 /* Views one replica's gradient, until the next are computed. It is that of the replica's rows' part in the

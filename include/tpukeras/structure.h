@@ -36,7 +36,9 @@ TPK_API tpk_model *tpk_layer_model(const tpk_layer *layer);
 TPK_API int64_t tpk_layer_count_params(const tpk_layer *layer);
 
 /* A frozen layer's weights are not trained, and their gradients are not computed. Freezing a nested model
- * freezes all its layers. The change counts from the next step on, with no need to compile again. */
+ * freezes all its layers. The change counts from the next step on, with no need to compile again. But
+ * the optimizer counts steps for all weights, so Adam's first steps for a layer that is thawed late lack
+ * their bias correction and are several times too large: compile with a new optimizer then, as in Keras. */
 TPK_API bool tpk_layer_trainable(const tpk_layer *layer);
 TPK_API tpk_status tpk_layer_set_trainable(tpk_layer *layer, bool trainable);
 

@@ -68,8 +68,7 @@ TPK_API tpk_tensor *tpk_tensor_max(const tpk_tensor *x, int axis, bool keepdims)
 TPK_API tpk_tensor *tpk_tensor_min(const tpk_tensor *x, int axis, bool keepdims);
 
 /* (..., k) times a matrix (k, n) without a batch gives (..., n). Otherwise (..., m, k) times (..., k, n)
- * gives
- * (..., m, n), and the leading dimensions broadcast. It has the model's precision, as Dense does. */
+ * gives (..., m, n), and the leading dimensions broadcast. It has the model's precision, as Dense does. */
 TPK_API tpk_tensor *tpk_tensor_matmul(const tpk_tensor *a, const tpk_tensor *b);
 
 /* The shape of a batch starts with TPK_ANY. One other size may be TPK_ANY too, and is worked out. */
@@ -100,6 +99,9 @@ typedef struct tpk_custom_options {
     const char *class_name;
     size_t output_count; /* 1 */
     const char *activity_regularizer;
+    /* 480. The stand-ins for an open size are this and half of it. Lower it if the function slices a table of
+     * fewer places, or choose one whose half has the divisors that a reshape needs. */
+    int64_t open_size;
     bool supports_masking; /* The first output has the first input's mask. */
     uint8_t reserved[7];
 } tpk_custom_options;

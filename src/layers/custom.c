@@ -171,13 +171,15 @@ static void trace(const layer_call *traced) {
 }
 
 /* A call is tried with two sizes in place of those that are open, and an output's size is open if it follows
- * them. They have many divisors, for a layer that reshapes. */
+ * them. By default they have many divisors, for a layer that reshapes. */
+enum { DEFAULT_OPEN_SIZE = 480 };
+
 typedef struct {
-    int64_t open_size;
+    int64_t divisor;
     bool training;
 } trial;
 
-static const trial trials[] = {{240, true}, {480, false}};
+static const trial trials[] = {{2, true}, {1, false}};
 
 static ir_value *stand_in(ir_graph *graph, tpk_shape shape, int64_t open_size) {
     for (int i = 1; i < shape.rank; i++)
@@ -211,8 +213,10 @@ static tpk_status try_call(const graph_call *call, const trial *how, ir_module *
                                .output_masks = tpk_ir_value_list(module, call->output_count)};
     if (!inputs || !traced.masks || !traced.outputs || !traced.output_masks)
         return module->status;
+    const int64_t asked = options_of(call->layer)->open_size;
     for (int i = 0; i < call->own_inputs; i++)
-        inputs[i] = stand_in(graph, call->inputs[i]->shape, how->open_size);
+        inputs[i] =
+            stand_in(graph, call->inputs[i]->shape, (asked ? asked : DEFAULT_OPEN_SIZE) / how->divisor);
     TPK_TRY(module->status);
     run(&(tpk_custom_call){&traced, call});
     TPK_TRY(module->status);
@@ -243,6 +247,9 @@ static tpk_status write_mark(config_builder *builder, void *options, config **va
     if (given->output_count > MAX_CALL_INPUTS)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "output_count is %zu; it may be up to %d", given->output_count,
                         MAX_CALL_INPUTS);
+    if (given->open_size != 0 && (given->open_size < 2 || given->open_size > INT32_MAX))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "open_size is %lld; it must be from 2 to %d",
+                        (long long)given->open_size, INT32_MAX);
     *value = tpk_config_bool(builder, true);
     return TPK_OK;
 }

@@ -85,6 +85,7 @@ struct tpk_graph {
     arena memory;
     int holders;
     uint64_t seed;
+    _Atomic uint32_t random_steps; /* How many steps, of all its models, have drawn random numbers. */
     tpk_layer *newest;
     int layer_count, call_count, node_count, weight_count;
     tpk_status status;

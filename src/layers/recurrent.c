@@ -96,7 +96,11 @@ static tpk_status declare_states(tpk_layer *layer, const direction *self, const 
         return TPK_OUT_OF_MEMORY();
     for (; layer->state_count < self->first_state + state_count(self->cell); layer->state_count++)
         layer->states[layer->state_count].count = state->dims[0] * state->dims[1];
-    return TPK_OK;
+    const int64_t rows = layer->states[self->first_state].count / state->dims[1];
+    return rows == state->dims[0]
+               ? TPK_OK
+               : TPK_FAIL(TPK_ERROR_SHAPE, "it keeps a state for each of %lld rows, but this input has %lld",
+                          (long long)rows, (long long)state->dims[0]);
 }
 
 tpk_status tpk_build_direction(const graph_call *call, const direction *self, tpk_shape *output,

@@ -157,6 +157,14 @@ static tpk_status check_options(const tpk_model *model, tpk_step kind) {
     return TPK_OK;
 }
 
+/* It belongs to an update that the weight will miss. */
+static void drop_pending_gradient(const tpk_model *model, int index) {
+    float *pending = model->compiled->slots[index][SLOT_PENDING];
+    if (pending)
+        model->compiled->host.kernels->fill(pending, 0,
+                                            tpk_shape_elements(&model->weights[index].weight->shape));
+}
+
 /* Drops the programs if a layer has been frozen or thawed since they were built. Beside the updates, that
  * decides which regularizers count and whether BatchNormalization uses the batch. */
 static tpk_status follow_freezing(const tpk_model *model, tpk_step kind) {
@@ -165,6 +173,8 @@ static tpk_status follow_freezing(const tpk_model *model, tpk_step kind) {
     for (int i = 0; i < model->weight_count; i++) {
         any |= is_trained(&model->weights[i]);
         changed |= compiled->frozen[i] != model->weights[i].layer->frozen;
+        if (!compiled->frozen[i] && model->weights[i].layer->frozen)
+            drop_pending_gradient(model, i);
         compiled->frozen[i] = model->weights[i].layer->frozen;
     }
     if (changed) {
@@ -214,7 +224,8 @@ tpk_status tpk_find_slot(const tpk_model *model, int weight_index, int kind, flo
 
 tpk_status tpk_model_set_learning_rate(tpk_model *model, double learning_rate) {
     TPK_TRY(check_model(model, __func__));
-    TPK_TRY(tpk_require_compiled(model, TPK_STEP_TRAIN));
+    if (!model->compiled || !model->compiled->goals || model->compiled->optimizer_problem)
+        return tpk_require_compiled(model, TPK_STEP_TRAIN);
     optimizer *updater = &model->compiled->optimizer;
     TPK_TRY(tpk_check_range(learning_rate, RANGE_NOT_NEGATIVE, updater->class->class_name, "learning_rate"));
     if (!tpk_schedule_is_constant(updater->schedule))

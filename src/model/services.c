@@ -5,7 +5,7 @@
 #include "model/tracer.h"
 
 static tpk_status bind_key(const binding *at, const void **address) {
-    const uint64_t seed = at->model->graph->seed, step = at->model->random_steps;
+    const uint64_t seed = at->model->graph->seed, step = at->model->graph->random_steps;
     const uint32_t words[RANDOM_KEY_WORDS] = {(uint32_t)seed, (uint32_t)(seed >> 32U), (uint32_t)step};
     *address = memcpy(at->staging, words, sizeof words);
     return TPK_OK;
@@ -53,7 +53,7 @@ static tpk_status bind_state(const binding *at, const void **address) {
     if (count != state->count)
         return TPK_FAIL(TPK_ERROR_SHAPE,
                         "layer \"%s\" keeps a state for each of %lld rows, so that must be the global batch "
-                        "size, not %lld",
+                        "size, not %lld, and divide by the cores",
                         ((const tpk_layer *)at->subject)->name,
                         (long long)(state->count * at->padded_rows / count), (long long)at->padded_rows);
     *address = state->values;
@@ -63,6 +63,9 @@ static tpk_status bind_state(const binding *at, const void **address) {
 /* A layer that is called twice in a step goes on from where its first call ended. */
 static ir_value *state(const layer_call *call, int index, ir_type type, ir_value *next) {
     tracer *self = call->tracer;
+    if (fold_of(&type) != 1)
+        tpk_ir_fail(self->graph->module, TPK_ERROR_UNSUPPORTED,
+                    "it is stateful, so it cannot be inside TimeDistributed");
     ir_value *kept =
         tpk_trace_parameter(self, call->layer->name, "state", type, SCOPE_REPLICA,
                             (parameter_source){bind_state, .subject = call->layer, .index = index});

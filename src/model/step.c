@@ -130,7 +130,8 @@ static tpk_status bind_step(tpk_model *model, compiled_step *self, const checked
 
 static void count_step(tpk_model *model, const compiled_step *self) {
     const ir_graph *graph = self->program.per_core;
-    model->random_steps += self->draws;
+    if (self->draws)
+        model->graph->random_steps++;
     for (int i = 0; i < graph->output_count; i++)
         if (graph->outputs[i].updates != UPDATES_NOTHING && graph->outputs[i].updates < model->weight_count)
             model->weights[graph->outputs[i].updates].weight->version++;
@@ -172,9 +173,10 @@ static tpk_status check_finite(const compiled_step *self) {
     if (scalar_result(self, self->tally_count + OUTPUT_IS_FINITE) != 0)
         return TPK_OK;
     return TPK_FAIL(TPK_ERROR_NUMERIC, "%s, so the weights were left as they were before this step",
-                    isnan(loss)   ? "the loss is NaN"
-                    : isinf(loss) ? "the loss is infinite"
-                                  : "a gradient is not finite, or too large to square");
+                    isnan(loss) ? "the loss is NaN"
+                    : isinf(loss)
+                        ? "the loss is infinite"
+                        : "a gradient is not finite or too large to square, or a moving statistic overflows");
 }
 
 static void add_to_totals(const compiled_step *self, double *totals) {

@@ -1,6 +1,7 @@
 /* Tracing a step. */
 #include "model/trace.h"
 
+#include "layers/axes.h"
 #include "model/shapes.h"
 #include "passes/passes.h"
 #include "training/update.h"
@@ -97,13 +98,14 @@ static ir_value *trace_training(tracer *self, step_part part, traced_loss loss) 
             tpk_trace_parameter(self, self->model->weights[index].name, "gradient", trained.values[i]->type,
                                 SCOPE_STEP, (parameter_source){bind_gradient, .index = index});
     }
-    /* Only the mean's gradient is used. Its value would be fused with that gradient's scalars, so that the
-     * backward pass would wait for the sum over all rows, and no row group could go forward and back. */
     ir_value *total =
         loss.sum_count > 0 ? loss.sums[0] : tpk_ir_constant(self->graph, (ir_type){.rank = 0}, 0);
     for (int i = 1; i < loss.sum_count; i++)
         total = tpk_ir_add(total, loss.sums[i]);
     ir_value *finite = tpk_ir_all_finite(total, 0);
+    for (int i = 0; i < self->update_count; i++) /* So far the layers' own, such as moving statistics. */
+        if (!is_batched(&self->updates[i].next->type))
+            finite = tpk_ir_select(finite, tpk_ir_all_finite(self->updates[i].next, 0), finite);
     if (part != GRADIENT_PART)
         finite = tpk_ir_select(finite, trace_updates(self, trained), finite);
     tpk_ir_output(self->graph, total, UPDATES_NOTHING);
@@ -113,12 +115,27 @@ static ir_value *trace_training(tracer *self, step_part part, traced_loss loss) 
     return finite;
 }
 
+/* The caller's buffers and targets were checked against these shapes, which are those of a prediction. */
+static void check_outputs(const tracer *self, const model_shapes *shapes) {
+    ir_module *module = self->graph->module;
+    for (int i = 0; module->status == TPK_OK && i < self->model->output_count; i++) {
+        const tpk_shape shape = tpk_shape_of_type(&self->outputs[i]->type);
+        if (!tpk_shape_fits(&shape, &shapes->outputs[i]))
+            tpk_ir_fail(module, TPK_ERROR_SHAPE,
+                        "the output \"%s\" has the shape %s in this step, but %s otherwise",
+                        self->model->outputs[i]->layer->name, tpk_shape_text(&shape).text,
+                        tpk_shape_text(&shapes->outputs[i]).text);
+    }
+}
+
 traced_step tpk_trace_step(const tpk_model *model, tpk_step kind, step_part part, const model_shapes *shapes,
                            int64_t rows, ir_module *module) {
     traced_step made = {tpk_tracer_begin(model, kind, rows, module), 0};
     tracer *self = &made.tracer;
-    if (part != UPDATE_PART)
+    if (part != UPDATE_PART) {
         tpk_trace_layers(self, shapes->inputs);
+        check_outputs(self, shapes);
+    }
     if (module->status != TPK_OK)
         return made;
     traced_loss loss = {.sum_count = 0};

@@ -136,6 +136,16 @@ static void add_to_loss(traced_loss *loss, ir_value *sum, ir_value *count, doubl
     loss->sums[loss->sum_count++] = sum;
 }
 
+/* The loss's own formula has no value for the class that the loss ignores, so as a metric it ignores it too.
+ */
+static measure as_traced(const compilation *compiled, const term *own) {
+    const measure *loss = compiled->goals[own->output].loss;
+    measure traced = own->measure;
+    if (loss && loss->class == traced.class && !traced.options.ignore_class.is_set)
+        traced.options.ignore_class = loss->options.ignore_class;
+    return traced;
+}
+
 traced_loss tpk_trace_goals(tracer *self) {
     const compilation *compiled = self->model->compiled;
     traced_loss loss = {NULL, tpk_ir_value_list(self->graph->module, FIRST_TERM_TOTAL + compiled->term_count),
@@ -152,7 +162,8 @@ traced_loss tpk_trace_goals(tracer *self) {
             add_to_loss(&loss, first[i], rows, 1);
     }
     for (const term *own = compiled->terms; own < compiled->terms + compiled->term_count; own++) {
-        const tally counted = tpk_trace_tally(&own->measure, measure_output(self, own), own->is_loss);
+        const measure chosen = as_traced(compiled, own);
+        const tally counted = tpk_trace_tally(&chosen, measure_output(self, own), own->is_loss);
         tpk_ir_output(self->graph, counted.sums, UPDATES_NOTHING);
         if (counted.divisor)
             tpk_ir_output(self->graph, counted.divisor, UPDATES_NOTHING);

@@ -3,7 +3,6 @@
 
 #include <math.h>
 #include <stdatomic.h>
-#include <string.h>
 
 #include "base/array.h"
 
@@ -71,12 +70,11 @@ static void feed_piece(void *context, int64_t piece, int thread) {
                   end = min64(first + feed->rows_per_piece, feed->padded_rows);
     for (int64_t i = first; i < end; i++) {
         void *row = feed->staging + i * feed->width * IR_ELEMENT_BYTES;
-        if (i >= feed->rows.count)
-            memset(row, 0, (size_t)feed->width * IR_ELEMENT_BYTES);
-        else if (feed->element == IR_I32)
-            tpk_to_int32(row, row_address(feed, i), feed->array->dtype, feed->width);
+        const char *source = row_address(feed, min64(i, feed->rows.count - 1));
+        if (feed->element == IR_I32)
+            tpk_to_int32(row, source, feed->array->dtype, feed->width);
         else
-            tpk_to_float32(row, row_address(feed, i), feed->array->dtype, feed->width);
+            tpk_to_float32(row, source, feed->array->dtype, feed->width);
     }
 }
 

@@ -20,8 +20,9 @@ typedef struct {
     int64_t first, count;
 } row_selection;
 
-/* Gives the selected rows as `element`s, followed by rows of zeros up to `padded_rows`. Returns the array's
- * own memory if that is already so, and otherwise fills and returns `staging`. */
+/* Gives the selected rows, at least one, as `element`s. Copies of the last follow up to `padded_rows`: a
+ * layer may have no finite gradient at a row of zeros. Returns the array's own memory if that is already so,
+ * and otherwise fills and returns `staging`. */
 const void *tpk_feed_rows(thread_pool *pool, const tpk_array *array, row_selection rows, int64_t padded_rows,
                           ir_element element, void *staging);
 

@@ -49,8 +49,8 @@ static ir_value *clip_and_check(const optimizer *self, updated_weight *weights, 
     const tpk_optimizer_options *options = &self->options;
     if (options->global_clipnorm > 0)
         return clip_norm(weights, count, options->global_clipnorm);
-    /* An infinite mean square would stop its weight for good, without a sign. */
-    const unsigned squared = self->slots[SLOT_VELOCITY].name && options->clipvalue == 0 ? FINITE_SQUARES : 0;
+    /* An infinite mean square would stop its weight for good, and a plain step of that size may overflow. */
+    const unsigned squared = options->clipvalue == 0 ? FINITE_SQUARES : 0;
     ir_value *finite = NULL;
     for (updated_weight *own = weights; own < weights + count; own++) {
         finite = both(finite, options->clipnorm > 0 ? clip_norm(own, 1, options->clipnorm)

@@ -276,6 +276,54 @@ static tpk_tensor *draws_in_training(tpk_custom_call *call, void *user_data) {
         tpk_custom_weight(call, TPK_OPTS(custom_weight, .name = "bias", .initializer = "zeros")));
 }
 
+static tpk_tensor *logarithm(tpk_custom_call *call, void *user_data) {
+    (void)user_data;
+    return tpk_tensor_multiply(
+        tpk_tensor_log(tpk_custom_input(call, 0)),
+        tpk_custom_weight(call, TPK_OPTS(custom_weight, .name = "factor", .initializer = "ones")));
+}
+
+TEST(padding_rows_do_not_spoil_a_layer_that_is_undefined_at_zero) {
+    const float x[] = {2, 2, 2}, y[] = {0, 0, 0};
+    tpk_model *model = custom_model(TPK_SHAPE(1), TPK_OPTS(custom, .function = logarithm));
+    COMPILE(model, 8, .optimizer = SGD(0.5), .loss = "mse");
+    assert_ok(tpk_model_train_on_batch(model, TPK_DATA(.x = COLUMN(x, 3), .y = COLUMN(y, 3)), NULL));
+    assert_near(weight_values(model, 0)[0], 1 - log(2) * log(2), 1e-6);
+    tpk_model_free(model);
+}
+
+/* Adds the start of a table of six positions; in training it keeps only two steps, if `user_data` says so. */
+static tpk_tensor *add_positions(tpk_custom_call *call, void *user_data) {
+    tpk_tensor *x = tpk_custom_input(call, 0);
+    x = tpk_tensor_add(x, tpk_tensor_slice(tpk_tensor_arange(x, 6), 0, 0, tpk_tensor_shape(x).dims[1]));
+    return user_data && tpk_custom_training(call) ? tpk_tensor_slice(x, 1, 0, 2) : x;
+}
+
+TEST(a_table_can_be_sliced_to_an_open_size) {
+    float x[] = {5, 5, 5}, got[3];
+    tpk_model *model =
+        custom_model(TPK_SHAPE(TPK_ANY), TPK_OPTS(custom, .function = add_positions, .open_size = 6));
+    predict_into(model, &TPK_ARRAY(x, TPK_FLOAT32, 1, 3), 0, got, 3);
+    for (int i = 0; i < 3; i++)
+        assert_near(got[i], 5 + i, 0);
+    tpk_model_free(model);
+}
+
+TEST(an_output_must_have_one_shape_in_all_steps) {
+    float x[] = {5, 5, 5};
+    const started_graph start = start_graph(TPK_ANY, TPK_SHAPE(TPK_ANY));
+    tpk_node *cropped =
+        tpk_custom(start.graph, TPK_NODES(start.input),
+                   TPK_OPTS(custom, .function = add_positions, .user_data = x, .open_size = 6));
+    tpk_model *model = finish_model(
+        start, tpk_custom(start.graph, TPK_NODES(cropped), TPK_OPTS(custom, .function = logarithm)));
+    COMPILE(model, 0, .loss = "mse");
+    const tpk_array *rows = &TPK_ARRAY(x, TPK_FLOAT32, 1, 3);
+    assert_fails(tpk_model_train_on_batch(model, TPK_DATA(.x = rows, .y = rows), NULL), TPK_ERROR_SHAPE,
+                 "(None, 2) in this step, but (None, 3)");
+    tpk_model_free(model);
+}
+
 TEST(a_layer_knows_whether_it_trains_and_can_draw) {
     enum { COUNT = 4096 };
     static const float zeros[COUNT];
@@ -389,6 +437,9 @@ int main(void) {
         cmocka_unit_test(values_and_gradients_are_those_of_float64),
         cmocka_unit_test(weights_obey_their_options_and_are_all_that_can_be_saved),
         cmocka_unit_test(masks_come_in_and_go_out_at_any_length),
+        cmocka_unit_test(padding_rows_do_not_spoil_a_layer_that_is_undefined_at_zero),
+        cmocka_unit_test(a_table_can_be_sliced_to_an_open_size),
+        cmocka_unit_test(an_output_must_have_one_shape_in_all_steps),
         cmocka_unit_test(a_layer_knows_whether_it_trains_and_can_draw),
         cmocka_unit_test(the_first_fault_is_reported_with_the_layer),
         cmocka_unit_test(bad_options_and_weights_of_open_size_are_refused),

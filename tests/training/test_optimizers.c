@@ -158,9 +158,6 @@ TEST(a_gradient_that_rmsprop_cannot_square_is_an_error) {
     COMPILE(model, 0, .loss = "mse");
     assert_fails(tpk_model_train_on_batch(model, data, NULL), TPK_ERROR_NUMERIC, "too large to square");
     assert_true(weight_values(model, 0)[0] == 1);
-    COMPILE(model, 0, .loss = "mse", .optimizer = SGD(1e-23));
-    assert_ok(tpk_model_train_on_batch(model, data, NULL));
-    assert_near(weight_values(model, 0)[0], 0.8, 1e-6);
     tpk_model_free(model);
 }
 
