@@ -30,7 +30,8 @@ if(TPUKERAS_WERROR)
     add_compile_options(-Werror)
 endif()
 if(TPUKERAS_SANITIZE)
-    add_compile_options(-fsanitize=${TPUKERAS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    # Line numbers are all that a report needs, and tracking variables through the kernels is slow.
+    add_compile_options(-fsanitize=${TPUKERAS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
     add_link_options(-fsanitize=${TPUKERAS_SANITIZE})
 endif()
 
