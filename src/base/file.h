@@ -2,6 +2,9 @@
 #ifndef TPK_BASE_FILE_H
 #define TPK_BASE_FILE_H
 
+#include <errno.h>
+#include <string.h>
+
 #include "base/error.h"
 
 /* Reads a regular file into a block for tpk_release. A missing file is TPK_ERROR_NOT_FOUND; a directory or
@@ -22,5 +25,10 @@ void tpk_atomic_file_discard(atomic_file *file);
 
 /* Opens, writes and commits. */
 tpk_status tpk_write_file(const char *path, const void *bytes, size_t size);
+
+/* With the reason that errno gives. */
+static inline tpk_status fail_to_read(const char *path) {
+    return TPK_FAIL(TPK_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
+}
 
 #endif

@@ -3,10 +3,6 @@
 
 #include "cpu/step.h"
 
-static void copy_floats(float *to, const float *from, int64_t count) {
-    memcpy(to, from, (size_t)count * sizeof *to);
-}
-
 void tpk_add_element_step(lowering *lower, void (*run)(const task *), const void *plan) {
     const int64_t elements = element_count(&lower->op->results[0].type);
     tpk_add_step(lower,

@@ -7,10 +7,6 @@ static int64_t state_floats(cell_shape shape) {
     return state_count(shape.cell) * shape.width;
 }
 
-static void copy_floats(float *to, const float *from, int64_t count) {
-    memcpy(to, from, (size_t)count * sizeof *to);
-}
-
 /* The state before each step of a run of id 0, and after the last. */
 static const char *infer_prefix(const ir_op *op, ir_type *results) {
     results[0] = matrix_type(op->attributes.sequences + 1, state_floats(shape_of(op)));

@@ -2,6 +2,8 @@
 #ifndef TPK_CPU_STEP_H
 #define TPK_CPU_STEP_H
 
+#include <string.h>
+
 #include "base/memory.h"
 #include "cpu/host_ops.h"
 #include "cpu/schedule.h"
@@ -149,6 +151,10 @@ void tpk_run_fused(const task *t, const fused_plan *plan, range elements, const 
 
 static inline void add_floats(const kernel_set *kernels, float *sum, const float *addend, int64_t count) {
     kernels->map[MAP_ADD](sum, sum, addend, NULL, count);
+}
+
+static inline void copy_floats(float *to, const float *from, int64_t count) {
+    memcpy(to, from, (size_t)count * sizeof *to);
 }
 
 #endif

@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "base/array.h"
+#include "base/file.h"
 #include "base/memory.h"
 #include "data/archive_file.h"
 #include "data/folders.h"
@@ -81,7 +82,7 @@ static tpk_status load_file(const mnist_source *source, int index, tpk_mnist *mn
     mnist->arrays[index] = (tpk_array){mnist->memory[index], TPK_UINT8, *shape};
     gzFile file = gzopen(archive.path, "rbe");
     if (!file)
-        return TPK_FAIL(TPK_ERROR_IO, "cannot read %s: %s", archive.path, strerror(errno));
+        return fail_to_read(archive.path);
     const tpk_status status = read_idx(file, archive.path, shape, mnist->memory[index]);
     gzclose(file);
     return status;

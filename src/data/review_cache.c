@@ -115,10 +115,6 @@ static tpk_status damaged(const cache_reader *reader, const char *how) {
     return TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: %s", reader->path, how);
 }
 
-static tpk_status fail_to_read(const char *path) {
-    return TPK_FAIL(TPK_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
-}
-
 static tpk_status read_exactly(const cache_reader *reader, void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
         const ssize_t got = read(reader->descriptor, (char *)bytes + done, size - done);

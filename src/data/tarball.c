@@ -10,13 +10,10 @@
 #include <unistd.h>
 #include <zlib.h>
 
+#include "base/file.h"
 #include "base/memory.h"
 
 enum { BLOCK_BYTES = 1 << 16, MAX_TEXT_BYTES = 1 << 20, MAX_UNPACKED_BYTES = 1 << 30 };
-
-static tpk_status fail_to_read(const char *path) {
-    return TPK_FAIL(TPK_ERROR_IO, "cannot read %s: %s", path, strerror(errno));
-}
 
 /* What a file is that should have been gzip, going by its first bytes. */
 static const char *describe(const char *start, int64_t size) {

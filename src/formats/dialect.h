@@ -61,4 +61,9 @@ config *tpk_read_layer_options(config_builder *builder, const char *class_name, 
 /* The reverse, for Keras 2 or 3, without "name" and "trainable". Notes what that Keras cannot express. */
 config *tpk_write_layer_options(config_builder *builder, const layer_spec *layer, int keras, notes *refused);
 
+static inline bool ends_with(const char *text, const char *ending) {
+    const size_t length = strlen(text), ending_length = strlen(ending);
+    return length >= ending_length && text_is(text + length - ending_length, ending);
+}
+
 #endif

@@ -165,11 +165,6 @@ static const key_rule *find_rule(const char *class_name, const char *key) {
     return NULL;
 }
 
-static bool ends_with(const char *text, const char *ending) {
-    const size_t length = strlen(text), ending_length = strlen(ending);
-    return length >= ending_length && text_is(text + length - ending_length, ending);
-}
-
 static bool holds_object(const char *key) {
     return ends_with(key, "_initializer") || ends_with(key, "_regularizer") || ends_with(key, "_constraint");
 }

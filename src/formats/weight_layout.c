@@ -6,7 +6,7 @@ static const struct {
 } cells[] = {{"LSTM", "lstm_cell"}, {"GRU", "gru_cell"}, {"SimpleRNN", "simple_rnn_cell"}};
 
 const char *tpk_cell_name(const layer_spec *layer) {
-    for (size_t i = 0; i < sizeof cells / sizeof *cells; i++)
+    for (size_t i = 0; i < TPK_COUNT(cells); i++)
         if (text_is(layer->class_name, cells[i].class_name))
             return cells[i].cell_name;
     return NULL;

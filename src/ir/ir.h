@@ -157,4 +157,8 @@ tpk_status tpk_ir_verify(const ir_graph *graph);
 
 void tpk_ir_print(const ir_graph *graph, FILE *stream);
 
+static inline bool is_absent_or(const ir_op *op, int operand, ir_type type) {
+    return !op->operands[operand] || tpk_type_equal(operand_type(op, operand), &type);
+}
+
 #endif

@@ -186,7 +186,7 @@ static tpk_status build_softmax(const graph_call *call) {
     TPK_TRY(tpk_check_axes(&self->axis, shape));
     bool is_lone = true;
     for (int i = 0; i < self->axis.rank; i++)
-        is_lone &= shape->dims[(self->axis.dims[i] + shape->rank) % shape->rank] == 1;
+        is_lone &= shape->dims[axis_within(self->axis.dims[i], shape->rank)] == 1;
     if (is_lone)
         tpk_warn_of_lone_softmax(call->layer);
     return TPK_OK;

@@ -34,8 +34,8 @@ tpk_status tpk_check_attention_inputs(const graph_call *call) {
 ir_value *tpk_trace_band(ir_graph *graph, int64_t queries, int64_t keys, int64_t behind, int64_t ahead) {
     const ir_type type = matrix_type(queries, keys);
     ir_value *lead = tpk_ir_subtract(tpk_ir_iota(graph, type, 1), tpk_ir_iota(graph, type, 0));
-    return tpk_trace_both(tpk_ir_binary(MAP_GREATER, tpk_ir_constant_like(lead, (double)ahead + 1), lead),
-                          tpk_ir_binary(MAP_GREATER, lead, tpk_ir_constant_like(lead, -(double)behind - 1)));
+    return tpk_ir_both(tpk_ir_binary(MAP_GREATER, tpk_ir_constant_like(lead, (double)ahead + 1), lead),
+                       tpk_ir_binary(MAP_GREATER, lead, tpk_ir_constant_like(lead, -(double)behind - 1)));
 }
 
 ir_value *tpk_trace_joint_mask(ir_value *a, ir_value *b) {
@@ -47,7 +47,7 @@ ir_value *tpk_trace_joint_mask(ir_value *a, ir_value *b) {
     const ir_type *other = a_leads ? &b->type : &a->type;
     for (int i = 1; i <= other->rank; i++)
         type.dims[type.rank - i] = max64(type.dims[type.rank - i], other->dims[other->rank - i]);
-    return tpk_trace_both(tpk_ir_expand(a, type), tpk_ir_expand(b, type));
+    return tpk_ir_both(tpk_ir_expand(a, type), tpk_ir_expand(b, type));
 }
 
 ir_value *tpk_trace_mask_bias(ir_value *mask) {

@@ -86,10 +86,6 @@ ir_value *tpk_trace_spread(ir_value *mask, ir_type type) {
     return tpk_ir_broadcast(mask, mask->type.rank, type);
 }
 
-ir_value *tpk_trace_both(ir_value *a, ir_value *b) {
-    return a == b ? a : tpk_ir_select(a, b, a);
-}
-
 ir_value *tpk_trace_either(ir_value *a, ir_value *b) {
     return a == b ? a : tpk_ir_select(a, a, b);
 }

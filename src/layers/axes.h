@@ -52,7 +52,6 @@ ir_value *tpk_trace_move_axis(ir_value *x, int64_t from, int64_t to);
 ir_value *tpk_trace_spread(ir_value *mask, ir_type type);
 
 /* Of truth values in one shape. */
-ir_value *tpk_trace_both(ir_value *a, ir_value *b);
 ir_value *tpk_trace_either(ir_value *a, ir_value *b);
 
 /* x where the mask, which may be NULL, is true, and `filler` elsewhere. */

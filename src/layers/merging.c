@@ -81,7 +81,7 @@ static operand operand_of(const layer_call *call, int index, ir_type type) {
 static ir_value *merge_masks(const layer_call *call, ir_value *a, ir_value *b) {
     if (!has_keras2_meaning(call->layer))
         return a && b ? tpk_trace_either(a, b) : NULL;
-    return a && b ? tpk_trace_both(a, b) : a ? a : b;
+    return tpk_ir_both(a, b);
 }
 
 typedef ir_value *(*combination)(operand a, operand b);

@@ -111,7 +111,7 @@ static ir_value *normalize_by_batch(const layer_call *call, ir_value *x, int64_t
     ir_value *counted = tpk_trace_spread(tpk_trace_differs(real_rows, 0), x->type);
     if (call->masks[0] && !was_fused(call, axis))
         counted =
-            tpk_trace_both(counted, tpk_trace_move_axis(tpk_trace_spread(call->masks[0], given), axis, last));
+            tpk_ir_both(counted, tpk_trace_move_axis(tpk_trace_spread(call->masks[0], given), axis, last));
 
     ir_value *count = at_least_one(rows->sum(tpk_ir_convert(counted, IR_F32), last));
     ir_value *mean = tpk_ir_divide(rows->sum(tpk_trace_fill_masked(x, counted, 0), last), count);

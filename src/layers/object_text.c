@@ -8,6 +8,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/sizes.h"
+
 static const char SPACES[] = " \t\r\n";
 static const char WORD[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
@@ -120,7 +122,7 @@ static tpk_status parse_argument(config_builder *builder, const object_class *cl
 static const char *after_modules(const char *at) {
     static const char *const modules[] = {"tf.",           "tensorflow.",   "tf_keras.",   "keras.",
                                           "initializers.", "regularizers.", "constraints."};
-    for (size_t i = 0; i < sizeof modules / sizeof *modules; i++)
+    for (size_t i = 0; i < TPK_COUNT(modules); i++)
         if (strncmp(at, modules[i], strlen(modules[i])) == 0)
             at += strlen(modules[i]);
     return at;

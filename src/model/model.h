@@ -40,9 +40,8 @@ struct tpk_model {
     uint32_t shuffles;    /* How many orders of the rows fit has used, so that a second fit takes new ones. */
     uint32_t first_shuffle; /* Where that count stood when a fit last began at epoch 0. */
     bool fitting;           /* So a callback may neither compile the model nor fit it. */
-
-    model_shapes *shapes; /* A list of those that it has run on. */
-    const char **words;   /* The vocabulary of the file that it came from; NULL if none. */
+    model_shapes *shapes;   /* A list of those that it has run on. */
+    const char **words;     /* The vocabulary of the file that it came from; NULL if none. */
     size_t word_count;
     compilation *compiled; /* NULL until it is compiled or first predicts. */
 };

@@ -1,6 +1,7 @@
 /* Saving whole models and weights. */
 #include <string.h>
 
+#include "formats/dialect.h"
 #include "formats/keras3_order.h"
 #include "model/compile.h"
 #include "model/spec.h"
@@ -13,10 +14,6 @@ typedef struct {
     bool with_training;
     const tpk_vocabulary *vocabulary;
 } save_request;
-
-static bool ends_with(const char *path, const char *ending) {
-    return strlen(path) >= strlen(ending) && strcmp(path + strlen(path) - strlen(ending), ending) == 0;
-}
 
 static tpk_status give_values(const tpk_model *model, const weight_pair *pair, bool with_state) {
     TPK_TRY(tpk_weight_initialize(pair->weight));

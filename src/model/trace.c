@@ -105,9 +105,9 @@ static ir_value *trace_training(tracer *self, step_part part, traced_loss loss) 
     ir_value *finite = tpk_ir_all_finite(total, 0);
     for (int i = 0; i < self->update_count; i++) /* So far the layers' own, such as moving statistics. */
         if (!is_batched(&self->updates[i].next->type))
-            finite = tpk_ir_select(finite, tpk_ir_all_finite(self->updates[i].next, 0), finite);
+            finite = tpk_ir_both(finite, tpk_ir_all_finite(self->updates[i].next, 0));
     if (part != GRADIENT_PART)
-        finite = tpk_ir_select(finite, trace_updates(self, trained), finite);
+        finite = tpk_ir_both(finite, trace_updates(self, trained));
     tpk_ir_output(self->graph, total, UPDATES_NOTHING);
     tpk_ir_output(self->graph, finite, UPDATES_NOTHING);
     for (int i = 0; part == GRADIENT_PART && i < trained.count; i++)

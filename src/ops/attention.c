@@ -26,10 +26,6 @@ ir_value *tpk_ir_attend(ir_value *weights, ir_value *const operands[ATTENTION_OP
     return swap_heads(tpk_ir_batched_dot(weights, swap_heads(operands[ATTENTION_VALUE]), precision));
 }
 
-static bool is_absent_or(const ir_op *op, int operand, ir_type type) {
-    return !op->operands[operand] || tpk_type_equal(operand_type(op, operand), &type);
-}
-
 static const char *infer_forward(const ir_op *op, ir_type *results) {
     const ir_type *query = operand_type(op, ATTENTION_QUERY), *value = operand_type(op, ATTENTION_VALUE);
     const int64_t queries = query->dims[1], heads = query->dims[2], keys = value->dims[1];

@@ -225,6 +225,12 @@ ir_value *tpk_ir_scale(ir_value *x, double factor) {
     return tpk_ir_multiply(x, tpk_ir_constant_like(x, factor));
 }
 
+ir_value *tpk_ir_both(ir_value *a, ir_value *b) {
+    if (!a || !b)
+        return a ? a : b;
+    return a == b ? a : tpk_ir_select(a, b, a);
+}
+
 ir_value *tpk_ir_select(ir_value *condition, ir_value *if_true, ir_value *if_false) {
     return tpk_ir_apply(&tpk_op_map[MAP_SELECT], NULL, (ir_value *[]){condition, if_true, if_false}, 3);
 }

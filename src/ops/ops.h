@@ -26,6 +26,9 @@ ir_value *tpk_ir_divide(ir_value *a, ir_value *b);
 ir_value *tpk_ir_scale(ir_value *x, double factor);
 ir_value *tpk_ir_select(ir_value *condition, ir_value *if_true, ir_value *if_false);
 
+/* Of truth values in one shape. NULL stands for true. */
+ir_value *tpk_ir_both(ir_value *a, ir_value *b);
+
 typedef ir_value *(*ir_activation)(ir_value *x);
 
 ir_value *tpk_ir_tanh(ir_value *x);

@@ -111,10 +111,6 @@ static void build_scan(recurrent_cell cell, ir_value *const *operands, ir_value 
     results[RNN_TAPE] = tpk_ir_constant(graph, with_dim(state, 1, 0), 0);
 }
 
-static bool is_absent_or(const ir_op *op, int operand, ir_type type) {
-    return !op->operands[operand] || tpk_type_equal(operand_type(op, operand), &type);
-}
-
 static const char *infer_forward(const ir_op *op, ir_type *results) {
     const ir_type *xw = operand_type(op, RNN_XW);
     const int64_t gates = gate_count(cell_of(op));

@@ -19,10 +19,6 @@ static ir_value *spread(ir_value *scalar, const ir_value *like) {
     return tpk_ir_broadcast(scalar, 0, like->type);
 }
 
-static ir_value *both(ir_value *first, ir_value *second) {
-    return first ? tpk_ir_select(first, second, first) : second;
-}
-
 /* Scales these gradients together, so that their norm is at most `limit`. Returns whether it was finite. */
 static ir_value *clip_norm(updated_weight *weights, int count, double limit) {
     ir_value *squares = NULL;
@@ -53,8 +49,8 @@ static ir_value *clip_and_check(const optimizer *self, updated_weight *weights, 
     const unsigned squared = options->clipvalue == 0 ? FINITE_SQUARES : 0;
     ir_value *finite = NULL;
     for (updated_weight *own = weights; own < weights + count; own++) {
-        finite = both(finite, options->clipnorm > 0 ? clip_norm(own, 1, options->clipnorm)
-                                                    : tpk_ir_all_finite(own->gradient, squared));
+        finite = tpk_ir_both(finite, options->clipnorm > 0 ? clip_norm(own, 1, options->clipnorm)
+                                                           : tpk_ir_all_finite(own->gradient, squared));
         if (options->clipvalue > 0)
             own->gradient = clip_values(own->gradient, options->clipvalue);
     }
