@@ -1,0 +1,25 @@
+/* What lies under a stream: a file, or a decompressor over another source. */
+#ifndef TPK_DATA_BYTE_SOURCE_H
+#define TPK_DATA_BYTE_SOURCE_H
+
+#include "base/error.h"
+
+typedef struct byte_source byte_source;
+
+/* The first member of each kind of source. */
+struct byte_source {
+    /* Gives at least one byte, or none at the end or with a failure. `size` is not 0. */
+    tpk_status (*read)(byte_source *source, void *bytes, size_t size, size_t *got);
+    void (*close)(byte_source *source);
+};
+
+/* Each borrows `path` for as long as it lasts. */
+
+/* Moves to `offset` if the file has one and can seek, and says in `*reached` where it is. */
+tpk_status tpk_open_file_source(const char *path, int64_t offset, byte_source **source, int64_t *reached);
+
+/* Decompresses `size` bytes of `start`, at most STREAM_BUFFER_BYTES, and then those of `*source`, which it
+ * takes over and replaces. */
+tpk_status tpk_wrap_in_inflater(const char *path, const void *start, size_t size, byte_source **source);
+
+#endif

@@ -1,0 +1,66 @@
+/* Finding the files that match a pattern. */
+#include <errno.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "data/stream.h"
+
+static tpk_status add_path(path_list *list, const char *path) {
+    const char **paths = tpk_arena_grow(&list->memory, list->paths, list->count, sizeof *paths);
+    if (!paths)
+        return TPK_OUT_OF_MEMORY();
+    list->paths = paths;
+    paths[list->count] = tpk_arena_format(&list->memory, "%s", path);
+    if (!paths[list->count])
+        return TPK_OUT_OF_MEMORY();
+    list->count++;
+    return TPK_OK;
+}
+
+/* A folder that cannot be read must not pass for an empty one. */
+static int stop_at_unreadable(const char *folder, int error) {
+    if (error == ENOENT || error == ENOTDIR)
+        return 0;
+    tpk_set_error("cannot list %s: %s", folder, strerror(error));
+    return 1;
+}
+
+static tpk_status add_local_matches(const char *pattern, path_list *list) {
+    struct stat info;
+    const bool exists = stat(pattern, &info) == 0;
+    if (exists && S_ISDIR(info.st_mode))
+        return TPK_FAIL(TPK_ERROR_NOT_FOUND,
+                        "%s is a directory; name its files with a pattern, such as %s%s*", pattern, pattern,
+                        pattern[strlen(pattern) - 1] == '/' ? "" : "/");
+    if (exists)
+        return add_path(list, pattern);
+    glob_t found = {0};
+    const int result = glob(pattern, GLOB_MARK | GLOB_NOSORT, stop_at_unreadable, &found);
+    tpk_status status = result == GLOB_NOSPACE   ? TPK_OUT_OF_MEMORY()
+                        : result == GLOB_ABORTED ? TPK_ERROR_IO
+                                                 : TPK_OK;
+    for (size_t i = 0; status == TPK_OK && i < found.gl_pathc; i++)
+        if (found.gl_pathv[i][strlen(found.gl_pathv[i]) - 1] != '/')
+            status = add_path(list, found.gl_pathv[i]);
+    globfree(&found);
+    return status;
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+tpk_status tpk_glob(const char *pattern, path_list *list) {
+    const size_t before = list->count;
+    tpk_status status = add_local_matches(pattern, list);
+    if (status == TPK_OK && list->count == before)
+        status = TPK_FAIL(TPK_ERROR_NOT_FOUND,
+                          strpbrk(pattern, "*?[") ? "no file matches %s" : "%s does not exist", pattern);
+    if (status == TPK_OK)
+        qsort(list->paths + before, list->count - before, sizeof *list->paths, compare_paths);
+    else
+        list->count = before;
+    return status;
+}
