@@ -31,7 +31,10 @@ typedef enum tpk_precision {
     TPK_PRECISION_F32 = 1,
     /* As a TPU's matrix unit: products round their operands to bfloat16 and sum in float32.
      * Weights and everything else stay float32. */
-    TPK_PRECISION_BF16 = 2
+    TPK_PRECISION_BF16 = 2,
+    /* Also stores activations and their gradients as bfloat16, in half the memory. Weights, the model's
+     * outputs, losses and what goes on within a layer stay float32. */
+    TPK_PRECISION_MIXED_BF16 = 3
 } tpk_precision;
 
 typedef struct tpk_names {

@@ -33,6 +33,6 @@ const flag flags[FLAG_COUNT] = {
                          VALUE_WHOLE, 1, INT32_MAX},
     [FLAG_CORES] = {"--cores", "N", "Emulated TPU cores (1)", VALUE_WHOLE, 1, TPK_MAX_CORES},
     [FLAG_THREADS] = {"--threads", "N", "Host threads (all available)", VALUE_WHOLE, 1, TPK_MAX_THREADS},
-    [FLAG_PRECISION] = {"--precision", "f32|bf16", "Of the operands of matrix products (f32)", VALUE_CHOICE,
-                        0, 0},
+    [FLAG_PRECISION] = {"--precision", "f32|bf16|mixed_bf16", "Of products, or of activations too (f32)",
+                        VALUE_CHOICE, 0, 0},
 };

@@ -5,6 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+tpk_precision precision_named(const char *name) {
+    return strcmp(name, "f32") == 0    ? TPK_PRECISION_F32
+           : strcmp(name, "bf16") == 0 ? TPK_PRECISION_BF16
+                                       : TPK_PRECISION_MIXED_BF16;
+}
+
 static outcome apply_flags(const session *self) {
     const arguments *given = &self->given;
     const tpk_optimizer_options optimizer = {
@@ -30,7 +36,7 @@ static outcome apply_flags(const session *self) {
         .losses = {&loss, loss->name ? 1 : 0},
         .metrics = {given->of[FLAG_METRICS].items, given->of[FLAG_METRICS].count},
         .strategy = strategy,
-        .precision = precision && strcmp(precision, "bf16") == 0 ? TPK_PRECISION_BF16 : TPK_PRECISION_F32,
+        .precision = precision ? precision_named(precision) : TPK_PRECISION_F32,
         .threads = (int32_t)given->of[FLAG_THREADS].whole,
     };
     const outcome result = check(tpk_model_compile(self->model, &options));

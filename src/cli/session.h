@@ -43,4 +43,7 @@ static inline int64_t batch_size(const session *self) {
     return (int64_t)self->given.of[FLAG_BATCH_SIZE].whole;
 }
 
+/* For a value that --precision has accepted. */
+tpk_precision precision_named(const char *name);
+
 #endif

@@ -67,7 +67,8 @@ static bool same_number(double a, double b) {
 static bool same_attributes(const ir_attributes *a, const ir_attributes *b) {
     return tpk_type_equal(&a->type, &b->type) && a->name == b->name && same_number(a->number, b->number) &&
            a->axis == b->axis && a->count == b->count && a->start == b->start && a->size == b->size &&
-           a->sequences == b->sequences && a->flags == b->flags && a->body == b->body;
+           a->sequences == b->sequences && a->flags == b->flags && a->body == b->body &&
+           a->weights == b->weights && memcmp(a->window, b->window, sizeof a->window) == 0;
 }
 
 static ir_op **bucket_of(const ir_op *op) {

@@ -13,6 +13,12 @@ static uint64_t mix_op(const ir_op *op, const uint64_t *hashes) {
         hash = mix_bits(hash, (uint64_t)integers[i]);
     for (int i = 0; i < a->type.rank; i++) /* A transpose keeps its order there. */
         hash = mix_bits(hash, (uint64_t)a->type.dims[i]);
+    for (const ir_window *w = a->window; w < a->window + IMAGE_AXES; w++) {
+        const int64_t sizes[] = {w->size, w->stride, w->dilation, w->before};
+        for (size_t i = 0; i < TPK_COUNT(sizes); i++)
+            hash = mix_bits(hash, (uint64_t)sizes[i]);
+    }
+    hash = mix_bits(hash, (uintptr_t)a->weights);
     for (int i = 0; i < op->operand_count; i++)
         hash = mix_bits(hash, op->operands[i] ? hashes[op->operands[i]->id] : 0);
     const uint64_t *inner = a->body ? tpk_ir_fingerprints(a->body) : NULL;

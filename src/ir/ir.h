@@ -8,7 +8,9 @@
 #include <stdio.h>
 
 #include "base/arena.h"
+#include "base/band.h"
 #include "ir/type.h"
+#include "ir/window.h"
 
 typedef struct ir_module ir_module;
 typedef struct ir_graph ir_graph;
@@ -35,6 +37,8 @@ typedef struct {
     double number;
     int64_t axis, count, start, size, sequences;
     unsigned flags; /* Bit i is the def's flag_names[i]. */
+    ir_window window[IMAGE_AXES];
+    const band *weights;
     const ir_graph *body;
 } ir_attributes;
 

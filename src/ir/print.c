@@ -5,6 +5,18 @@
 
 static void print_graph(const ir_graph *graph, int indent, FILE *stream);
 
+static void print_pair(const char *name, int64_t height, int64_t width, int64_t usual, FILE *stream) {
+    if (height != usual || width != usual)
+        fprintf(stream, " %s=%" PRId64 "x%" PRId64, name, height, width);
+}
+
+static void print_window(const ir_window *window, FILE *stream) {
+    print_pair("window", window[HEIGHT].size, window[WIDTH].size, 0, stream);
+    print_pair("stride", window[HEIGHT].stride, window[WIDTH].stride, 1, stream);
+    print_pair("dilation", window[HEIGHT].dilation, window[WIDTH].dilation, 1, stream);
+    print_pair("before", window[HEIGHT].before, window[WIDTH].before, 0, stream);
+}
+
 static void print_attributes(const ir_op *op, FILE *stream) {
     const ir_attributes *attributes = &op->attributes;
     if (attributes->name)
@@ -24,6 +36,8 @@ static void print_attributes(const ir_op *op, FILE *stream) {
     for (size_t i = 0; i < TPK_COUNT(integers); i++)
         if (integers[i].value != 0)
             fprintf(stream, " %s=%" PRId64, integers[i].name, integers[i].value);
+    if (attributes->window[HEIGHT].size > 0)
+        print_window(attributes->window, stream);
     for (size_t i = 0; i < TPK_COUNT(op->def->flag_names); i++)
         if (has_flag(op, 1U << i))
             fprintf(stream, " %s", op->def->flag_names[i]);

@@ -53,7 +53,7 @@ bool tpk_ir_rewrite_begin(ir_rewriter *rewriter, const ir_graph *source, void *c
     return true;
 }
 
-const ir_graph *tpk_ir_rewrite_end(ir_rewriter *rewriter) {
+ir_graph *tpk_ir_rewrite_end(ir_rewriter *rewriter) {
     for (int i = 0; i < rewriter->source->output_count; i++) {
         const ir_output *output = &rewriter->source->outputs[i];
         tpk_ir_output(rewriter->target, tpk_ir_mapped(rewriter, output->value), output->updates);
@@ -103,7 +103,7 @@ static void copy_ops(ir_rewriter *rewriter, ir_rule rule) {
     }
 }
 
-const ir_graph *tpk_ir_rewrite(const ir_graph *source, ir_rule rule, void *context) {
+ir_graph *tpk_ir_rewrite(const ir_graph *source, ir_rule rule, void *context) {
     ir_rewriter rewriter;
     if (!tpk_ir_rewrite_begin(&rewriter, source, context))
         return &source->module->empty_graph;

@@ -27,7 +27,7 @@ typedef struct {
 bool tpk_ir_rewrite_begin(ir_rewriter *rewriter, const ir_graph *source, void *context);
 
 /* Gives the target the source's outputs, and returns it. */
-const ir_graph *tpk_ir_rewrite_end(ir_rewriter *rewriter);
+ir_graph *tpk_ir_rewrite_end(ir_rewriter *rewriter);
 
 /* What stands for a value of the source. NULL for NULL. */
 ir_value *tpk_ir_mapped(const ir_rewriter *rewriter, const ir_value *value);
@@ -45,7 +45,7 @@ bool tpk_ir_replace(ir_rewriter *rewriter, const ir_op *op, ir_value *value);
 typedef bool (*ir_rule)(ir_rewriter *rewriter, const ir_op *op);
 
 /* The usual pass. With a NULL rule it only drops dead ops. */
-const ir_graph *tpk_ir_rewrite(const ir_graph *source, ir_rule rule, void *context);
+ir_graph *tpk_ir_rewrite(const ir_graph *source, ir_rule rule, void *context);
 
 /* Copies the ops of `body` into `graph`, with `arguments` for its parameters, and gives its outputs. */
 void tpk_ir_inline(ir_graph *graph, const ir_graph *body, ir_value *const *arguments, ir_value **results);

@@ -22,6 +22,7 @@ typedef enum {
     MAP_TANH,
     MAP_LOGISTIC,
     MAP_ERF,
+    MAP_ROUND,        /* To bfloat16, as round_to_bf16 does. */
     MAP_FLOAT_TO_INT, /* Toward zero. It saturates, and takes NaN to 0. */
     MAP_INT_TO_FLOAT,
     MAP_ADD,

@@ -36,6 +36,8 @@ INLINE vector apply(map_function function, vector a, vector b, vector c) {
         return logistic(a);
     case MAP_ERF:
         return error_function(a);
+    case MAP_ROUND:
+        return round_operand(a);
     case MAP_FLOAT_TO_INT:
         return float_to_int(a);
     case MAP_INT_TO_FLOAT:
@@ -114,6 +116,10 @@ static void map_logistic(float *out, const float *a, const float *b, const float
 
 static void map_erf(float *out, const float *a, const float *b, const float *c, int64_t count) {
     map(MAP_ERF, out, a, b, c, count);
+}
+
+static void map_round(float *out, const float *a, const float *b, const float *c, int64_t count) {
+    map(MAP_ROUND, out, a, b, c, count);
 }
 
 static void map_float_to_int(float *out, const float *a, const float *b, const float *c, int64_t count) {

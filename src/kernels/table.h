@@ -22,6 +22,7 @@
         [MAP_TANH] = map_tanh, \
         [MAP_LOGISTIC] = map_logistic, \
         [MAP_ERF] = map_erf, \
+        [MAP_ROUND] = map_round, \
         [MAP_FLOAT_TO_INT] = map_float_to_int, \
         [MAP_INT_TO_FLOAT] = map_int_to_float, \
         [MAP_ADD] = map_add, \

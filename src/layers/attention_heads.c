@@ -272,9 +272,9 @@ static ir_value *whole_mask(const layer_call *call, const arrangement *plan) {
     if (call->arguments->use_causal_mask || self->sliding_window) {
         const int64_t queries = scores->dims[2], keys = scores->dims[3];
         const int64_t reach = self->sliding_window ? self->sliding_window - 1 : queries + keys;
-        ir_value *band =
+        ir_value *stripe =
             tpk_trace_band(graph, queries, keys, reach, call->arguments->use_causal_mask ? 0 : reach);
-        mask = tpk_trace_joint_mask(mask, tpk_ir_expand(band, with_dim(*scores, 1, 1)));
+        mask = tpk_trace_joint_mask(mask, tpk_ir_expand(stripe, with_dim(*scores, 1, 1)));
     }
     return mask && scores->rank == 4 ? tpk_ir_expand(mask, with_dim(mask->type, 3, scores->dims[3])) : mask;
 }

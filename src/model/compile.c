@@ -34,7 +34,7 @@ tpk_status tpk_check_list(const void *items, size_t count, size_t most, const ch
 /* `kept` has the settings for whatever is not given. */
 static tpk_status choose_host(compilation *compiled, const tpk_compile_options *given,
                               const compilation *kept) {
-    if ((unsigned)given->precision > TPK_PRECISION_BF16)
+    if ((unsigned)given->precision > TPK_PRECISION_MIXED_BF16)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "precision is %d, which is not a tpk_precision",
                         (int)given->precision);
     if (given->threads < 0 || given->threads > TPK_MAX_THREADS)
@@ -44,7 +44,7 @@ static tpk_status choose_host(compilation *compiled, const tpk_compile_options *
     compiled->asked_precision = given->precision ? given->precision : kept->asked_precision;
     compiled->asked_threads = given->threads ? given->threads : kept->asked_threads;
     const bool bf16 =
-        compiled->asked_precision ? compiled->asked_precision == TPK_PRECISION_BF16 : compiled->has_strategy;
+        compiled->asked_precision ? compiled->asked_precision != TPK_PRECISION_F32 : compiled->has_strategy;
     compiled->precision = bf16 ? PRODUCT_BF16 : 0;
     compiled->host.replicas =
         given->strategy ? tpk_strategy_num_replicas(given->strategy) : kept->host.replicas;

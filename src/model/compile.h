@@ -43,6 +43,10 @@ struct compilation {
     compiled_step *steps; /* A list. */
 };
 
+static inline bool is_mixed(const tpk_model *model) {
+    return model->compiled && model->compiled->asked_precision == TPK_PRECISION_MIXED_BF16;
+}
+
 void tpk_compilation_free(compilation *compiled);
 
 /* Compiles a model with the defaults if it is only to predict, and refuses any other step without a loss. */

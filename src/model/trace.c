@@ -138,6 +138,7 @@ traced_step tpk_trace_step(const tpk_model *model, tpk_step kind, step_part part
     }
     if (module->status != TPK_OK)
         return made;
+    const int layer_ops = self->graph->op_count;
     traced_loss loss = {.sum_count = 0};
     for (int i = 0; kind == TPK_STEP_PREDICT && i < model->output_count; i++)
         tpk_ir_output(self->graph, self->outputs[i], UPDATES_NOTHING);
@@ -145,6 +146,9 @@ traced_step tpk_trace_step(const tpk_model *model, tpk_step kind, step_part part
         loss = tpk_trace_goals(self);
         made.tally_count = self->graph->output_count;
     }
+    const int forward_ops = self->graph->op_count;
     tpk_tracer_finish(self, kind == TPK_STEP_TRAIN ? trace_training(self, part, loss) : NULL);
+    if (kind == TPK_STEP_TRAIN && is_mixed(model))
+        self->graph = tpk_round_saved_values(self->graph, layer_ops, forward_ops);
     return made;
 }

@@ -1,6 +1,7 @@
 /* Tracing a model's layers, with the masks that pass between them. */
 #include "model/compile.h"
 #include "model/tracer.h"
+#include "passes/passes.h"
 
 static ir_element element_of(const tpk_node *node) {
     return tpk_dtype_is_integer(node->dtype) ? IR_I32 : IR_F32;
@@ -17,6 +18,15 @@ static void check_masks(const layer_call *traced, ir_module *module) {
         if ((traced->arguments->masked_inputs >> (unsigned)i & 1U) && !traced->masks[i])
             tpk_ir_fail(module, TPK_ERROR_UNSUPPORTED,
                         "the file gives it a mask that does not come with its input");
+}
+
+/* What no weight has touched is still the caller's data, and may be ids. */
+static void round_outputs(const layer_call *traced, int count) {
+    bool are_activations = traced->layer->weight_count > 0;
+    for (int i = 0; i < traced->input_count; i++)
+        are_activations |= tpk_is_activation(traced->inputs[i]);
+    for (int i = 0; are_activations && i < count; i++)
+        traced->outputs[i] = tpk_round_activation(traced->outputs[i]);
 }
 
 static bool trace_call(tracer *self, const graph_call *call, bool training, traced_nodes nodes) {
@@ -61,6 +71,8 @@ static bool trace_call(tracer *self, const graph_call *call, bool training, trac
     for (int i = 0;
          regularizes(layer->activity_regularizer) && module->status == TPK_OK && i < call->output_count; i++)
         traced.step->penalize(&traced, layer->activity_regularizer, traced.outputs[i]);
+    if (is_mixed(self->model) && module->status == TPK_OK && !layer->nested)
+        round_outputs(&traced, call->output_count);
     if (module->status != TPK_OK)
         tpk_set_error("layer \"%s\" (%s): %s", layer->name, layer->class->class_name, tpk_last_error());
     return module->status == TPK_OK;
@@ -90,6 +102,13 @@ static tpk_status bind_input(const binding *at, const void **address) {
     return tpk_bind_rows(at, &at->data->x[at->index], address);
 }
 
+/* A model's outputs stay float32, so that a loss still finds the logits behind them. */
+static ir_value *unrounded(ir_value *output) {
+    if (made_by(output, &tpk_op_reshape))
+        return tpk_ir_reshape(unrounded(output->op->operands[0]), output->type);
+    return made_by(output, &tpk_op_map[MAP_ROUND]) ? output->op->operands[0] : output;
+}
+
 void tpk_trace_layers(tracer *self, const tpk_shape *input_shapes) {
     const tpk_model *model = self->model;
     ir_module *module = self->graph->module;
@@ -108,6 +127,8 @@ void tpk_trace_layers(tracer *self, const tpk_shape *input_shapes) {
             with_element(tpk_batch_type(self, &input_shapes[i]), element_of(model->inputs[i])), SCOPE_REPLICA,
             (parameter_source){bind_input, .staged = true, .index = i});
     tpk_trace_model(model, &call);
+    for (int i = 0; module->status == TPK_OK && i < model->output_count; i++)
+        call.outputs[i] = unrounded(call.outputs[i]);
     if (module->status == TPK_OK) {
         self->outputs = call.outputs;
         self->output_masks = call.output_masks;

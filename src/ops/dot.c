@@ -1,8 +1,5 @@
 /* Matrix products. Their reference evaluation is the MXU's contract. */
-#include <float.h>
-
-#include "base/floats.h"
-#include "ops/ops.h"
+#include "ops/mxu.h"
 
 static const char *infer_dot(const ir_op *op, ir_type *results) {
     const ir_type *a = operand_type(op, 0), *b = operand_type(op, 1);
@@ -28,28 +25,11 @@ typedef struct {
     int64_t stride;
 } line;
 
-static double exact_product(line a, line b, int64_t depth) {
-    double sum = 0;
+static double product_of(const ir_evaluation *e, line a, line b, int64_t depth) {
+    mxu_sum sum = mxu_begin(e);
     for (int64_t k = 0; k < depth; k++)
-        sum += a.first[k * a.stride] * b.first[k * b.stride];
-    return sum;
-}
-
-static float flushed(float x) {
-    return fabsf(x) < FLT_MIN ? copysignf(0, x) : x;
-}
-
-static double tiled_product(line a, line b, int64_t depth, bool bf16) {
-    float sum = 0;
-    for (int64_t tile = 0; tile < depth; tile += MXU_TILE) {
-        float tile_sum = 0;
-        for (int64_t k = tile; k < min64(depth, tile + MXU_TILE); k++) {
-            const float x = (float)a.first[k * a.stride], y = (float)b.first[k * b.stride];
-            tile_sum = flushed(tile_sum + (bf16 ? round_to_bf16(x) * round_to_bf16(y) : x * y));
-        }
-        sum = flushed(sum + tile_sum);
-    }
-    return (double)sum;
+        mxu_add(&sum, a.first[k * a.stride], b.first[k * b.stride]);
+    return mxu_total(&sum);
 }
 
 static tpk_status evaluate_dot(const ir_evaluation *e) {
@@ -64,9 +44,7 @@ static tpk_status evaluate_dot(const ir_evaluation *e) {
                 over_rows ? (line){e->operands[0] + i, rows} : (line){e->operands[0] + i * depth, 1};
             const line y =
                 transposed ? (line){e->operands[1] + j * depth, 1} : (line){e->operands[1] + j, columns};
-            e->results[0][i * columns + j] = e->float64
-                                                 ? exact_product(x, y, depth)
-                                                 : tiled_product(x, y, depth, has_flag(op, PRODUCT_BF16));
+            e->results[0][i * columns + j] = product_of(e, x, y, depth);
         }
     return TPK_OK;
 }
@@ -123,8 +101,7 @@ static tpk_status evaluate_batched_dot(const ir_evaluation *e) {
         const double *right = e->operands[1] + matrix * depth * columns;
         const line x = has_flag(op, TRANSPOSE_A) ? (line){left + i, rows} : (line){left + i * depth, 1};
         const line y = has_flag(op, TRANSPOSE_B) ? (line){right + j * depth, 1} : (line){right + j, columns};
-        e->results[0][at] =
-            e->float64 ? exact_product(x, y, depth) : tiled_product(x, y, depth, has_flag(op, PRODUCT_BF16));
+        e->results[0][at] = product_of(e, x, y, depth);
     }
     return TPK_OK;
 }

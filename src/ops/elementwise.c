@@ -1,6 +1,7 @@
 /* Element-wise ops. */
 #include <math.h>
 
+#include "base/floats.h"
 #include "ops/ops.h"
 
 /* The functions that define the ops share a signature, and most have no use for some of it. */
@@ -40,6 +41,10 @@ static double logistic(double a, double b UNUSED, double c UNUSED) {
 
 static double error_function(double a, double b UNUSED, double c UNUSED) {
     return erf(a);
+}
+
+static double nearest_bf16(double a, double b UNUSED, double c UNUSED) {
+    return (double)round_to_bf16((float)a);
 }
 
 static double whole_part(double a, double b UNUSED, double c UNUSED) {
@@ -128,6 +133,8 @@ static ir_value *unary_gradient(map_function function, ir_value *x, ir_value *y,
     case MAP_ERF:
         return tpk_ir_multiply(tpk_ir_scale(d, TWO_OVER_ROOT_PI),
                                tpk_ir_unary(MAP_EXP, tpk_ir_unary(MAP_NEGATE, tpk_ir_multiply(x, x))));
+    case MAP_ROUND: /* As a conversion to bfloat16 and back would. */
+        return tpk_ir_unary(MAP_ROUND, d);
     default: /* MAP_LOGISTIC */
         return tpk_ir_multiply(d, tpk_ir_multiply(y, tpk_ir_subtract(one, y)));
     }
@@ -184,6 +191,7 @@ const ir_op_def tpk_op_map[MAP_COUNT] = {
     [MAP_TANH] = MAP_OP("tanh", hyperbolic_tangent, differentiate_unary),
     [MAP_LOGISTIC] = MAP_OP("logistic", logistic, differentiate_unary),
     [MAP_ERF] = MAP_OP("erf", error_function, differentiate_unary),
+    [MAP_ROUND] = MAP_OP("to_bf16", nearest_bf16, differentiate_unary),
     [MAP_FLOAT_TO_INT] = MAP_OP("to_int", whole_part, NULL),
     [MAP_INT_TO_FLOAT] = MAP_OP("to_float", whole_part, NULL),
     [MAP_ADD] = MAP_OP("add", add, differentiate_sum),

@@ -7,6 +7,18 @@
 /* Adds the gradients of a scalar `loss` with respect to `count` values to its graph. */
 void tpk_differentiate(ir_value *loss, ir_value *const *values, int count, ir_value **gradients);
 
+/* Mixed precision. A result of MAP_ROUND is still a float, but a back end stores it in two bytes. */
+
+/* What a layer's output becomes: rounded, and its gradient too, unless it needs no storing. */
+ir_value *tpk_round_activation(ir_value *x);
+
+/* Whether x is what that gives. */
+bool tpk_is_activation(const ir_value *x);
+
+/* Rounds what the gradient reads of the layers' values. The graph's ops up to `layer_ops` are the layers',
+ * and those from `forward_ops` on are the gradient's. */
+ir_graph *tpk_round_saved_values(const ir_graph *graph, int layer_ops, int forward_ops);
+
 /* Drops dead ops and exact identities, and folds layout ops into constants. */
 const ir_graph *tpk_simplify(const ir_graph *graph);
 

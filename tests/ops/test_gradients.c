@@ -53,7 +53,7 @@ TEST(every_map_with_a_gradient_has_a_case) {
         trial_end(&t);
     }
     for (int i = 0; i < MAP_COUNT; i++)
-        if (tpk_op_map[i].gradient && uses[i] == 0)
+        if (tpk_op_map[i].gradient && uses[i] == 0 && i != MAP_ROUND) /* Which has no differences. */
             fail_test("%s has no case", tpk_op_map[i].name);
 }
 
