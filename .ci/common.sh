@@ -12,6 +12,7 @@ library_needs=(
     libarchive-dev:library:libarchive libcurl4-openssl-dev:library:libcurl ca-certificates
     libutf8proc-dev:library:libutf8proc nettle-dev:library:nettle
     libzip-dev:library:libzip libjson-c-dev:library:json-c libprotobuf-c-dev:library:libprotobuf-c
+    libjpeg-dev:library:libjpeg libpng-dev:library:libpng
     protobuf-c-compiler:command:protoc-c
 )
 # shellcheck disable=SC2034 # The scripts that source this file use it.

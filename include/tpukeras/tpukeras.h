@@ -10,6 +10,7 @@
 #include "tpukeras/data.h"
 #include "tpukeras/gradients.h"
 #include "tpukeras/graph.h"
+#include "tpukeras/image.h"
 #include "tpukeras/imdb.h"
 #include "tpukeras/layers.h"
 #include "tpukeras/logs.h"

@@ -4,3 +4,6 @@ target_include_directories(tpukeras_data SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 
 pkg_check_modules(DATA_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL libarchive zlib nettle libutf8proc)
 tpukeras_folder_uses(data PkgConfig::DATA_LIBRARIES ${CMAKE_DL_LIBS})
+
+pkg_check_modules(IMAGE_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL libjpeg libpng>=1.6)
+tpukeras_folder_uses(data PkgConfig::IMAGE_LIBRARIES)
