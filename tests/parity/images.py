@@ -12,13 +12,19 @@ FOLDER = Path(sys.argv[1])
 RESIZE_TOLERANCE = 5e-4
 
 
+def decode_png(name, data, channels, dtype):
+    if channels == 2:  # TensorFlow cannot be asked for that.
+        return np.dstack([decode_png(name, data, 1, dtype), decode_png(name, data, 4, dtype)[..., 3]])
+    pixels = tf.io.decode_png(data, channels, dtype).numpy()
+    if channels == 4 and name in ("grey1.png", "palette.png"):
+        pixels[..., 3] = dtype.max  # Its alpha for an opaque file of 1 or 4 bits is 1 or 15, all but clear.
+    return pixels
+
+
 def decode(ours, name, channels, bits, dct):
     data, channels = (FOLDER / name).read_bytes(), int(channels)
     if name.endswith(".png"):
-        dtype = tf.uint16 if bits == "16" else tf.uint8
-        if channels == 2:  # TensorFlow cannot be asked for that.
-            return ours, np.dstack([tf.io.decode_png(data, 1, dtype), tf.io.decode_png(data, 4, dtype)[..., 3]]), 0
-        return ours, tf.io.decode_png(data, channels, dtype), 0
+        return ours, decode_png(name, data, channels, tf.uint16 if bits == "16" else tf.uint8), 0
     # TensorFlow gives a JPEG neither 16 bits nor alpha, and has no grey for CMYK.
     colours = {2: 1, 4: 3}.get(channels, channels)
     is_grey_from_inks = colours == 1 and ("cmyk" in name or "ycck" in name)
@@ -49,7 +55,9 @@ def main():
     records, failures = sorted(FOLDER.glob("* *.npy")), 0
     for record in records:
         kind, *arguments = record.stem.split()
-        ours, theirs, tolerance = {"decode": decode, "resize": resize, "save": save}[kind](np.load(record), *arguments)
+        ours, theirs, tolerance = {"decode": decode, "resize": resize, "save": save}[kind](
+            np.load(record), *arguments
+        )
         ours, theirs = np.array(ours, float), np.array(theirs, float)
         error = np.abs(ours - theirs).max() if ours.shape == theirs.shape else np.inf
         if not error <= tolerance:
