@@ -27,6 +27,17 @@ typedef struct tpk_spatial_dropout_1d_options {
 TPK_API tpk_node *tpk_spatial_dropout_1d(tpk_graph *graph, tpk_node *x,
                                          const tpk_spatial_dropout_1d_options *options);
 
+typedef struct tpk_spatial_dropout_2d_options {
+    size_t struct_size;
+    const char *name;
+    double rate;
+    const char *data_format; /* "channels_last" */
+} tpk_spatial_dropout_2d_options;
+
+/* Likewise on an image: it drops whole channels. */
+TPK_API tpk_node *tpk_spatial_dropout_2d(tpk_graph *graph, tpk_node *x,
+                                         const tpk_spatial_dropout_2d_options *options);
+
 typedef struct tpk_gaussian_noise_options {
     size_t struct_size;
     const char *name;

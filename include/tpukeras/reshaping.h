@@ -1,4 +1,5 @@
-/* Layers that rearrange each row's elements. They pass on no mask. layers.h has the conventions. */
+/* Layers that rearrange each row's elements. They pass on no mask. layers.h has the conventions, and
+ * convolution.h those for images. */
 #ifndef TPUKERAS_RESHAPING_H
 #define TPUKERAS_RESHAPING_H
 
@@ -39,5 +40,85 @@ typedef struct tpk_repeat_vector_options {
 
 /* (batch, features) to (batch, n, features). */
 TPK_API tpk_node *tpk_repeat_vector(tpk_graph *graph, tpk_node *x, const tpk_repeat_vector_options *options);
+
+typedef struct tpk_zero_padding_2d_options {
+    size_t struct_size;
+    const char *name;
+    /* 1. One size for every side; or in 1D (before, after); or in 2D (top and bottom, left and right) or
+     * (top, bottom, left, right). */
+    tpk_shape padding;
+    const char *data_format;
+} tpk_zero_padding_2d_options;
+
+typedef tpk_zero_padding_2d_options tpk_zero_padding_1d_options;
+
+TPK_API tpk_node *tpk_zero_padding_1d(tpk_graph *graph, tpk_node *x,
+                                      const tpk_zero_padding_1d_options *options);
+TPK_API tpk_node *tpk_zero_padding_2d(tpk_graph *graph, tpk_node *x,
+                                      const tpk_zero_padding_2d_options *options);
+
+typedef struct tpk_cropping_1d_options {
+    size_t struct_size;
+    const char *name;
+    tpk_shape cropping; /* 1. Its sizes are as a padding's. */
+} tpk_cropping_1d_options;
+
+typedef struct tpk_cropping_2d_options {
+    size_t struct_size;
+    const char *name;
+    tpk_shape cropping; /* 0. Likewise. */
+    const char *data_format;
+} tpk_cropping_2d_options;
+
+TPK_API tpk_node *tpk_cropping_1d(tpk_graph *graph, tpk_node *x, const tpk_cropping_1d_options *options);
+TPK_API tpk_node *tpk_cropping_2d(tpk_graph *graph, tpk_node *x, const tpk_cropping_2d_options *options);
+
+typedef struct tpk_up_sampling_1d_options {
+    size_t struct_size;
+    const char *name;
+    int64_t size; /* 2 */
+} tpk_up_sampling_1d_options;
+
+/* Repeats each step `size` times. */
+TPK_API tpk_node *tpk_up_sampling_1d(tpk_graph *graph, tpk_node *x,
+                                     const tpk_up_sampling_1d_options *options);
+
+typedef struct tpk_up_sampling_2d_options {
+    size_t struct_size;
+    const char *name;
+    tpk_shape size; /* 2 */
+    const char *data_format;
+    const char *interpolation; /* "nearest", or another of tpk_resizing_options. */
+} tpk_up_sampling_2d_options;
+
+/* Multiplies the height and the width by `size`. */
+TPK_API tpk_node *tpk_up_sampling_2d(tpk_graph *graph, tpk_node *x,
+                                     const tpk_up_sampling_2d_options *options);
+
+typedef struct tpk_resizing_options {
+    size_t struct_size;
+    const char *name;
+    int64_t height, width; /* Required. */
+    /* "bilinear", "nearest", "bicubic", "lanczos3" or "lanczos5", as in tf.image.resize. */
+    const char *interpolation;
+    bool crop_to_aspect_ratio; /* Resizes the largest middle part that has the output's proportions. */
+    bool pad_to_aspect_ratio;  /* Resizes the image with borders that give it those proportions. */
+    bool antialias;            /* Widens the filter when it shrinks the image. */
+    double fill_value;         /* Of those borders. */
+    const char *data_format;
+} tpk_resizing_options;
+
+/* An image of any size to (batch, height, width, channels). */
+TPK_API tpk_node *tpk_resizing(tpk_graph *graph, tpk_node *x, const tpk_resizing_options *options);
+
+typedef struct tpk_center_crop_options {
+    size_t struct_size;
+    const char *name;
+    int64_t height, width; /* Required. */
+    const char *data_format;
+} tpk_center_crop_options;
+
+/* The middle of an image. One that is too small is resized instead, with crop_to_aspect_ratio. */
+TPK_API tpk_node *tpk_center_crop(tpk_graph *graph, tpk_node *x, const tpk_center_crop_options *options);
 
 #endif

@@ -7,6 +7,7 @@
 #include "tpukeras/attention.h"
 #include "tpukeras/callbacks.h"
 #include "tpukeras/common.h"
+#include "tpukeras/convolution.h"
 #include "tpukeras/data.h"
 #include "tpukeras/gradients.h"
 #include "tpukeras/graph.h"

@@ -6,11 +6,15 @@
 
 extern const layer_class *const tpk_activation_classes[];
 extern const layer_class *const tpk_attention_classes[];
+extern const layer_class *const tpk_border_classes[];
+extern const layer_class *const tpk_convolution_classes[];
 extern const layer_class *const tpk_merging_classes[];
 extern const layer_class *const tpk_noise_classes[];
 extern const layer_class *const tpk_normalization_classes[];
 extern const layer_class *const tpk_pooling_classes[];
 extern const layer_class *const tpk_recurrent_classes[];
 extern const layer_class *const tpk_reshaping_classes[];
+extern const layer_class *const tpk_resizing_classes[];
+extern const layer_class *const tpk_window_pooling_classes[];
 
 #endif

@@ -1,10 +1,10 @@
-/* Dropout, SpatialDropout1D, GaussianNoise and Masking. */
+/* Dropout, SpatialDropout, GaussianNoise and Masking. */
 #include "tpukeras/noise.h"
 
 #include <math.h>
 
-#include "layers/axes.h"
 #include "layers/classes.h"
+#include "layers/image_layout.h"
 
 /* A file's seed is kept for Keras. Our draws come from the graph's. */
 #define SEED_FIELD \
@@ -90,6 +90,33 @@ static const layer_class spatial_class = {.class_name = "SpatialDropout1D",
                                           .build = build_spatial,
                                           .trace = trace_spatial};
 
+static const option_field planes_fields[] = {FIELD(spatial_dropout_2d, rate, FIELD_REAL),
+                                             DATA_FORMAT_FIELD(spatial_dropout_2d),
+                                             SEED_FIELD,
+                                             {.key = NULL}};
+
+static tpk_status build_planes(const graph_call *call) {
+    const tpk_spatial_dropout_2d_options *self = call->layer->given;
+    image_layout layout;
+    TPK_TRY(check_rate(self->rate));
+    TPK_TRY(tpk_read_layout(call->layer, self->data_format, &layout));
+    return tpk_measure_image(layout, &call->inputs[0]->shape, &(image_size){.channels = 0});
+}
+
+static void trace_planes(const layer_call *call) {
+    const tpk_spatial_dropout_2d_options *self = call->layer->given;
+    const int height = tpk_is_channels_first(self->data_format) ? 2 : 1;
+    drop(call, with_dim(with_dim(call->inputs[0]->type, height, 1), height + 1, 1), self->rate);
+}
+
+static const layer_class planes_class = {.class_name = "SpatialDropout2D",
+                                         .default_name = "spatial_dropout2d",
+                                         LAYER_OPTIONS(spatial_dropout_2d),
+                                         .fields = planes_fields,
+                                         .keeps_mask = true,
+                                         .build = build_planes,
+                                         .trace = trace_planes};
+
 enum { TERMS = 9 };
 
 /* The highest power comes first. */
@@ -167,8 +194,8 @@ static const layer_class masking_class = {.class_name = "Masking",
                                           .build = build_masking,
                                           .trace = trace_masking};
 
-const layer_class *const tpk_noise_classes[] = {&dropout_class, &spatial_class, &gaussian_class,
-                                                &masking_class, NULL};
+const layer_class *const tpk_noise_classes[] = {&dropout_class,  &spatial_class, &planes_class,
+                                                &gaussian_class, &masking_class, NULL};
 
 tpk_node *tpk_dropout(tpk_graph *graph, tpk_node *x, const tpk_dropout_options *options) {
     return tpk_add_layer(graph, &dropout_class, options, TPK_NODES(x));
@@ -177,6 +204,11 @@ tpk_node *tpk_dropout(tpk_graph *graph, tpk_node *x, const tpk_dropout_options *
 tpk_node *tpk_spatial_dropout_1d(tpk_graph *graph, tpk_node *x,
                                  const tpk_spatial_dropout_1d_options *options) {
     return tpk_add_layer(graph, &spatial_class, options, TPK_NODES(x));
+}
+
+tpk_node *tpk_spatial_dropout_2d(tpk_graph *graph, tpk_node *x,
+                                 const tpk_spatial_dropout_2d_options *options) {
+    return tpk_add_layer(graph, &planes_class, options, TPK_NODES(x));
 }
 
 tpk_node *tpk_gaussian_noise(tpk_graph *graph, tpk_node *x, const tpk_gaussian_noise_options *options) {

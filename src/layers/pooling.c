@@ -1,55 +1,74 @@
-/* Global pooling over a sequence's steps. */
+/* Global pooling, over a sequence's steps or an image's pixels. */
 #include "tpukeras/pooling.h"
 
-#include "layers/axes.h"
+#include "layers/axis_lists.h"
 #include "layers/classes.h"
+#include "layers/image_layout.h"
 
 typedef struct {
-    int steps_axis;
+    image_layout layout;
     bool keepdims;
 } pooling;
 
-static tpk_status configure(tpk_layer *layer, const char *data_format, bool keepdims) {
-    *(pooling *)layer->settings = (pooling){tpk_is_channels_first(data_format) ? 2 : 1, keepdims};
-    return tpk_check_data_format(data_format);
-}
-
-static tpk_status build(const graph_call *call) {
-    const pooling *self = call->layer->settings;
-    const tpk_shape *x = &call->inputs[0]->shape;
-    TPK_TRY(tpk_check_rank(x, 3,
-                           self->steps_axis == 1 ? "(batch, steps, features)" : "(batch, features, steps)"));
-    if (self->keepdims)
-        call->outputs->shape.dims[self->steps_axis] = 1;
-    else
-        call->outputs->shape = TPK_SHAPE(x->dims[0], x->dims[3 - self->steps_axis]);
-    return TPK_OK;
-}
-
-static void give(const layer_call *call, ir_value *pooled) {
-    const pooling *self = call->layer->settings;
-    call->outputs[0] = self->keepdims
-                           ? tpk_ir_reshape(pooled, with_dim(call->inputs[0]->type, self->steps_axis, 1))
-                           : pooled;
-}
-
 static const option_field average_fields[] = {
-    FIELD(global_average_pooling_1d, data_format, FIELD_NAME, .fallback = "channels_last"),
+    DATA_FORMAT_FIELD(global_average_pooling_1d),
     FIELD(global_average_pooling_1d, keepdims, FIELD_FALSE),
     {.key = NULL},
 };
+
+static const option_field max_fields[] = {
+    DATA_FORMAT_FIELD(global_max_pooling_1d),
+    FIELD(global_max_pooling_1d, keepdims, FIELD_FALSE),
+    {.key = NULL},
+};
+
+static tpk_status configure(tpk_layer *layer, const char *data_format, bool keepdims) {
+    pooling *self = layer->settings;
+    self->keepdims = keepdims;
+    return tpk_read_layout(layer, data_format, &self->layout);
+}
 
 static tpk_status configure_average(tpk_layer *layer) {
     const tpk_global_average_pooling_1d_options *given = layer->given;
     return configure(layer, given->data_format, given->keepdims);
 }
 
+static tpk_status configure_max(tpk_layer *layer) {
+    const tpk_global_max_pooling_1d_options *given = layer->given;
+    return configure(layer, given->data_format, given->keepdims);
+}
+
+static tpk_status build(const graph_call *call) {
+    const pooling *self = call->layer->settings;
+    tpk_shape *shape = &call->outputs->shape;
+    image_size input;
+    TPK_TRY(tpk_measure_image(self->layout, shape, &input));
+    if (self->keepdims)
+        return tpk_resize_shape(self->layout, (image_size){{1, 1}, input.channels}, shape);
+    *shape = TPK_SHAPE(shape->dims[0], input.channels);
+    return TPK_OK;
+}
+
+static int first_pooled_axis(const pooling *self) {
+    return self->layout.channels_first ? 2 : 1;
+}
+
+static void give(const layer_call *call, ir_value *pooled) {
+    const pooling *self = call->layer->settings;
+    ir_type kept = call->inputs[0]->type;
+    for (int i = 0; i < self->layout.axes; i++)
+        kept.dims[first_pooled_axis(self) + i] = 1;
+    call->outputs[0] = self->keepdims ? tpk_ir_reshape(pooled, kept) : pooled;
+}
+
 /* A row without steps, such as one that pads the batch, gives 0 where Keras's would give NaN. */
 static void trace_average(const layer_call *call) {
-    const int axis = ((const pooling *)call->layer->settings)->steps_axis;
+    const pooling *self = call->layer->settings;
+    const int axis = first_pooled_axis(self), axes = self->layout.axes;
     ir_value *x = call->inputs[0], *mask = call->masks[0];
-    if (!mask) {
-        give(call, tpk_ir_scale(tpk_ir_reduce_sum(x, axis, 1), 1 / (double)x->type.dims[axis]));
+    if (!mask || axes > 1) {
+        give(call,
+             tpk_ir_scale(tpk_ir_reduce_sum(x, axis, axes), 1 / (double)span(&x->type, axis, axis + axes)));
         return;
     }
     x = tpk_trace_move_axis(x, axis, 1);
@@ -60,48 +79,44 @@ static void trace_average(const layer_call *call) {
     give(call, tpk_ir_divide(sum, tpk_trace_spread(count, sum->type)));
 }
 
-static const layer_class average_class = {.class_name = "GlobalAveragePooling1D",
-                                          .default_name = "global_average_pooling1d",
-                                          LAYER_OPTIONS(global_average_pooling_1d),
-                                          .settings_size = sizeof(pooling),
-                                          .fields = average_fields,
-                                          .takes_mask = true,
-                                          .configure = configure_average,
-                                          .build = build,
-                                          .trace = trace_average};
-
-static const option_field max_fields[] = {
-    FIELD(global_max_pooling_1d, data_format, FIELD_NAME, .fallback = "channels_last"),
-    FIELD(global_max_pooling_1d, keepdims, FIELD_FALSE),
-    {.key = NULL},
-};
-
-static tpk_status configure_max(tpk_layer *layer) {
-    const tpk_global_max_pooling_1d_options *given = layer->given;
-    return configure(layer, given->data_format, given->keepdims);
-}
-
 static void trace_max(const layer_call *call) {
-    give(call, tpk_ir_reduce_max(call->inputs[0], ((const pooling *)call->layer->settings)->steps_axis));
+    const pooling *self = call->layer->settings;
+    const int axis = first_pooled_axis(self);
+    give(call, tpk_ir_reduce_max(tpk_join_axes(call->inputs[0], axis, self->layout.axes), axis));
 }
 
-static const layer_class max_class = {.class_name = "GlobalMaxPooling1D",
-                                      .default_name = "global_max_pooling1d",
-                                      LAYER_OPTIONS(global_max_pooling_1d),
-                                      .settings_size = sizeof(pooling),
-                                      .fields = max_fields,
-                                      .configure = configure_max,
-                                      .build = build,
-                                      .trace = trace_max};
+#define POOLING_CLASS(keras_name, snake_name, kind, family)                                       \
+    .class_name = (keras_name), .default_name = (snake_name), LAYER_OPTIONS(kind),                \
+    .settings_size = sizeof(pooling), .fields = family##_fields, .configure = configure_##family, \
+    .build = build, .trace = trace_##family
 
-const layer_class *const tpk_pooling_classes[] = {&average_class, &max_class, NULL};
+static const layer_class average[] = {
+    {POOLING_CLASS("GlobalAveragePooling1D", "global_average_pooling1d", global_average_pooling_1d, average),
+     .takes_mask = true},
+    {POOLING_CLASS("GlobalAveragePooling2D", "global_average_pooling2d", global_average_pooling_2d,
+                   average)}};
+static const layer_class largest[] = {
+    {POOLING_CLASS("GlobalMaxPooling1D", "global_max_pooling1d", global_max_pooling_1d, max)},
+    {POOLING_CLASS("GlobalMaxPooling2D", "global_max_pooling2d", global_max_pooling_2d, max)}};
+
+const layer_class *const tpk_pooling_classes[] = {&average[0], &average[1], &largest[0], &largest[1], NULL};
 
 tpk_node *tpk_global_average_pooling_1d(tpk_graph *graph, tpk_node *x,
                                         const tpk_global_average_pooling_1d_options *options) {
-    return tpk_add_layer(graph, &average_class, options, TPK_NODES(x));
+    return tpk_add_layer(graph, &average[0], options, TPK_NODES(x));
+}
+
+tpk_node *tpk_global_average_pooling_2d(tpk_graph *graph, tpk_node *x,
+                                        const tpk_global_average_pooling_2d_options *options) {
+    return tpk_add_layer(graph, &average[1], options, TPK_NODES(x));
 }
 
 tpk_node *tpk_global_max_pooling_1d(tpk_graph *graph, tpk_node *x,
                                     const tpk_global_max_pooling_1d_options *options) {
-    return tpk_add_layer(graph, &max_class, options, TPK_NODES(x));
+    return tpk_add_layer(graph, &largest[0], options, TPK_NODES(x));
+}
+
+tpk_node *tpk_global_max_pooling_2d(tpk_graph *graph, tpk_node *x,
+                                    const tpk_global_max_pooling_2d_options *options) {
+    return tpk_add_layer(graph, &largest[1], options, TPK_NODES(x));
 }
