@@ -10,7 +10,7 @@ library_needs=(
     gcc:command:cc libc6-dev cmake:command:cmake make:command:make pkg-config:command:pkg-config
     libopenblas-dev:library:openblas libhdf5-dev:library:hdf5 zlib1g-dev:library:zlib
     libarchive-dev:library:libarchive libcurl4-openssl-dev:library:libcurl ca-certificates
-    libutf8proc-dev:library:libutf8proc nettle-dev:library:nettle
+    libutf8proc-dev:library:libutf8proc nettle-dev:library:nettle libcsv-dev
     libzip-dev:library:libzip libjson-c-dev:library:json-c libprotobuf-c-dev:library:libprotobuf-c
     libjpeg-dev:library:libjpeg libpng-dev:library:libpng
     protobuf-c-compiler:command:protoc-c

@@ -8,6 +8,7 @@
 #include "tpukeras/callbacks.h"
 #include "tpukeras/common.h"
 #include "tpukeras/convolution.h"
+#include "tpukeras/csv.h"
 #include "tpukeras/data.h"
 #include "tpukeras/gradients.h"
 #include "tpukeras/graph.h"

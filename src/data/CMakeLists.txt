@@ -7,3 +7,9 @@ tpukeras_folder_uses(data PkgConfig::DATA_LIBRARIES ${CMAKE_DL_LIBS})
 
 pkg_check_modules(IMAGE_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL libjpeg libpng>=1.6)
 tpukeras_folder_uses(data PkgConfig::IMAGE_LIBRARIES)
+# libcsv has no file for pkg-config.
+find_library(CSV_LIBRARY csv)
+if(NOT CSV_LIBRARY)
+    message(FATAL_ERROR "libcsv was not found; Debian has it in libcsv-dev")
+endif()
+tpukeras_folder_uses(data csv)

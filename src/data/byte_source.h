@@ -2,7 +2,7 @@
 #ifndef TPK_DATA_BYTE_SOURCE_H
 #define TPK_DATA_BYTE_SOURCE_H
 
-#include "base/error.h"
+#include "data/stream.h"
 
 typedef struct byte_source byte_source;
 
@@ -13,7 +13,10 @@ struct byte_source {
     void (*close)(byte_source *source);
 };
 
-/* Each borrows `path` for as long as it lasts. */
+/* Makes a stream that takes over the source, if it succeeds. */
+tpk_status tpk_stream_over(byte_source *source, const char *path, stream **opened);
+
+/* Each of these borrows `path` for as long as it lasts. */
 
 /* Moves to `offset` if the file has one and can seek, and says in `*reached` where it is. */
 tpk_status tpk_open_file_source(const char *path, int64_t offset, byte_source **source, int64_t *reached);

@@ -17,20 +17,27 @@ struct stream {
     char *buffer;
 };
 
-static tpk_status open_source(stream *input, const char *path, int64_t offset) {
-    input->path = tpk_copy_string(path);
-    input->buffer = tpk_allocate_aligned(STREAM_BUFFER_BYTES, 1);
-    if (!input->path || !input->buffer)
-        return TPK_OUT_OF_MEMORY();
-    TPK_TRY(tpk_open_file_source(input->path, offset, &input->source, &input->offset));
-    return tpk_stream_skip(input, offset - input->offset);
-}
-
-tpk_status tpk_stream_open(const char *path, int64_t offset, stream **opened) {
+tpk_status tpk_stream_over(byte_source *source, const char *path, stream **opened) {
     stream *input = tpk_allocate(1, sizeof *input);
     if (!input)
         return TPK_OUT_OF_MEMORY();
-    const tpk_status status = open_source(input, path, offset);
+    input->path = tpk_copy_string(path);
+    input->buffer = tpk_allocate_aligned(STREAM_BUFFER_BYTES, 1);
+    if (!input->path || !input->buffer) {
+        tpk_stream_close(input);
+        return TPK_OUT_OF_MEMORY();
+    }
+    input->source = source;
+    *opened = input;
+    return TPK_OK;
+}
+
+tpk_status tpk_stream_open(const char *path, int64_t offset, stream **opened) {
+    stream *input = NULL;
+    TPK_TRY(tpk_stream_over(NULL, path, &input));
+    tpk_status status = tpk_open_file_source(input->path, offset, &input->source, &input->offset);
+    if (status == TPK_OK)
+        status = tpk_stream_skip(input, offset - input->offset);
     if (status == TPK_OK)
         *opened = input;
     else

@@ -1,45 +1,13 @@
 /* The logs' values as Python writes them, in any locale. */
 #include "model/log_text.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_DIGITS = 17, MAX_WIDTH = 99 };
+enum { MAX_WIDTH = 99 };
 
 static const char DIGITS[] = "0123456789";
-
-static number_text TPK_PRINTF(1, 2) print_plainly(const char *format, ...) {
-    number_text number;
-    const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL), callers = uselocale(plain);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(number.text, sizeof number.text, format, arguments);
-    va_end(arguments);
-    uselocale(callers);
-    if (plain)
-        freelocale(plain);
-    return number;
-}
-
-number_text tpk_number_text(double value) {
-    if (!isfinite(value))
-        return print_plainly("%g", isnan(value) ? fabs(value) : value);
-    /* The search writes and reads in the caller's locale, whichever that is. */
-    char trial[64];
-    int decimals = 0;
-    for (;; decimals++) {
-        snprintf(trial, sizeof trial, "%.*e", decimals, value);
-        if (decimals == MAX_DIGITS - 1 || strtod(trial, NULL) == value)
-            break;
-    }
-    const int exponent = (int)strtol(strrchr(trial, 'e') + 1, NULL, 10);
-    if (exponent < -4 || exponent >= 16)
-        return print_plainly("%.*e", decimals, value);
-    return print_plainly("%.*f", decimals > exponent ? decimals - exponent : 1, value);
-}
 
 typedef struct {
     bool zeros;
@@ -72,15 +40,15 @@ static bool parse_format(const char *text, bool whole, field_format *format) {
 static number_text format_field(field_format format, double value, bool whole) {
     const int precision = format.precision < 0 ? 6 : format.precision;
     value = isnan(value) ? fabs(value) : value;
-    const number_text bare = format.type == 'e'   ? print_plainly("%.*e", precision, value)
-                             : format.type == 'f' ? print_plainly("%.*f", precision, value)
-                             : format.type == 'g' ? print_plainly("%.*g", precision, value)
-                             : whole              ? print_plainly("%.0f", value)
+    const number_text bare = format.type == 'e'   ? tpk_print_plainly("%.*e", precision, value)
+                             : format.type == 'f' ? tpk_print_plainly("%.*f", precision, value)
+                             : format.type == 'g' ? tpk_print_plainly("%.*g", precision, value)
+                             : whole              ? tpk_print_plainly("%.0f", value)
                                                   : tpk_number_text(value);
     char padding[MAX_WIDTH + 1] = "";
     const int missing = format.width - (int)strlen(bare.text), sign = format.zeros && bare.text[0] == '-';
     memset(padding, format.zeros ? '0' : ' ', missing > 0 ? (size_t)missing : 0);
-    return print_plainly("%.*s%s%s", sign, bare.text, padding, bare.text + sign);
+    return tpk_print_plainly("%.*s%s%s", sign, bare.text, padding, bare.text + sign);
 }
 
 /* `*at` starts at the field's opening brace, and ends after its closing one. */

@@ -4,14 +4,7 @@
 
 #include <limits.h>
 
-#include "base/error.h"
-
-typedef struct {
-    char text[512];
-} number_text;
-
-/* As repr: the fewest digits that read back as the same number. */
-number_text tpk_number_text(double value);
+#include "base/number_text.h"
 
 /* Gives the value of a pattern's field, and whether it is an integer. */
 typedef tpk_status (*field_reader)(const void *context, const char *name, double *value, bool *whole);
