@@ -126,6 +126,15 @@ static bool make_results(ir_op *op) {
     return !complaint;
 }
 
+/* Scalars, such as the learning rate, are shared by all the layers. */
+static const char *origin_of(const ir_module *module, ir_value *const *operands, int count) {
+    const char *origin = module->origin;
+    for (int i = 0; i < count && !origin; i++)
+        if (operands[i] && operands[i]->type.rank > 0)
+            origin = operands[i]->op->origin;
+    return origin;
+}
+
 const ir_op *tpk_ir_emit(ir_graph *graph, const ir_op_def *def, const ir_attributes *attributes,
                          ir_value *const *operands, int operand_count, int result_count) {
     ir_module *module = graph->module;
@@ -141,7 +150,8 @@ const ir_op *tpk_ir_emit(ir_graph *graph, const ir_op_def *def, const ir_attribu
                   .attributes = attributes ? *attributes : (ir_attributes){.flags = 0},
                   .operand_count = operand_count,
                   .result_count = result_count,
-                  .operands = copied};
+                  .operands = copied,
+                  .origin = origin_of(module, operands, operand_count)};
     const ir_op *equal = find_equal(op);
     if (equal)
         return equal;

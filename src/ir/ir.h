@@ -80,6 +80,9 @@ struct ir_op {
     ir_value **operands; /* NULL for an optional operand that is absent. */
     ir_value *results;
     ir_op *same_hash;
+    /* The name of the layer that it works for, its gradient and its weights' updates included; NULL if none.
+     * It has no part in the op's meaning. */
+    const char *origin;
 };
 
 enum { UPDATES_NOTHING = -1 };
@@ -102,6 +105,7 @@ struct ir_graph {
 struct ir_module {
     arena memory;
     tpk_status status;
+    const char *origin;   /* Of the ops being made. If NULL, each takes that of an operand. */
     ir_graph empty_graph; /* These three are the placeholders. */
     ir_op no_op;
     ir_value no_value;
@@ -111,6 +115,13 @@ tpk_status tpk_ir_module_new(ir_module **module);
 void tpk_ir_module_free(ir_module *module);
 
 void tpk_ir_fail(ir_module *module, tpk_status status, const char *format, ...) TPK_PRINTF(3, 4);
+
+/* Sets the origin of the ops that follow, and returns the one before, for the caller to put back. */
+static inline const char *swap_origin(ir_module *module, const char *origin) {
+    const char *before = module->origin;
+    module->origin = origin;
+    return before;
+}
 
 /* Zeroed memory that lasts as long as the module; NULL if the module has failed, or now does. */
 void *tpk_ir_allocate(ir_module *module, int64_t count, size_t size);

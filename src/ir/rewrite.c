@@ -41,8 +41,10 @@ static ir_type resized(ir_type type, int64_t rows) {
 static void copy_parameters(ir_rewriter *rewriter, int64_t rows) {
     for (int i = 0; i < rewriter->source->parameter_count; i++) {
         const ir_value *old = rewriter->source->parameters[i];
+        const char *outer = swap_origin(rewriter->source->module, old->op->origin);
         rewriter->map[old->id] = tpk_ir_parameter(rewriter->target, old->op->attributes.name,
                                                   resized(old->type, rows), old->scope);
+        swap_origin(rewriter->source->module, outer);
     }
 }
 
@@ -82,8 +84,10 @@ void tpk_ir_copy(ir_rewriter *rewriter, const ir_op *op, const ir_attributes *at
     ir_value **operands = tpk_ir_mapped_operands(rewriter, op);
     if (!operands)
         return;
+    const char *outer = swap_origin(rewriter->source->module, op->origin);
     const ir_op *copy = tpk_ir_emit(rewriter->target, op->def, attributes ? attributes : &op->attributes,
                                     operands, op->operand_count, op->result_count);
+    swap_origin(rewriter->source->module, outer);
     for (int i = 0; i < op->result_count; i++)
         rewriter->map[op->results[i].id] = result_of(copy, i);
 }
@@ -97,9 +101,11 @@ static void copy_ops(ir_rewriter *rewriter, ir_rule rule) {
     const ir_graph *source = rewriter->source;
     for (int i = 0; i < source->op_count && source->module->status == TPK_OK; i++) {
         const ir_op *op = source->ops[i];
+        const char *outer = swap_origin(source->module, op->origin);
         if (op->def != &tpk_op_parameter && tpk_ir_is_live(rewriter->uses, op) &&
             !(rule && rule(rewriter, op)))
             tpk_ir_copy(rewriter, op, NULL);
+        swap_origin(source->module, outer);
     }
 }
 

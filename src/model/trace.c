@@ -63,8 +63,10 @@ static ir_value *trace_updates(tracer *self, trained_weights trained) {
         return &module->no_value;
     for (int i = 0; i < trained.count; i++) {
         next[i] = (updated_weight){trained.values[i], trained.gradients[i], {NULL}};
+        swap_origin(module, trained.values[i]->op->origin);
         for (int kind = 0; kind < SLOT_KINDS; kind++)
             next[i].slots[kind] = slot_value(self, trained.values[i], kind);
+        swap_origin(module, NULL);
     }
     ir_value *scalars[UPDATE_SCALARS];
     trace_scalars(self, scalars);
@@ -143,7 +145,9 @@ traced_step tpk_trace_step(const tpk_model *model, tpk_step kind, step_part part
     for (int i = 0; kind == TPK_STEP_PREDICT && i < model->output_count; i++)
         tpk_ir_output(self->graph, self->outputs[i], UPDATES_NOTHING);
     if (kind != TPK_STEP_PREDICT && part != UPDATE_PART) {
+        swap_origin(module, "(loss and metrics)");
         loss = tpk_trace_goals(self);
+        swap_origin(module, NULL);
         made.tally_count = self->graph->output_count;
     }
     const int forward_ops = self->graph->op_count;

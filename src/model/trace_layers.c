@@ -65,6 +65,7 @@ static bool trace_call(tracer *self, const graph_call *call, bool training, trac
     if (layer->class->keeps_mask)
         traced.output_masks[0] = masks[0];
     check_masks(&traced, module);
+    const char *outer = swap_origin(module, layer->name);
     layer->class->trace(&traced);
     for (int i = 0; arguments->drops_mask && i < call->output_count; i++)
         traced.output_masks[i] = NULL;
@@ -73,6 +74,7 @@ static bool trace_call(tracer *self, const graph_call *call, bool training, trac
         traced.step->penalize(&traced, layer->activity_regularizer, traced.outputs[i]);
     if (is_mixed(self->model) && module->status == TPK_OK && !layer->nested)
         round_outputs(&traced, call->output_count);
+    swap_origin(module, outer);
     if (module->status != TPK_OK)
         tpk_set_error("layer \"%s\" (%s): %s", layer->name, layer->class->class_name, tpk_last_error());
     return module->status == TPK_OK;

@@ -42,9 +42,11 @@ static void pull_through(const ir_op *op, ir_value **gradients, const bool *acti
     ir_value **d_operands = tpk_ir_value_list(module, op->operand_count);
     if (!d_operands)
         return;
+    const char *outer = swap_origin(module, op->origin);
     op->def->gradient(op, d_results, d_operands);
     for (int i = 0; i < op->operand_count; i++)
         accumulate(gradients, active, op->operands[i], d_operands[i]);
+    swap_origin(module, outer);
 }
 
 void tpk_ir_pull_back(ir_graph *graph, gradient_list outputs, gradient_list inputs) {
