@@ -23,6 +23,7 @@
 #include "tpukeras/noise.h"
 #include "tpukeras/normalization.h"
 #include "tpukeras/npy.h"
+#include "tpukeras/npz.h"
 #include "tpukeras/optimizer.h"
 #include "tpukeras/pooling.h"
 #include "tpukeras/recurrent.h"

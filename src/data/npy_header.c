@@ -172,7 +172,7 @@ static bool looks_like_text(const char *bytes, size_t size) {
 static tpk_status refuse_other_file(const char *bytes, size_t size) {
     const char *what = "it does not start with NumPy's magic string";
     if (size >= 4 && memcmp(bytes, "PK", 2) == 0 && (bytes[2] == 3 || bytes[2] == 5))
-        what = "it is a zip archive, such as an .npz; unzip it to get a .npy for each array";
+        what = "it is a zip archive, such as an .npz, which has a name for each array";
     else if (size >= 2 && (unsigned char)bytes[0] == 0x80 && bytes[1] >= 2 && bytes[1] <= 5)
         what = "it is a Python pickle; write the array with numpy.save";
     else if (looks_like_text(bytes, size))

@@ -4,6 +4,7 @@
 #define TPK_DATA_NPY_HEADER_H
 
 #include "base/array.h"
+#include "tpukeras/npy.h"
 
 #define NPY_MAGIC "\x93NUMPY"
 enum { NPY_MAGIC_BYTES = sizeof NPY_MAGIC - 1 };
@@ -31,5 +32,13 @@ tpk_status tpk_read_npy_header(const char *bytes, size_t size, npy_header *heade
 
 /* The type in which a valid dtype is saved. */
 npy_type tpk_npy_type(tpk_dtype dtype);
+
+enum { NPY_HEADER_ROOM = 192 + sizeof(shape_text) };
+
+/* Writes the header of a valid array, and returns its size. */
+size_t tpk_format_npy_header(char header[NPY_HEADER_ROOM], const tpk_array *array);
+
+/* Takes over an aligned block that holds a whole file, even if it fails. `name` is for messages. */
+tpk_status tpk_npy_from_block(void *block, size_t size, const char *name, tpk_npy **npy);
 
 #endif

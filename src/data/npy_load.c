@@ -5,9 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "data/npy_header.h"
+#include "data/stream.h"
 
 struct tpk_npy {
     tpk_array array;
@@ -108,24 +108,29 @@ static tpk_status decode(tpk_npy *npy, size_t size, const char *path) {
     return status;
 }
 
+tpk_status tpk_npy_from_block(void *block, size_t size, const char *name, tpk_npy **npy) {
+    tpk_npy *made = tpk_allocate(1, sizeof *made);
+    if (!made) {
+        tpk_release(block);
+        return TPK_OUT_OF_MEMORY();
+    }
+    made->block = block;
+    const tpk_status status = decode(made, size, name);
+    if (status == TPK_OK) {
+        *npy = made;
+        return TPK_OK;
+    }
+    tpk_npy_free(made);
+    return TPK_FAIL(status, "%s: %s", name, tpk_last_error());
+}
+
 tpk_status tpk_npy_load(const char *path, tpk_npy **npy) {
     if (!path || !npy)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_npy_load needs a path and a place for the handle");
-    tpk_npy *made = tpk_allocate(1, sizeof *made);
-    if (!made)
-        return TPK_OUT_OF_MEMORY();
+    void *block = NULL;
     size_t size = 0;
-    tpk_status status = tpk_read_file(path, &made->block, &size);
-    if (status == TPK_OK) {
-        status = decode(made, size, path);
-        if (status != TPK_OK)
-            tpk_set_error("%s: %s", path, tpk_last_error());
-    }
-    if (status == TPK_OK)
-        *npy = made;
-    else
-        tpk_npy_free(made);
-    return status;
+    TPK_TRY(tpk_read_path(path, &block, &size));
+    return tpk_npy_from_block(block, size, path, npy);
 }
 
 void tpk_npy_free(tpk_npy *npy) {
