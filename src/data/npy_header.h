@@ -9,6 +9,8 @@
 #define NPY_MAGIC "\x93NUMPY"
 enum { NPY_MAGIC_BYTES = sizeof NPY_MAGIC - 1 };
 
+enum { BFLOAT16_KIND = 'h' }; /* NumPy has none, but other formats share this code. */
+
 typedef struct {
     char kind;       /* NumPy's letter: b, i, u or f. */
     uint8_t size;    /* Of an element in the file. */
@@ -29,6 +31,11 @@ static inline bool host_is_big_endian(void) {
 /* Parses the header of a whole file. On success the file holds every element that it declares. The caller
  * puts the path in front of a message. */
 tpk_status tpk_read_npy_header(const char *bytes, size_t size, npy_header *header);
+
+/* Views the values that the header describes, in an aligned file. If they are not already in their dtype,
+ * this host's byte order and row-major order, the view is of `*converted`, which the caller releases, even
+ * after a failure. */
+tpk_status tpk_npy_view(const void *bytes, const npy_header *header, tpk_array *view, void **converted);
 
 /* The type in which a valid dtype is saved. */
 npy_type tpk_npy_type(tpk_dtype dtype);

@@ -41,6 +41,8 @@ static uint64_t widen(uint64_t bits, npy_type type) {
         const uint64_t sign = type.size == 1 ? 0x80 : 0x8000;
         return (bits ^ sign) - sign;
     }
+    if (type.kind == BFLOAT16_KIND)
+        return bits << 16;
     return type.kind == 'f' && type.size == 2 ? widen_float16(bits) : bits;
 }
 
@@ -87,24 +89,31 @@ static bool is_usable_in_place(const npy_header *header) {
            header->offset % native.size == 0;
 }
 
+tpk_status tpk_npy_view(const void *bytes, const npy_header *header, tpk_array *view, void **converted) {
+    const unsigned char *values = (const unsigned char *)bytes + header->offset;
+    *view = (tpk_array){values, header->type.dtype, header->shape};
+    if (is_usable_in_place(header))
+        return TPK_OK;
+    view->data = *converted =
+        tpk_allocate_aligned((size_t)tpk_shape_elements(&header->shape), tpk_dtype_size(view->dtype));
+    return *converted ? convert(*converted, values, header) : TPK_OUT_OF_MEMORY();
+}
+
 /* Makes the view of a handle whose block is a file of `size` bytes. */
 static tpk_status decode(tpk_npy *npy, size_t size, const char *path) {
     npy_header header;
     TPK_TRY(tpk_read_npy_header(npy->block, size, &header));
-    const unsigned char *values = (const unsigned char *)npy->block + header.offset;
+
     const size_t count = (size_t)tpk_shape_elements(&header.shape);
     const size_t extra = size - header.offset - count * header.type.size;
     if (extra > 0) /* Not an error, since numpy.save can append several arrays to one file. */
         tpk_warn(false, "%s: the %zu bytes after its first array were ignored", path, extra);
-    npy->array = (tpk_array){values, header.type.dtype, header.shape};
-    if (is_usable_in_place(&header))
-        return TPK_OK;
-    char *converted = tpk_allocate_aligned(count, tpk_dtype_size(header.type.dtype));
-    if (!converted)
-        return TPK_OUT_OF_MEMORY();
-    const tpk_status status = convert(converted, values, &header);
-    tpk_release(npy->block);
-    npy->array.data = npy->block = converted;
+    void *converted = NULL;
+    const tpk_status status = tpk_npy_view(npy->block, &header, &npy->array, &converted);
+    if (converted) {
+        tpk_release(npy->block);
+        npy->block = converted;
+    }
     return status;
 }
 

@@ -45,6 +45,13 @@ size_t tpk_byte_order_mark(const uint8_t *bytes, size_t size) {
     return starts_with(bytes, size, MARK) ? strlen(MARK) : 0;
 }
 
+tpk_status tpk_refuse_other_kind(const char *name, const uint8_t *bytes, size_t size, const char *expected) {
+    for (size_t i = 0; i < TPK_COUNT(other_kinds); i++)
+        if (starts_with(bytes, size, other_kinds[i].start))
+            return TPK_FAIL(TPK_ERROR_FORMAT, "%s is %s", name, other_kinds[i].description);
+    return TPK_FAIL(TPK_ERROR_FORMAT, "%s is not %s", name, expected);
+}
+
 static tpk_status check_is_json(const char *name, const uint8_t *bytes, size_t size) {
     if (size >= 2 && (memcmp(bytes, "{\0", 2) == 0 || memcmp(bytes, "\0{", 2) == 0))
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s is %s", name, WIDE_TEXT);
@@ -53,11 +60,8 @@ static tpk_status check_is_json(const char *name, const uint8_t *bytes, size_t s
         at++;
     if (starts_with(bytes + at, size - at, "{"))
         return TPK_OK;
-    for (size_t i = 0; i < TPK_COUNT(other_kinds); i++)
-        if (starts_with(bytes + at, size - at, other_kinds[i].start))
-            return TPK_FAIL(TPK_ERROR_FORMAT, "%s is %s", name, other_kinds[i].description);
-    return TPK_FAIL(TPK_ERROR_FORMAT, "%s is not an HDF5 file, a .keras archive or a JSON architecture",
-                    name);
+    return tpk_refuse_other_kind(name, bytes + at, size - at,
+                                 "an HDF5 file, a .keras archive or a JSON architecture");
 }
 
 /* For each version of the superblock: where it gives the width of an address, and where its addresses start.

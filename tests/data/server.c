@@ -40,7 +40,7 @@ static void answer(server *host, int client) {
         send(client, host->body, whole ? host->size : host->size / 2, MSG_NOSIGNAL);
         if (stalls)
             recv(client, request, 1, 0); /* Returns when the client gives up. */
-    } else if (strstr(request, "GET /moved ")) {
+    } else if (strstr(request, "GET /moved ") || strstr(request, "GET " HUB_PATH " ")) {
         respond(client, "302 Found", 0, "Location: /file\r\n");
     } else if (strstr(request, "GET /loop ")) {
         respond(client, "302 Found", 0, "Location: /loop\r\n");

@@ -6,6 +6,9 @@
 
 typedef struct server server;
 
+/* Where a model hub would have the file. It redirects to it too. */
+#define HUB_PATH "/owner/model/resolve/refs%2Fpr%2F1/sub/a%20file"
+
 /* Also clears the proxy variables, which would send requests elsewhere. /file gives `body`, /moved redirects
  * to it, /loop redirects to itself, /short hangs up halfway, /stall goes quiet halfway, and the rest is 404.
  */

@@ -2,6 +2,10 @@
 #include <stdio.h>
 
 #include "data/scene.h"
+#include "support/image_files.h"
+#include "support/model_process.h"
+#include "tpukeras/image.h"
+#include "tpukeras/safetensors.h"
 
 void *real_allocate(size_t count, size_t size) __asm__("__real_tpk_allocate");
 void *real_allocate_aligned(size_t count, size_t size) __asm__("__real_tpk_allocate_aligned");
@@ -73,11 +77,53 @@ TEST(encoding_leaves_the_ids_alone) {
     tpk_vocabulary_free(vocabulary);
 }
 
+static tpk_status decode_resize_and_save(const char *path) {
+    tpk_image *image = NULL;
+    TPK_TRY(tpk_image_load(path, TPK_OPTS(image_decode, .bits = 16), &image));
+    float small[4 * 4 * 3];
+    tpk_status status = tpk_image_resize(
+        tpk_image_array(image), TPK_OPTS(image_resize, .height = 4, .width = 4), small, sizeof small);
+    if (status == TPK_OK)
+        status = tpk_image_save(path, tpk_image_array(image), NULL);
+    tpk_image_free(image);
+    return status;
+}
+
+static tpk_status load_tensors(const char *path) {
+    tpk_safetensors *file = NULL;
+    const tpk_status status = tpk_safetensors_load(path, &file);
+    tpk_safetensors_free(file);
+    return status;
+}
+
+static void fail_each_allocation(tpk_status (*use)(const char *path), path_text path) {
+    int64_t turn = 0;
+    for (bool failed = true; failed;) {
+        countdown = ++turn;
+        const tpk_status status = use(path.text);
+        failed = countdown <= 0;
+        countdown = 0;
+        assert_int_equal(status, failed ? TPK_ERROR_MEMORY : TPK_OK);
+    }
+    assert_true(turn > 3);
+}
+
+TEST(images_and_tensors_report_each_failure) {
+    static const char tensors[] =
+        "\x37\0\0\0\0\0\0\0{\"a\":{\"dtype\":\"BF16\",\"shape\":[1],\"data_offsets\":[0,2]}}ab";
+    char *folder = make_folder();
+    fail_each_allocation(decode_resize_and_save, write_image_file(folder, "colour.jpg"));
+    fail_each_allocation(decode_resize_and_save, write_image_file(folder, "palette.png"));
+    fail_each_allocation(load_tensors, write_bytes(folder, "a.safetensors", tensors, sizeof tensors - 1));
+    remove_folder(folder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(a_first_load_survives),
         scene_test(a_cached_load_survives),
         cmocka_unit_test(encoding_leaves_the_ids_alone),
+        cmocka_unit_test(images_and_tensors_report_each_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
