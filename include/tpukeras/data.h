@@ -3,6 +3,7 @@
 #define TPUKERAS_DATA_H
 
 #include "tpukeras/array.h"
+#include "tpukeras/dataset.h"
 
 /* Every array has the same number of rows as its first dimension.
  * Shapes, types and ids are all checked before the first step, so such a mistake leaves the weights
@@ -24,6 +25,9 @@ typedef struct tpk_data {
     /* Optional, for a model of one output: a factor for each class, or two for one unit. It multiplies the
      * sample weights in training and, as in Keras, has no part in validation or evaluate. */
     tpk_numbers class_weight;
+    /* In place of x, y and sample_weight, for fit, evaluate and predict. Each item is a batch: an array for
+     * each input, then one for each output, then any sample weights. Each is checked as it comes. */
+    const tpk_dataset *dataset;
 } tpk_data;
 
 /* TPK_DATA(.x = &reviews, .y = &labels) makes a temporary tpk_data. */

@@ -10,6 +10,7 @@
 #include "tpukeras/convolution.h"
 #include "tpukeras/csv.h"
 #include "tpukeras/data.h"
+#include "tpukeras/dataset.h"
 #include "tpukeras/gradients.h"
 #include "tpukeras/graph.h"
 #include "tpukeras/hub.h"

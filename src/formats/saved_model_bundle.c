@@ -5,10 +5,10 @@
 #include <string.h>
 
 #include "base/array.h"
+#include "base/crc32c.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/sizes.h"
-#include "formats/crc32c.h"
 #include "formats/saved_model_table.h"
 #include "saved_model.pb-c.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "formats/crc32c.h"
+#include "base/crc32c.h"
 
 #define TABLE_MAGIC UINT64_C(0xdb4775248b80fb57)
 

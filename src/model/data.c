@@ -58,16 +58,24 @@ static tpk_status check_integers(const tpk_model *model, const tpk_array *array,
         (long long)(bad % width), embedding ? embedding->name : input->layer->name, low, high);
 }
 
-static void warn_of_improper_targets(const tpk_model *model, const tpk_array *y, int output, bool verbose) {
+static bool warn_of_improper_targets(const tpk_model *model, const tpk_array *y, int output, bool verbose) {
     const measure *loss = model->compiled->goals[output].loss;
     if (!loss || loss->class->target != TARGET_PROBABILITIES)
-        return;
+        return false;
     const int64_t bad =
         tpk_find_outside(tpk_workspace_pool(model->compiled->workspace), y, (value_range){0, 1, false});
     if (bad >= 0)
         tpk_warn(verbose, "%s has the value %g at row %lld, but %s expects targets from 0 to 1",
                  name_of("y", model->outputs[output]).text, tpk_element(y->data, y->dtype, bad),
                  (long long)(bad / checked_product(y->shape.dims + 1, y->shape.rank - 1)), loss->class->name);
+    return bad >= 0;
+}
+
+bool tpk_warn_of_targets(const tpk_model *model, const checked_data *data, bool verbose) {
+    bool warned = false;
+    for (int i = 0; data->y && i < model->output_count; i++)
+        warned |= warn_of_improper_targets(model, &data->y[i], i, verbose);
+    return warned;
 }
 
 static tpk_status check_labels(const tpk_array *y, const tpk_node *output, int64_t classes,
@@ -88,7 +96,7 @@ static tpk_status check_labels(const tpk_array *y, const tpk_node *output, int64
     return TPK_OK;
 }
 
-static tpk_status check_target(const tpk_model *model, const checked_data *data, int output, bool verbose) {
+static tpk_status check_target(const tpk_model *model, const checked_data *data, int output) {
     const measure *reader = model->compiled->goals[output].reader;
     const tpk_array *y = &data->y[output];
     const tpk_node *node = model->outputs[output];
@@ -105,7 +113,6 @@ static tpk_status check_target(const tpk_model *model, const checked_data *data,
         tpk_set_error("%s; for the numbers of classes, use sparse_categorical_crossentropy",
                       tpk_last_error());
     TPK_TRY(status);
-    warn_of_improper_targets(model, y, output, verbose);
     return takes_classes(reader) ? check_labels(y, node, units_of(shape), reader) : TPK_OK;
 }
 
@@ -154,8 +161,7 @@ static tpk_status check_count(const tpk_array *arrays, size_t given, int expecte
                     what, expected == 1 ? "" : "s");
 }
 
-static tpk_status check_targets(const tpk_model *model, const tpk_data *given, checked_data *checked,
-                                bool verbose) {
+static tpk_status check_targets(const tpk_model *model, const tpk_data *given, checked_data *checked) {
     if (checked->rows == 0)
         return TPK_FAIL(TPK_ERROR_SHAPE, "x has no rows");
     TPK_TRY(check_count(given->y, given->y_count, model->output_count, "y", "output"));
@@ -169,10 +175,21 @@ static tpk_status check_targets(const tpk_model *model, const tpk_data *given, c
     checked->class_weight = given->class_weight;
     for (int i = 0; i < model->output_count; i++)
         if (model->compiled->goals[i].reader) {
-            TPK_TRY(check_target(model, checked, i, verbose));
+            TPK_TRY(check_target(model, checked, i));
             TPK_TRY(check_sample_weight(model, checked, i));
         }
     return check_class_weight(model, checked);
+}
+
+tpk_status tpk_check_arrays(tpk_model *model, tpk_step kind, const tpk_data *given, checked_data *checked) {
+    TPK_TRY(check_count(given->x, given->x_count, model->input_count, "x", "input"));
+    *checked = (checked_data){.x = given->x, .rows = given->x[0].shape.dims[0]};
+    for (int i = 0; i < model->input_count; i++) {
+        TPK_TRY(check_shape(&given->x[i], model->inputs[i], &model->inputs[i]->shape, "x", checked->rows));
+        TPK_TRY(check_integers(model, &given->x[i], model->inputs[i]));
+    }
+    TPK_TRY(tpk_find_shapes(model, given->x, &checked->shapes));
+    return kind == TPK_STEP_PREDICT ? TPK_OK : check_targets(model, given, checked);
 }
 
 tpk_status tpk_check_data(tpk_model *model, tpk_step kind, const tpk_data *data, bool verbose,
@@ -180,14 +197,13 @@ tpk_status tpk_check_data(tpk_model *model, tpk_step kind, const tpk_data *data,
     tpk_data given;
     TPK_TRY(tpk_require_compiled(model, kind));
     TPK_TRY(tpk_read_options(&given, sizeof given, data, "tpk_data"));
-    TPK_TRY(check_count(given.x, given.x_count, model->input_count, "x", "input"));
-    *checked = (checked_data){.x = given.x, .rows = given.x[0].shape.dims[0]};
-    for (int i = 0; i < model->input_count; i++) {
-        TPK_TRY(check_shape(&given.x[i], model->inputs[i], &model->inputs[i]->shape, "x", checked->rows));
-        TPK_TRY(check_integers(model, &given.x[i], model->inputs[i]));
-    }
-    TPK_TRY(tpk_find_shapes(model, given.x, &checked->shapes));
-    return kind == TPK_STEP_PREDICT ? TPK_OK : check_targets(model, &given, checked, verbose);
+    if (given.dataset)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "this call takes one batch of arrays, such as an iterator gives, and "
+                        "not a dataset");
+    TPK_TRY(tpk_check_arrays(model, kind, &given, checked));
+    tpk_warn_of_targets(model, checked, verbose);
+    return TPK_OK;
 }
 
 tpk_status tpk_check_outputs(const tpk_model *model, const checked_data *data, const tpk_buffer *outputs,
@@ -195,7 +211,7 @@ tpk_status tpk_check_outputs(const tpk_model *model, const checked_data *data, c
     if (!outputs || count != (size_t)model->output_count)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "there are %zu buffers for the model's %d outputs",
                         outputs ? count : 0, model->output_count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; data->shapes && i < count; i++) {
         tpk_shape shape = data->shapes->outputs[i];
         shape.dims[0] = data->rows;
         const int64_t needed = tpk_shape_elements(&shape);

@@ -26,6 +26,13 @@ static inline const tpk_array *sample_weight_of(const checked_data *data, int ou
 tpk_status tpk_check_data(tpk_model *model, tpk_step kind, const tpk_data *data, bool verbose,
                           checked_data *checked);
 
+/* The same for a compiled model and a tpk_data of this version, and without warnings. */
+tpk_status tpk_check_arrays(tpk_model *model, tpk_step kind, const tpk_data *given, checked_data *checked);
+
+/* Warns of targets that a loss does not expect, and says whether there were any. */
+bool tpk_warn_of_targets(const tpk_model *model, const checked_data *data, bool verbose);
+
+/* Without shapes in the data, checks only their number. */
 tpk_status tpk_check_outputs(const tpk_model *model, const checked_data *data, const tpk_buffer *outputs,
                              size_t count);
 

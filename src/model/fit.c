@@ -9,9 +9,10 @@
 
 typedef struct {
     tpk_model *model;
-    tpk_fit_options given; /* With the defaults filled in. */
+    tpk_fit_options given; /* With the defaults filled in. steps_per_epoch is -1 if only reading can tell. */
+    bool cycles;           /* Whether an epoch goes on where the last ended. */
     checked_data data, validation_data;
-    pass training, validation; /* The second has no rows if there is no validation. */
+    pass training, validation; /* The second has no batches if there is no validation. */
     int64_t *order;            /* NULL without shuffling. */
     int64_t ordered_round;     /* Which time through the rows that order is for. */
     double *totals;            /* The epoch's, put aside while a hook may evaluate. */
@@ -52,6 +53,10 @@ static tpk_status read_options(tpk_fit_options *given, const tpk_fit_options *op
 /* Keras's rule: the first floor(rows (1 - split)) rows train. */
 static tpk_status split_rows(fit_run *run) {
     const double split = run->given.validation_split;
+    if (run->training.feed.dataset)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "validation_split is for arrays; divide a dataset with tpk_dataset_take "
+                        "and tpk_dataset_skip, and give one part as validation_data");
     const int64_t rows = run->data.rows, training_rows = (int64_t)floor((double)rows * (1 - split));
     if (training_rows == 0 || training_rows == rows)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "a validation_split of %g leaves none of the %lld rows for %s",
@@ -63,12 +68,24 @@ static tpk_status split_rows(fit_run *run) {
     return TPK_OK;
 }
 
+/* A dataset's first batch is tried now, so that a mistake does not cost an epoch. */
+static tpk_status check_validation_data(fit_run *run) {
+    const tpk_fit_options *given = &run->given;
+    dataset_feed *feed = &run->validation.feed;
+    TPK_TRY(tpk_feed_plan(run->model, TPK_STEP_TEST, given->validation_data, given->validation_batch_size,
+                          given->verbose > 0, feed));
+    if (!feed->dataset)
+        return tpk_check_data(run->model, TPK_STEP_TEST, given->validation_data, given->verbose > 0,
+                              &run->validation_data);
+    TPK_TRY(tpk_feed_limit(feed, given->validation_steps, "validation_steps"));
+    return tpk_feed_try(run->model, feed, &run->validation_data);
+}
+
 static tpk_status take_validation_data(fit_run *run) {
-    const bool verbose = run->given.verbose > 0;
     if (run->given.validation_split > 0)
-        tpk_warn(verbose, "validation_data takes the place of the validation_split, so all the rows train");
-    const tpk_status status =
-        tpk_check_data(run->model, TPK_STEP_TEST, run->given.validation_data, verbose, &run->validation_data);
+        tpk_warn(run->given.verbose > 0,
+                 "validation_data takes the place of the validation_split, so all the rows train");
+    const tpk_status status = check_validation_data(run);
     run->validation.rows.count = run->validation_data.rows;
     return status == TPK_OK ? TPK_OK : TPK_FAIL(status, "validation_data: %s", tpk_last_error());
 }
@@ -81,7 +98,7 @@ static tpk_status plan_validation(fit_run *run) {
     if (!given->validation_data && given->validation_split == 0)
         return TPK_OK;
     TPK_TRY(given->validation_data ? take_validation_data(run) : split_rows(run));
-    if (given->validation_batch_size > 0) {
+    if (given->validation_batch_size > 0 && !work->feed.dataset) {
         const tpk_status status = tpk_resolve_batch_size(run->model, given->validation_batch_size,
                                                          given->verbose > 0, &work->batch_size);
         if (status != TPK_OK)
@@ -92,16 +109,32 @@ static tpk_status plan_validation(fit_run *run) {
     return TPK_OK;
 }
 
+static tpk_status plan_training(fit_run *run, const tpk_data *data) {
+    const tpk_fit_options *given = &run->given;
+    const bool verbose = given->verbose > 0;
+    pass *work = &run->training;
+    *work = (pass){TPK_STEP_TRAIN, .data = &run->data};
+    TPK_TRY(tpk_feed_plan(run->model, TPK_STEP_TRAIN, data, given->batch_size, verbose, &work->feed));
+    if (work->feed.dataset) {
+        TPK_TRY(given->steps_per_epoch == 0 ? tpk_feed_limit(&work->feed, 0, "steps_per_epoch") : TPK_OK);
+        work->batch_size = work->feed.batch_size; /* For validation on arrays. */
+        return work->batch_size ? TPK_OK : tpk_resolve_batch_size(run->model, 0, verbose, &work->batch_size);
+    }
+    TPK_TRY(tpk_check_data(run->model, TPK_STEP_TRAIN, data, verbose, &run->data));
+    work->rows.count = run->data.rows;
+    return tpk_resolve_batch_size(run->model, given->batch_size, verbose, &work->batch_size);
+}
+
 static tpk_status plan(fit_run *run, const tpk_data *data) {
     tpk_fit_options *given = &run->given;
-    TPK_TRY(tpk_check_data(run->model, TPK_STEP_TRAIN, data, given->verbose > 0, &run->data));
-    run->training = (pass){TPK_STEP_TRAIN, &run->data, .rows = {.count = run->data.rows}};
-    TPK_TRY(
-        tpk_resolve_batch_size(run->model, given->batch_size, given->verbose > 0, &run->training.batch_size));
+    TPK_TRY(plan_training(run, data));
     TPK_TRY(plan_validation(run));
-    if (given->steps_per_epoch == 0)
+    run->cycles = given->steps_per_epoch > 0;
+    if (!run->cycles)
         given->steps_per_epoch = batch_count(&run->training);
-    const bool shuffles = bool_or(given->shuffle, true);
+    if (given->steps_per_epoch == 0)
+        return TPK_FAIL(TPK_ERROR_SHAPE, "the dataset has no batches");
+    const bool shuffles = bool_or(given->shuffle, true) && !run->training.feed.dataset;
     run->training.rows.order = run->order =
         shuffles ? tpk_allocate((size_t)run->training.rows.count, sizeof *run->order) : NULL;
     run->totals = tpk_allocate((size_t)run->model->compiled->total_count, sizeof *run->totals);
@@ -126,7 +159,8 @@ static tpk_status call_hooks(fit_run *run, hook_kind hook, int64_t batch) {
     return TPK_OK;
 }
 
-static tpk_status take_step(fit_run *run) {
+/* Gives the number of the step's batch within its time through the rows. */
+static int64_t order_rows(fit_run *run) {
     tpk_model *model = run->model;
     const int64_t number = run->epoch * run->given.steps_per_epoch + run->step;
     const int64_t batches = batch_count(&run->training), round = number / batches;
@@ -137,27 +171,76 @@ static tpk_status take_step(fit_run *run) {
         model->shuffles = shuffle + 1;
         run->ordered_round = round;
     }
+    return number % batches;
+}
+
+/* Opens the dataset at the run's position, unless it is there already. */
+static tpk_status start_feed(fit_run *run) {
+    if (!run->training.feed.dataset || run->training.feed.iterator)
+        return TPK_OK;
+    const uint32_t round = run->model->first_shuffle + (run->cycles ? 0 : (uint32_t)run->epoch);
+    run->model->shuffles = round + 1;
+    return tpk_feed_start(&run->training.feed, round, run->cycles,
+                          (run->cycles ? run->epoch * run->given.steps_per_epoch : 0) + run->step);
+}
+
+static tpk_status blame_step(const fit_run *run, tpk_status status) {
+    return status == TPK_OK ? TPK_OK
+                            : TPK_FAIL(status, "epoch %lld, step %lld: %s", (long long)run->epoch + 1,
+                                       (long long)run->step + 1, tpk_last_error());
+}
+
+/* Finds whether the epoch has another step. This is where fit waits for a dataset. */
+static tpk_status find_step(fit_run *run, bool *found) {
+    dataset_feed *feed = &run->training.feed;
+    /* A dataset is read to its end even where that is known, which is when a cache fills. */
+    *found = !run->stopped && (run->step != run->given.steps_per_epoch || (feed->dataset && !run->cycles));
+    if (!*found || !feed->dataset)
+        return TPK_OK;
+    TPK_TRY(blame_step(run, start_feed(run)));
+    TPK_TRY(blame_step(run, tpk_feed_fetch(feed)));
+    *found = feed->batch != NULL;
+    return *found || !run->cycles
+               ? TPK_OK
+               : blame_step(run, TPK_FAIL(TPK_ERROR_DATA,
+                                          "the dataset has no more batches, and gave none when read again"));
+}
+
+static tpk_status take_step(fit_run *run) {
+    const int64_t batch = run->training.feed.dataset ? 0 : order_rows(run);
     /* A hook may have frozen or thawed a layer. */
-    TPK_TRY(run->given.callbacks.count > 0 ? tpk_require_compiled(model, TPK_STEP_TRAIN) : TPK_OK);
-    return tpk_run_pass_batch(model, &run->training, number % batches);
+    TPK_TRY(run->given.callbacks.count > 0 ? tpk_require_compiled(run->model, TPK_STEP_TRAIN) : TPK_OK);
+    return tpk_run_pass_batch(run->model, &run->training, batch);
 }
 
 static tpk_status take_steps(fit_run *run, progress *bar) {
-    while (run->step < run->given.steps_per_epoch && !run->stopped) {
-        const int64_t end = min64(run->step + run->given.steps_per_execution, run->given.steps_per_epoch);
+    bool found = false;
+    TPK_TRY(find_step(run, &found));
+    while (found) {
+        const int64_t end = run->step + run->given.steps_per_execution;
         TPK_TRY(call_hooks(run, ON_BATCH_BEGIN, run->step));
         if (run->stopped)
             break;
-        for (; run->step < end; run->step++) {
-            const tpk_status status = take_step(run);
-            if (status != TPK_OK)
-                return TPK_FAIL(status, "epoch %lld, step %lld: %s", (long long)run->epoch + 1,
-                                (long long)run->step + 1, tpk_last_error());
+        while (found) {
+            TPK_TRY(blame_step(run, take_step(run)));
+            if (++run->step == end)
+                break;
+            TPK_TRY(find_step(run, &found));
         }
-        tpk_progress_step(bar, end, run->logs);
-        TPK_TRY(call_hooks(run, ON_BATCH_END, end - 1));
+        tpk_progress_step(bar, run->step, run->logs);
+        TPK_TRY(call_hooks(run, ON_BATCH_END, run->step - 1));
+        TPK_TRY(find_step(run, &found));
     }
+    if (!run->cycles)
+        tpk_feed_stop(&run->training.feed);
     return TPK_OK;
+}
+
+static tpk_status validate(fit_run *run) {
+    const tpk_status status = tpk_run_pass(run->model, &run->validation);
+    return status == TPK_OK || !run->validation.feed.dataset
+               ? status
+               : TPK_FAIL(status, "validation_data: %s", tpk_last_error());
 }
 
 static tpk_status run_epoch(fit_run *run) {
@@ -173,7 +256,7 @@ static tpk_status run_epoch(fit_run *run) {
     tpk_reset_totals(run->model->compiled);
     tpk_status status = take_steps(run, &bar);
     if (status == TPK_OK && run->step > 0 && (run->epoch + 1) % given->validation_freq == 0)
-        status = tpk_run_pass(run->model, &run->validation);
+        status = validate(run);
     tpk_logs_update(run->logs, run->model, LOG_RATE);
     tpk_progress_end(&bar, status == TPK_OK ? run->logs : NULL);
     if (status != TPK_OK || run->step == 0)
@@ -214,6 +297,7 @@ tpk_status tpk_model_fit(tpk_model *model, const tpk_data *data, const tpk_fit_o
     fit_run run = {model, .ordered_round = -1};
     TPK_TRY(read_options(&run.given, options));
     const tpk_status status = plan_and_run(&run, data);
+    tpk_feed_stop(&run.training.feed);
     tpk_release(run.order);
     tpk_release(run.totals);
     tpk_logs_free(run.logs);

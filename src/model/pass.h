@@ -2,6 +2,7 @@
 #ifndef TPK_MODEL_PASS_H
 #define TPK_MODEL_PASS_H
 
+#include "model/feed.h"
 #include "model/progress.h"
 #include "model/step.h"
 
@@ -14,16 +15,19 @@ typedef struct {
     tpk_logs *logs;            /* Kept up to date after each step, unless NULL. */
     log_source source;         /* Which of the logs' entries those are. */
     progress *bar;             /* Advanced after each step, unless NULL. */
+    dataset_feed feed;         /* If it has a dataset, that takes the place of the data and its rows. */
 } pass;
 
+/* -1 for a dataset of unknown length. */
 static inline int64_t batch_count(const pass *work) {
-    return ceil_div(work->rows.count, work->batch_size);
+    return work->feed.dataset ? tpk_feed_length(&work->feed) : ceil_div(work->rows.count, work->batch_size);
 }
 
-/* Runs the pass's batch of that number, and adds it to the compilation's totals. */
-tpk_status tpk_run_pass_batch(tpk_model *model, const pass *work, int64_t batch);
+/* Runs the pass's batch of that number, or the one that its feed has fetched, and adds it to the
+ * compilation's totals. */
+tpk_status tpk_run_pass_batch(tpk_model *model, pass *work, int64_t batch);
 
-/* Resets the totals, and runs each batch in turn. */
-tpk_status tpk_run_pass(tpk_model *model, const pass *work);
+/* Resets the totals, and runs each batch in turn. A dataset gives its round 0. */
+tpk_status tpk_run_pass(tpk_model *model, pass *work);
 
 #endif

@@ -45,16 +45,20 @@ static void draw(const progress *bar, const tpk_logs *logs, bool last, int room)
     const double per_step = (bar->last_step - bar->started) / (double)max64(bar->done, 1);
     if (bar->redraws)
         fputs("\r\033[K", stdout);
-    put(&out, "%*lld/%lld", snprintf(NULL, 0, "%lld", (long long)bar->steps), (long long)bar->done,
-        (long long)bar->steps);
-    if (bar->redraws) {
-        const int filled = (int)(BAR_WIDTH * bar->done / max64(bar->steps, 1));
+    const int64_t steps = last && bar->steps < 0 ? bar->done : bar->steps;
+    if (steps < 0)
+        put(&out, "%lld/Unknown", (long long)bar->done);
+    else
+        put(&out, "%*lld/%lld", snprintf(NULL, 0, "%lld", (long long)steps), (long long)bar->done,
+            (long long)steps);
+    if (bar->redraws && steps >= 0) {
+        const int filled = (int)(BAR_WIDTH * bar->done / max64(steps, 1));
         put(&out, " [%.*s%.*s]", filled, "====================", BAR_WIDTH - filled, ">...................");
     }
-    if (last)
+    if (last || steps < 0)
         put(&out, " - %.1fs", monotonic_seconds() - bar->started);
     else
-        put(&out, " - ETA %.0fs", per_step * (double)(bar->steps - bar->done));
+        put(&out, " - ETA %.0fs", per_step * (double)(steps - bar->done));
     const int thousands = per_step >= 10 ? 0 : per_step >= 1e-3 ? 1 : 2;
     put(&out, " - %.0f%s/step", per_step * pow(1e3, thousands),
         (const char *const[]){"s", "ms", "us"}[thousands]);
@@ -73,7 +77,7 @@ void tpk_progress_step(progress *bar, int64_t done, const tpk_logs *logs) {
         return;
     bar->done = done;
     bar->last_step = monotonic_seconds();
-    if (!bar->redraws || (bar->last_step - bar->last_drawn < REDRAW_SECONDS && bar->done < bar->steps))
+    if (!bar->redraws || (bar->last_step - bar->last_drawn < REDRAW_SECONDS && bar->done != bar->steps))
         return;
     struct winsize size = {0};
     const bool known = ioctl(fileno(stdout), TIOCGWINSZ, &size) == 0 && size.ws_col > 0;

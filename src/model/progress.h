@@ -12,6 +12,7 @@ typedef struct {
 
 tpk_status tpk_check_verbose(int32_t verbose);
 
+/* `steps` is -1 if their number is not known. */
 progress tpk_progress_begin(int32_t verbose, int64_t steps);
 
 /* Notes how many steps are done. A terminal shows that, with those of the logs (which may be NULL) that have

@@ -1,6 +1,7 @@
 /* The shapes on which a model runs. */
 #include "model/shapes.h"
 
+#include "model/feed.h"
 #include "model/tracer.h"
 #include "tpukeras/structure.h"
 
@@ -60,7 +61,12 @@ tpk_status tpk_model_output_shape(tpk_model *model, const tpk_data *data, size_t
         return TPK_FAIL(TPK_ERROR_ARGUMENT,
                         "tpk_model_output_shape needs a place for the shape, and an index below %d",
                         model->output_count);
-    TPK_TRY(tpk_check_data(model, TPK_STEP_PREDICT, data, false, &checked));
+    dataset_feed feed;
+    TPK_TRY(tpk_feed_plan(model, TPK_STEP_PREDICT, data, 0, false, &feed));
+    TPK_TRY(feed.dataset ? tpk_feed_try(model, &feed, &checked)
+                         : tpk_check_data(model, TPK_STEP_PREDICT, data, false, &checked));
+    if (feed.dataset)
+        TPK_TRY(tpk_feed_count_rows(&feed, &checked.rows));
     *shape = checked.shapes->outputs[index];
     shape->dims[0] = checked.rows;
     return TPK_OK;

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "formats/crc32c.h"
+#include "base/crc32c.h"
 
 typedef struct {
     uint8_t bytes[4096];

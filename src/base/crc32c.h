@@ -1,12 +1,15 @@
 /* CRC-32C (Castagnoli), the checksum of TensorFlow's files. */
-#ifndef TPK_FORMATS_CRC32C_H
-#define TPK_FORMATS_CRC32C_H
+#ifndef TPK_BASE_CRC32C_H
+#define TPK_BASE_CRC32C_H
 
 #include <stddef.h>
 #include <stdint.h>
 
 /* Extends `crc`, the checksum of the bytes so far, which is 0 at the start. */
 uint32_t tpk_crc32c(uint32_t crc, const void *bytes, size_t size);
+
+/* What that does on a CPU without an instruction for it. */
+uint32_t tpk_crc32c_by_table(uint32_t crc, const void *bytes, size_t size);
 
 /* The form in which LevelDB and TensorFlow store a checksum. */
 static inline uint32_t masked_crc(uint32_t crc) {

@@ -1,0 +1,74 @@
+/* CRC-32C, by the CPU's instruction if it has one, and otherwise by table. */
+#include "base/crc32c.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#if defined(__x86_64__)
+#include <nmmintrin.h>
+#define WITH_INSTRUCTION __attribute__((target("sse4.2")))
+#define EXTEND_BY_WORD(crc, word) (uint32_t) _mm_crc32_u64(crc, word)
+#define EXTEND_BY_BYTE _mm_crc32_u8
+#define HAS_INSTRUCTION() __builtin_cpu_supports("sse4.2")
+#elif defined(__aarch64__) && !defined(__clang__)
+#include <arm_acle.h>
+#include <sys/auxv.h>
+#define WITH_INSTRUCTION __attribute__((target("+crc")))
+#define EXTEND_BY_WORD __crc32cd
+#define EXTEND_BY_BYTE __crc32cb
+#define HAS_INSTRUCTION() (getauxval(AT_HWCAP) & HWCAP_CRC32)
+#endif
+
+#define REVERSED_POLYNOMIAL 0x82f63b78U
+
+/* remainders[n][b] is the remainder of byte b followed by n zero bytes. */
+static uint32_t remainders[8][256];
+
+static void fill_remainders(void) {
+    for (uint32_t byte = 0; byte < 256; byte++) {
+        uint32_t remainder = byte;
+        for (int zeros = 0; zeros < 8; zeros++) {
+            for (int bit = 0; bit < 8; bit++)
+                remainder = (remainder >> 1) ^ (remainder & 1 ? REVERSED_POLYNOMIAL : 0);
+            remainders[zeros][byte] = remainder;
+        }
+    }
+}
+
+uint32_t tpk_crc32c_by_table(uint32_t crc, const void *bytes, size_t size) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_remainders);
+    const uint8_t *at = bytes;
+    crc = ~crc;
+    for (; size >= 8; size -= 8, at += 8) {
+        const uint64_t before = crc;
+        crc = 0;
+        for (int i = 0; i < 8; i++)
+            crc ^= remainders[7 - i][(uint8_t)(before >> (8 * i)) ^ at[i]];
+    }
+    for (size_t i = 0; i < size; i++)
+        crc = (crc >> 8) ^ remainders[0][(uint8_t)crc ^ at[i]];
+    return ~crc;
+}
+
+#ifdef WITH_INSTRUCTION
+static WITH_INSTRUCTION uint32_t by_instruction(uint32_t crc, const uint8_t *at, size_t size) {
+    crc = ~crc;
+    for (; size >= 8; size -= 8, at += 8) {
+        uint64_t word = 0;
+        memcpy(&word, at, sizeof word);
+        crc = EXTEND_BY_WORD(crc, word);
+    }
+    for (size_t i = 0; i < size; i++)
+        crc = EXTEND_BY_BYTE(crc, at[i]);
+    return ~crc;
+}
+#endif
+
+uint32_t tpk_crc32c(uint32_t crc, const void *bytes, size_t size) {
+#ifdef WITH_INSTRUCTION
+    if (HAS_INSTRUCTION())
+        return by_instruction(crc, bytes, size);
+#endif
+    return tpk_crc32c_by_table(crc, bytes, size);
+}
