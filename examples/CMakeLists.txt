@@ -5,3 +5,8 @@ foreach(example imdb_best imdb_lstm imdb_predict mnist_mlp seq2seq)
     add_executable(${example} ${example}.c)
     target_link_libraries(${example} PRIVATE example_common)
 endforeach()
+
+add_executable(transfer transfer.c photos.c resnet18.c)
+add_executable(unet unet.c scenes.c unet_model.c)
+target_link_libraries(transfer PRIVATE example_common)
+target_link_libraries(unet PRIVATE example_common)

@@ -4,8 +4,20 @@
 #include <errno.h>
 #include <getopt.h>
 #include <limits.h>
+#include <stdarg.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+void stop(int status, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fflush(stdout);
+    fputs("error: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputs("\n", stderr);
+    va_end(arguments);
+    exit(status);
+}
 
 static int64_t parse_number(const char *flag, int64_t low, int64_t high) {
     char *end = NULL;
@@ -19,14 +31,17 @@ static int64_t parse_number(const char *flag, int64_t low, int64_t high) {
     return value;
 }
 
-/* A mistyped path should not cost a whole training. A file is tried beside it, so that old weights stay. */
-static void require_writable(const char *path) {
+static void require_weights_name(const char *path) {
     const char *ending = strrchr(path, '.');
     if (ending && strcmp(ending, ".keras") == 0) {
         fprintf(stderr, "error: %s names a whole model; the weights' file should end with .h5\n", path);
         exit(1);
     }
-    char trial[PATH_MAX + 8];
+}
+
+/* A file is tried beside it, so that an old one stays. */
+static void require_writable(const char *path) {
+char trial[PATH_MAX + 8];
     snprintf(trial, sizeof trial, "%s.XXXXXX", path);
     struct stat old;
     const bool replaceable = stat(path, &old) != 0 || S_ISREG(old.st_mode);
@@ -40,9 +55,34 @@ static void require_writable(const char *path) {
     unlink(trial);
 }
 
+void require_output(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    if (!dot || strcmp(dot, ending) != 0)
+        stop(2, "the output's name must end with %s, which \"%s\" does not", ending, path);
+    require_writable(path);
+}
+
 static _Noreturn void refuse(const char *usage) {
     fputs(usage, stderr);
     exit(2);
+}
+
+static tpk_precision parse_precision(const char *usage) {
+    static const char *const names[] = {[TPK_PRECISION_F32] = "f32", [TPK_PRECISION_BF16] = "bf16", [TPK_PRECISION_MIXED_BF16] = "mixed_bf16"};
+    for (int precision = TPK_PRECISION_F32; precision <= TPK_PRECISION_MIXED_BF16; precision++)
+        if (strcmp(optarg, names[precision]) == 0)
+            return (tpk_precision)precision;
+    fprintf(stderr, "error: --precision takes f32, bf16 or mixed_bf16, not \"%s\"\n", optarg);
+    refuse(usage);
+}
+
+static void parse_own(const own_flag *flag) {
+    if (flag->on)
+        *flag->on = true;
+    else if (flag->text)
+        *flag->text = optarg;
+    else
+        *flag->number = parse_number(flag->name, flag->low, flag->high);
 }
 
 void parse_flags(int argc, char **argv, const char *usage, flags *given) {
@@ -50,11 +90,18 @@ void parse_flags(int argc, char **argv, const char *usage, flags *given) {
                                         {"precision", 1, NULL, 'p'}, {"cores", 1, NULL, 'c'},
                                         {"threads", 1, NULL, 't'},   {"weights", 1, NULL, 'w'},
                                         {"candidate", 1, NULL, 'C'}};
-    struct option known[sizeof all / sizeof *all + 2] = {{"help", 0, NULL, 'h'}};
-    for (size_t i = 0, count = 1; i < sizeof all / sizeof *all; i++)
-        if (strstr(usage, all[i].name))
+    enum { FIRST_OWN = 256 };
+struct option known[sizeof all / sizeof *all + MAX_OWN_FLAGS + 2] = {{"help", 0, NULL, 'h'}};
+    size_t count = 1;
+    for (size_t i = 0; i < sizeof all / sizeof *all; i++) {
+        char dashed[16];
+        snprintf(dashed, sizeof dashed, "--%s ", all[i].name);
+        if (strstr(usage, dashed))
             known[count++] = all[i];
-    for (int flag = 0; (flag = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+    }
+    for (int i = 0; i < MAX_OWN_FLAGS && given->own[i].name; i++)
+        known[count++] = (struct option){given->own[i].name, !given->own[i].on, NULL, FIRST_OWN + i};
+for (int flag = 0; (flag = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (flag == 'e') {
             given->epochs = parse_number("epochs", 1, 1000000);
         } else if (flag == 's') {
@@ -67,14 +114,14 @@ void parse_flags(int argc, char **argv, const char *usage, flags *given) {
             given->candidate = optarg;
         } else if (flag == 'w' && optarg[0] != '\0') {
             given->weights = optarg;
-        } else if (flag == 'p' && (strcmp(optarg, "f32") == 0 || strcmp(optarg, "bf16") == 0)) {
-            given->precision = optarg[0] == 'f' ? TPK_PRECISION_F32 : TPK_PRECISION_BF16;
-        } else if (flag == 'h') {
+        } else if (flag == 'p') {
+given->precision = parse_precision(usage);
+} else if (flag >= FIRST_OWN) {
+parse_own(&given->own[flag - FIRST_OWN]);
+} else if (flag == 'h') {
             fputs(usage, stdout);
             exit(0);
         } else {
-            if (flag == 'p')
-                fprintf(stderr, "error: --precision takes f32 or bf16, not \"%s\"\n", optarg);
             if (flag == 'w')
                 fprintf(stderr, "error: --weights takes the name of a file\n");
             refuse(usage);
@@ -84,8 +131,10 @@ void parse_flags(int argc, char **argv, const char *usage, flags *given) {
         fprintf(stderr, "error: unexpected argument \"%s\"\n", argv[optind]);
         refuse(usage);
     }
-    if (given->weights)
-        require_writable(given->weights);
+    if (given->weights) {
+require_weights_name(given->weights);
+require_writable(given->weights);
+}
 }
 
 static void print_warning(const char *message, void *user_data) {
@@ -103,11 +152,16 @@ void greet(const char *first_task) {
 
 void *allocate(int64_t count, size_t size) {
     void *memory = calloc((size_t)count, size);
-    if (!memory) {
-        fprintf(stderr, "error: out of memory\n");
-        exit(1);
-    }
-    return memory;
+    if (!memory)
+stop(1, "out of memory");
+return memory;
+}
+
+void *reallocate(void *memory, int64_t count, size_t size) {
+    void *larger = reallocarray(memory, (size_t)count, size);
+    if (!larger)
+        stop(1, "out of memory");
+    return larger;
 }
 
 tpk_strategy *list_cores(const flags *given) {

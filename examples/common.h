@@ -16,21 +16,41 @@ static inline void check(tpk_status status) {
     }
 }
 
+/* A flag that only one example has. It sets whichever of the three it points to. */
+typedef struct {
+    const char *name;
+    bool *on;
+    const char **text;
+    int64_t *number;
+    int64_t low, high;
+} own_flag;
+
+enum { MAX_OWN_FLAGS = 12 };
+
 typedef struct {
     int64_t epochs, seed, cores, threads;
     tpk_precision precision;
     const char *weights, *candidate;
+own_flag own[MAX_OWN_FLAGS];
 } flags;
 
 /* `given` starts with the defaults. Only the flags that `usage` names are taken, and a path for the weights
  * must be one that they can be saved to. */
 void parse_flags(int argc, char **argv, const char *usage, flags *given);
 
+/* Requires a path with that ending that can be written: a mistake in it should not cost a whole training. */
+void require_output(const char *path, const char *ending);
+
+/* Prints an error, and exits with that status. */
+_Noreturn void stop(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
 /* Prints the version and what comes first, and sends the library's warnings to stderr. */
 void greet(const char *first_task);
 
 /* Zeroed. */
 void *allocate(int64_t count, size_t size) __attribute__((returns_nonnull));
+
+void *reallocate(void *memory, int64_t count, size_t size) __attribute__((returns_nonnull));
 
 /* Makes the strategy that the flags ask for, and prints its cores. */
 tpk_strategy *list_cores(const flags *given);

@@ -4,7 +4,7 @@
 enum { CORE_BATCH = 128 };
 
 static const char usage[] =
-    "usage: imdb_lstm [--epochs N] [--seed N] [--precision f32|bf16] [--cores N] [--threads N]\n"
+    "usage: imdb_lstm [--epochs N] [--seed N] [--precision f32|bf16|mixed_bf16] [--cores N] [--threads N]\n"
     "                 [--weights OUT.h5]\n"
     "defaults: 20 epochs, seed 1, bf16, 8 emulated cores, every CPU allowed, tpu_model.h5\n";
 

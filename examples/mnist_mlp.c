@@ -4,7 +4,7 @@
 enum { SIDE = 28, DIGITS = 10, BATCH = 1200, STEPS = 50, SHOWN = 20 };
 
 static const char usage[] =
-    "usage: mnist_mlp [--epochs N] [--seed N] [--precision f32|bf16] [--cores N] [--threads N]\n"
+    "usage: mnist_mlp [--epochs N] [--seed N] [--precision f32|bf16|mixed_bf16] [--cores N] [--threads N]\n"
     "                 [--weights OUT.h5]\n"
     "defaults: 20 epochs, seed 1, bf16, 8 emulated cores, every CPU allowed, mnist_mlp.h5\n";
 

@@ -13,7 +13,7 @@ static const char SYMBOLS[] = "0123456789-";
 enum { SYMBOL_COUNT = sizeof SYMBOLS - 1, START = SYMBOL_COUNT };
 
 static const char usage[] =
-    "usage: seq2seq [--epochs N] [--seed N] [--precision f32|bf16] [--cores N] [--threads N]\n"
+    "usage: seq2seq [--epochs N] [--seed N] [--precision f32|bf16|mixed_bf16] [--cores N] [--threads N]\n"
     "defaults: 3 epochs, seed 1, bf16, 8 emulated cores, every CPU allowed\n";
 
 typedef struct {

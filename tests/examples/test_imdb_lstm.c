@@ -41,7 +41,7 @@ TEST(bad_flags_exit_with_2_and_are_named) {
     static const char *const mistakes[][3] = {
         {"--epochs", "0", "--epochs takes"},     {"--epochs", "2x", "\"2x\""},
         {"--seed", "-1", "--seed takes"},        {"--cores", "", "--cores takes"},
-        {"--threads", "1e3", "--threads takes"}, {"--precision", "f16", "f32 or bf16"},
+        {"--threads", "1e3", "--threads takes"}, {"--precision", "f16", "f32, bf16 or"},
         {"--weights", NULL, "--weights"},        {"--fast", NULL, "--fast"},
         {"--weights", "", "--weights takes"},    {"model.h5", NULL, "\"model.h5\""}};
     char *folder = make_folder_without_data();
