@@ -1,8 +1,7 @@
 pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5>=1.10)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET GLOBAL libzip>=1.7)
-pkg_check_modules(JSON_C REQUIRED IMPORTED_TARGET GLOBAL json-c>=0.15)
 pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET GLOBAL libprotobuf-c>=1.3)
-tpukeras_folder_uses(formats PkgConfig::HDF5 PkgConfig::LIBZIP PkgConfig::JSON_C PkgConfig::PROTOBUF_C)
+tpukeras_folder_uses(formats PkgConfig::HDF5 PkgConfig::LIBZIP PkgConfig::PROTOBUF_C)
 
 # The code that reads a SavedModel's messages is made at build time.
 find_program(PROTOC_C protoc-c)

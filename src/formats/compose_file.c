@@ -1,6 +1,6 @@
 /* Lays a model out as the contents of one of Keras's files. */
+#include "base/config_json.h"
 #include "formats/compose.h"
-#include "formats/config_json.h"
 #include "formats/merged_masks.h"
 
 /* Such as "LSTM/lstm_cell/kernel:0". Layers of different nested models may have the same name, and `copy`

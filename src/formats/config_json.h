@@ -1,13 +1,2 @@
-/* Config trees to and from JSON text, as Python writes it (NaN and Infinity included), in any locale. */
-#ifndef TPK_FORMATS_CONFIG_JSON_H
-#define TPK_FORMATS_CONFIG_JSON_H
-
-#include "base/config.h"
-
-/* Keras's wrappers for tuples and shapes become plain lists. `what` names the text in a message. */
-tpk_status tpk_config_from_json(arena *memory, const char *text, const char *what, config **tree);
-
-/* The text is in the builder's arena. Reports it if the builder has run out of memory. */
-tpk_status tpk_config_to_json(config_builder *builder, const config *tree, const char **text);
-
-#endif
+/* This header is now in base/. */
+#include "base/config_json.h"

@@ -1,9 +1,9 @@
 /* The .keras archive: metadata.json, config.json and model.weights.h5 in a zip. */
 #include <inttypes.h>
-#include <json.h>
 #include <string.h>
 #include <zip.h>
 
+#include "base/config_json.h"
 #include "base/memory.h"
 #include "formats/containers.h"
 #include "formats/file_kind.h"
@@ -73,17 +73,14 @@ static tpk_status read_text(zip_t *archive, const zip_stat_t *member, arena *mem
 }
 
 static tpk_status read_keras_version(const char *metadata, keras_file *file) {
-    json_object *root = json_tokener_parse(metadata), *version = NULL;
-    tpk_status status = TPK_OK;
-    if (json_object_object_get_ex(root, "keras_version", &version) &&
-        json_object_is_type(version, json_type_string)) {
-        file->keras_version = tpk_arena_format(&file->memory, "%s", json_object_get_string(version));
-        status = file->keras_version ? TPK_OK : TPK_OUT_OF_MEMORY();
-    } else if (!json_object_is_type(root, json_type_object)) {
-        status = TPK_FAIL(TPK_ERROR_FORMAT, "%s is not a JSON object", METADATA);
-    }
-    json_object_put(root);
-    return status;
+    config *root = NULL;
+    const tpk_status status = tpk_config_from_json(&file->memory, metadata, METADATA, &root);
+    if (status == TPK_ERROR_MEMORY)
+        return status;
+    if (status != TPK_OK || !config_is(root, CONFIG_OBJECT))
+        return TPK_FAIL(TPK_ERROR_FORMAT, "%s is not a JSON object", METADATA);
+    file->keras_version = tpk_config_get_string(root, "keras_version");
+    return TPK_OK;
 }
 
 static tpk_status read_weights(const uint8_t *bytes, size_t size, parsed_file *parsed) {
@@ -98,8 +95,8 @@ static tpk_status read_weights(const uint8_t *bytes, size_t size, parsed_file *p
 }
 
 static tpk_status read_members(zip_t *archive, size_t size, arena *scratch, parsed_file *parsed) {
-    zip_stat_t config, metadata, weights;
-    TPK_TRY(find_member(archive, size, CONFIG, &config));
+    zip_stat_t model, metadata, weights;
+    TPK_TRY(find_member(archive, size, CONFIG, &model));
     TPK_TRY(find_member(archive, size, METADATA, &metadata));
     TPK_TRY(find_member(archive, size, WEIGHTS, &weights));
     uint8_t *image = NULL;
@@ -107,7 +104,7 @@ static tpk_status read_members(zip_t *archive, size_t size, arena *scratch, pars
     TPK_TRY(read_member(archive, &weights, scratch, &image));
     TPK_TRY(read_weights(image, weights.size, parsed));
     parsed->file.container = CONTAINER_KERAS;
-    TPK_TRY(read_text(archive, &config, &parsed->file.memory, &parsed->file.model_config));
+    TPK_TRY(read_text(archive, &model, &parsed->file.memory, &parsed->file.model_config));
     TPK_TRY(read_text(archive, &metadata, scratch, &text));
     return read_keras_version(text, &parsed->file);
 }
@@ -142,7 +139,7 @@ static bool add_member(zip_t *archive, const char *name, const void *bytes, size
            zip_file_set_dostime(archive, (zip_uint64_t)index, 0, FIRST_OF_JANUARY_1980, 0) == 0;
 }
 
-static bool write_archive(zip_source_t *target, const char *metadata, const char *config,
+static bool write_archive(zip_source_t *target, const char *metadata, const char *model,
                           const byte_block *weights) {
     zip_t *archive = zip_open_from_source(target, ZIP_TRUNCATE, NULL);
     if (!archive)
@@ -151,7 +148,7 @@ static bool write_archive(zip_source_t *target, const char *metadata, const char
     char room[SEAL_BYTES];
     memset(room, ' ', sizeof room);
     if (add_member(archive, METADATA, metadata, strlen(metadata)) &&
-        add_member(archive, CONFIG, config, strlen(config)) &&
+        add_member(archive, CONFIG, model, strlen(model)) &&
         add_member(archive, WEIGHTS, weights->bytes, weights->size) &&
         zip_set_archive_comment(archive, room, sizeof room) == 0 && zip_close(archive) == 0)
         return true;
@@ -170,19 +167,15 @@ static bool copy_out(zip_source_t *source, byte_block *block) {
     return copied;
 }
 
-static bool add_field(json_object *object, const char *key, json_object *value) {
-    if (object && value && json_object_object_add(object, key, value) == 0)
-        return true;
-    json_object_put(value);
-    return false;
-}
-
-/* The text belongs to `object`. NULL if out of memory. */
-static const char *metadata_text(json_object *object, const char *keras_version) {
-    const bool filled = add_field(object, "keras_version", json_object_new_string(keras_version)) &&
-                        add_field(object, "date_saved", json_object_new_string("1980-01-01@00:00:00")) &&
-                        add_field(object, FORMAT_VERSION_NAME, json_object_new_int(FORMAT_VERSION));
-    return filled ? json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN) : NULL;
+/* NULL if out of memory. */
+static const char *metadata_text(arena *memory, const char *keras_version) {
+    config_builder builder = {.memory = memory};
+    config *object = tpk_config_new(&builder, CONFIG_OBJECT);
+    tpk_config_set(&builder, object, "keras_version", tpk_config_string(&builder, keras_version));
+    tpk_config_set(&builder, object, "date_saved", tpk_config_string(&builder, "1980-01-01@00:00:00"));
+    tpk_config_set(&builder, object, FORMAT_VERSION_NAME, tpk_config_integer(&builder, FORMAT_VERSION));
+    const char *text = NULL;
+    return tpk_config_to_json(&builder, object, &text) == TPK_OK ? text : NULL;
 }
 
 tpk_status tpk_build_keras_zip(const keras_file *file, byte_block *block) {
@@ -190,8 +183,8 @@ tpk_status tpk_build_keras_zip(const keras_file *file, byte_block *block) {
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "a .keras file needs a model's config and a version of Keras");
     byte_block weights = {0};
     tpk_status status = tpk_build_keras_h5(file, &weights);
-    json_object *object = json_object_new_object();
-    const char *metadata = metadata_text(object, file->keras_version);
+    arena scratch = {0};
+    const char *metadata = metadata_text(&scratch, file->keras_version);
     zip_source_t *target = zip_source_buffer_create(NULL, 0, 0, NULL);
     const bool written = status == TPK_OK && metadata && target &&
                          write_archive(target, metadata, file->model_config, &weights);
@@ -199,6 +192,6 @@ tpk_status tpk_build_keras_zip(const keras_file *file, byte_block *block) {
     if (status == TPK_OK && !(written && copy_out(target, block)))
         status = TPK_OUT_OF_MEMORY(); /* With no disk involved, nothing else can fail. */
     zip_source_free(target);
-    json_object_put(object);
+    tpk_arena_clear(&scratch);
     return status;
 }

@@ -1,5 +1,5 @@
 /* Reads a model config of any version of Keras into a model_spec. */
-#include "formats/config_json.h"
+#include "base/config_json.h"
 #include "formats/inbound_node.h"
 #include "formats/operations.h"
 

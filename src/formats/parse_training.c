@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "formats/config_json.h"
+#include "base/config_json.h"
 #include "training/measures.h"
 
 /* From this version on, Keras is TensorFlow's. */

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "formats/config_json.h"
+#include "base/config_json.h"
 #include "formats/spec_samples.h"
 
 static void assert_options(keras_file *file, const layer_spec *layer, const char *expected) {

@@ -1,8 +1,11 @@
 /* Config trees to and from JSON text, through json-c. */
-#include "formats/config_json.h"
+#include "base/config_json.h"
 
 #include <json.h>
+#include <math.h>
 #include <string.h>
+
+#include "base/number_text.h"
 
 /* A nested model takes three levels. Both limits bound what a small file can make us do. */
 enum { MAX_DEPTH = 96, MAX_TEXT_BYTES = 64 << 20 };
@@ -88,7 +91,9 @@ static json_object *new_value(const config *value) {
     case CONFIG_INTEGER:
         return json_object_new_int64(value->integer);
     case CONFIG_REAL:
-        return json_object_new_double(value->real);
+        return isfinite(value->real)
+                   ? json_object_new_double_s(value->real, tpk_number_text(value->real).text)
+                   : json_object_new_double(value->real);
     case CONFIG_STRING:
         return json_object_new_string(value->string);
     case CONFIG_LIST:
