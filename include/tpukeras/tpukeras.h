@@ -29,6 +29,7 @@
 #include "tpukeras/optimizer.h"
 #include "tpukeras/pooling.h"
 #include "tpukeras/recurrent.h"
+#include "tpukeras/remote.h"
 #include "tpukeras/reshaping.h"
 #include "tpukeras/safetensors.h"
 #include "tpukeras/saving.h"

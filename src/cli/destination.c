@@ -34,6 +34,11 @@ outcome find_destination(const char *path, destination *place) {
     char target[PATH_MAX], folder[PATH_MAX + 1];
     struct stat info;
     place->draft[0] = '\0';
+    if (tpk_path_is_remote(path)) {
+        if ((size_t)snprintf(place->path, sizeof place->path, "%s", path) >= sizeof place->path)
+            return FAIL("cannot write %s: the path is too long", path);
+        return check(tpk_remote_check_writable(path));
+    }
     if (stat(path, &info) == 0) {
         if (!S_ISREG(info.st_mode))
             return FAIL("cannot write %s: it is not a regular file", path);
@@ -56,6 +61,10 @@ outcome find_destination(const char *path, destination *place) {
 
 outcome begin_draft(destination *place, const char *ending) {
     static unsigned serial;
+    if (tpk_path_is_remote(place->path)) {
+        snprintf(place->draft, sizeof place->draft, "%s", place->path);
+        return SUCCEEDED;
+    }
     int descriptor = -1;
     do {
         snprintf(place->draft, sizeof place->draft, "%.*s.tpukeras-%ld-%u%s", folder_length(place->path),
@@ -83,14 +92,14 @@ outcome check_draft(const destination *place, tpk_status status) {
 }
 
 outcome commit_draft(destination *place) {
-    if (rename(place->draft, place->path) != 0)
+    if (!tpk_path_is_remote(place->path) && rename(place->draft, place->path) != 0)
         return cannot_write(place->path);
     place->draft[0] = '\0';
     return SUCCEEDED;
 }
 
 void discard_draft(destination *place) {
-    if (place->draft[0])
+    if (place->draft[0] && !tpk_path_is_remote(place->draft))
         unlink(place->draft);
     place->draft[0] = '\0';
 }
@@ -127,9 +136,14 @@ static tpk_status save(const session *self, const char *path) {
 
 outcome rehearse_save(const session *self, const char *path) {
     destination place;
-    TRY(find_destination(path, &place));
+    char local[PATH_MAX];
+    const char *temporary = getenv("TMPDIR");
+    snprintf(local, sizeof local, "%s/tpukeras-rehearsal", temporary && temporary[0] ? temporary : P_tmpdir);
+    TRY(find_destination(tpk_path_is_remote(path) ? local : path, &place));
     TRY(begin_draft(&place, model_formats[find_format(path)].ending));
-    tpk_set_warning_sink(NULL, NULL); /* The real save gives them. */
+    if (tpk_path_is_remote(path))
+        snprintf(place.path, sizeof place.path, "%s", path); /* For the message. */
+    tpk_set_warning_sink(NULL, NULL);                        /* The real save gives them. */
     const outcome result = check_draft(&place, save(self, place.draft));
     tpk_set_warning_sink(print_warning, NULL);
     discard_draft(&place);

@@ -13,7 +13,7 @@ typedef struct {
 
 bool ends_with(const char *text, const char *ending);
 
-/* Fails unless a file could be written at `path`. Writes nothing. */
+/* Fails unless a file could be written at `path`. Writes nothing. A remote file is its own draft. */
 outcome find_destination(const char *path, destination *place);
 
 /* Makes an empty draft, whose name has the ending and whose permissions are those of the file it replaces. */

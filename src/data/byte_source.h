@@ -1,4 +1,4 @@
-/* What lies under a stream: a file, or a decompressor over another source. */
+/* What lies under a stream: a local or remote file, or a decoder over another source. */
 #ifndef TPK_DATA_BYTE_SOURCE_H
 #define TPK_DATA_BYTE_SOURCE_H
 
@@ -18,8 +18,9 @@ tpk_status tpk_stream_over(byte_source *source, const char *path, stream **opene
 
 /* Each of these borrows `path` for as long as it lasts. */
 
-/* Moves to `offset` if the file has one and can seek, and says in `*reached` where it is. */
+/* These move to `offset` if the file has one and can seek, and say in `*reached` where they are. */
 tpk_status tpk_open_file_source(const char *path, int64_t offset, byte_source **source, int64_t *reached);
+tpk_status tpk_open_remote_source(const char *path, int64_t offset, byte_source **source, int64_t *reached);
 
 /* Decompresses `size` bytes of `start`, at most STREAM_BUFFER_BYTES, and then those of `*source`, which it
  * takes over and replaces. */

@@ -1,56 +1,14 @@
-/* Downloading with libcurl, opened on demand: linking it adds about 7 ms and 6 MiB to every program's
- * start. */
+/* Downloading a file whose checksum is known. */
 #include "data/download.h"
 
-#include <curl/curl.h>
-#include <dlfcn.h>
 #include <nettle/sha2.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/file.h"
+#include "data/libcurl.h"
 
-enum { MAX_REDIRECTS = 10, STALLED_BYTES_PER_SECOND = 1024 };
-
-typedef struct {
-    CURL *(*init)(void);
-    CURLcode (*setopt)(CURL *, CURLoption, ...);
-    CURLcode (*perform)(CURL *);
-    void (*cleanup)(CURL *);
-    const char *(*strerror)(CURLcode);
-} curl_functions;
-
-/* ISO C has no cast from dlsym's result to a pointer to a function. */
-static bool find_function(void *library, const char *name, void *function) {
-    void *address = dlsym(library, name);
-    memcpy(function, &address, sizeof address);
-    return address != NULL;
-}
-
-/* The library stays loaded, since the TLS libraries under it register handlers for exit. */
-static tpk_status open_libcurl(const char *name, curl_functions *curl) {
-    void *library = dlopen(name ? name : "libcurl.so.4", RTLD_NOW);
-    if (!library && !name)
-        library = dlopen("libcurl-gnutls.so.4", RTLD_NOW);
-    if (!library || !find_function(library, "curl_easy_init", &curl->init) ||
-        !find_function(library, "curl_easy_setopt", &curl->setopt) ||
-        !find_function(library, "curl_easy_perform", &curl->perform) ||
-        !find_function(library, "curl_easy_cleanup", &curl->cleanup) ||
-        !find_function(library, "curl_easy_strerror", &curl->strerror))
-        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "downloading needs libcurl (Debian's libcurl4): %s",
-                        dlerror());
-    return TPK_OK;
-}
-
-/* The first handle sets up libcurl's globals, which before version 7.84 only one thread may do. */
-static CURL *new_handle(const curl_functions *curl) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
-    CURL *handle = curl->init();
-    pthread_mutex_unlock(&lock);
-    return handle;
-}
+enum { STALLED_BYTES_PER_SECOND = 1024 };
 
 typedef struct {
     const download_request *request;
@@ -74,28 +32,23 @@ static size_t receive(char *bytes, size_t size, size_t count, void *context) {
 }
 
 static tpk_status fetch(const curl_functions *curl, transfer *job) {
-    CURL *handle = new_handle(curl);
-    if (!handle)
-        return TPK_FAIL(TPK_ERROR_IO, "libcurl did not start");
-    char reason[CURL_ERROR_SIZE] = "";
-    curl->setopt(handle, CURLOPT_ERRORBUFFER, reason);
-    curl->setopt(handle, CURLOPT_URL, job->request->url);
-    curl->setopt(handle, CURLOPT_USERAGENT, "libtpukeras/" TPK_VERSION);
-    curl->setopt(handle, CURLOPT_NOSIGNAL, 1L);
-    curl->setopt(handle, CURLOPT_FAILONERROR, 1L);
-    curl->setopt(handle, CURLOPT_FOLLOWLOCATION, 1L);
-    curl->setopt(handle, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
-    curl->setopt(handle, CURLOPT_CONNECTTIMEOUT, job->request->stall_seconds);
-    curl->setopt(handle, CURLOPT_LOW_SPEED_TIME, job->request->stall_seconds);
-    curl->setopt(handle, CURLOPT_LOW_SPEED_LIMIT, (long)STALLED_BYTES_PER_SECOND);
-    curl->setopt(handle, CURLOPT_WRITEFUNCTION, receive);
-    curl->setopt(handle, CURLOPT_WRITEDATA, job);
-    const CURLcode result = curl->perform(handle);
-    curl->cleanup(handle);
+    CURL *handle = NULL;
+    char reason[CURL_ERROR_SIZE];
+    TPK_TRY(tpk_new_curl_handle(curl, job->request->url, reason, &handle));
+    curl->easy_setopt(handle, CURLOPT_FAILONERROR, 1L);
+    curl->easy_setopt(handle, CURLOPT_FOLLOWLOCATION, 1L);
+    curl->easy_setopt(handle, CURLOPT_MAXREDIRS, (long)MAX_REDIRECTS);
+    curl->easy_setopt(handle, CURLOPT_CONNECTTIMEOUT, job->request->stall_seconds);
+    curl->easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, job->request->stall_seconds);
+    curl->easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, (long)STALLED_BYTES_PER_SECOND);
+    curl->easy_setopt(handle, CURLOPT_WRITEFUNCTION, receive);
+    curl->easy_setopt(handle, CURLOPT_WRITEDATA, job);
+    const CURLcode result = curl->easy_perform(handle);
+    curl->easy_cleanup(handle);
     if (result == CURLE_OK || job->status != TPK_OK)
         return job->status;
     return TPK_FAIL(TPK_ERROR_IO, "cannot download %s: %s", job->request->url,
-                    reason[0] ? reason : curl->strerror(result));
+                    reason[0] ? reason : curl->easy_strerror(result));
 }
 
 static tpk_status check_hash(transfer *job) {
@@ -112,7 +65,7 @@ static tpk_status check_hash(transfer *job) {
 
 tpk_status tpk_download(const download_request *request, const char *path) {
     curl_functions curl;
-    TPK_TRY(open_libcurl(request->libcurl, &curl));
+    TPK_TRY(tpk_open_libcurl(request->libcurl, &curl));
     transfer job = {.request = request};
     sha256_init(&job.hash);
     TPK_TRY(tpk_atomic_file_open(path, &job.file));

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "tpukeras/remote.h"
+
 static const char *variable(const char *name) {
     const char *value = getenv(name);
     return value && value[0] ? value : NULL;
@@ -37,6 +39,9 @@ tpk_status tpk_cache_path(const char *name, char path[PATH_MAX]) {
 }
 
 tpk_status tpk_make_parents(char *path) {
+    if (tpk_path_is_remote(path))
+        return TPK_OK;
+
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         if (mkdir(path, 0777) != 0 && errno != EEXIST)

@@ -15,7 +15,8 @@ tpk_status tpk_cache_path(const char *name, char path[PATH_MAX]);
 /* The same, for a file about to be written: makes the folder and its parents. */
 tpk_status tpk_prepare_cache_path(const char *name, char path[PATH_MAX]);
 
-/* Makes the folders above a path, which is not empty. A failure leaves the path cut short. */
+/* Makes the folders above a path, which is not empty; a remote one needs none. A failure leaves the path cut
+ * short. */
 tpk_status tpk_make_parents(char *path);
 
 /* Whether $TPUKERAS_OFFLINE is set to anything but 0. */

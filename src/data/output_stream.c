@@ -1,12 +1,15 @@
 /* Writing a file whole or not at all, through a buffer and perhaps gzip. */
 #include "base/file.h"
+#include "data/cloud_storage.h"
 #include "data/stream.h"
 #include "data/zlib_memory.h"
+#include "tpukeras/remote.h"
 
 enum { GZIP = MAX_WBITS + 16, MEMORY_LEVEL = 8 };
 
 struct output_stream {
-    atomic_file *file;
+    atomic_file *file; /* One of these two. */
+    cloud_upload *upload;
     bool gzip;
     z_stream zlib;
     tpk_status status; /* Of the first write that failed, whose message is kept. */
@@ -22,8 +25,9 @@ tpk_status tpk_output_open(const char *path, bool gzip, output_stream **opened) 
     output->zlib = new_z_stream();
     output->gzip = gzip && deflateInit2(&output->zlib, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP, MEMORY_LEVEL,
                                         Z_DEFAULT_STRATEGY) == Z_OK;
-    const tpk_status status =
-        output->gzip == gzip ? tpk_atomic_file_open(path, &output->file) : TPK_OUT_OF_MEMORY();
+    const tpk_status status = output->gzip != gzip       ? TPK_OUT_OF_MEMORY()
+                              : tpk_path_is_remote(path) ? tpk_upload_open(path, &output->upload)
+                                                         : tpk_atomic_file_open(path, &output->file);
     if (status == TPK_OK)
         *opened = output;
     else
@@ -31,17 +35,22 @@ tpk_status tpk_output_open(const char *path, bool gzip, output_stream **opened) 
     return status;
 }
 
+static tpk_status pass_on(output_stream *output, const void *bytes, size_t size) {
+    return output->file ? tpk_atomic_file_write(output->file, bytes, size)
+                        : tpk_upload_write(output->upload, bytes, size);
+}
+
 static tpk_status flush(output_stream *output) {
     const size_t size = output->used;
     output->used = 0;
-    return tpk_atomic_file_write(output->file, output->buffer, size);
+    return pass_on(output, output->buffer, size);
 }
 
 static tpk_status write_plain(output_stream *output, const void *bytes, size_t size) {
     if (size > sizeof output->buffer - output->used)
         TPK_TRY(flush(output));
     if (size >= sizeof output->buffer)
-        return tpk_atomic_file_write(output->file, bytes, size);
+        return pass_on(output, bytes, size);
     memcpy(output->buffer + output->used, bytes, size);
     output->used += size;
     return TPK_OK;
@@ -91,7 +100,7 @@ static tpk_status complete(output_stream *output) {
     TPK_TRY(flush(output));
     atomic_file *file = output->file;
     output->file = NULL;
-    return tpk_atomic_file_commit(file);
+    return file ? tpk_atomic_file_commit(file) : tpk_upload_commit(output->upload);
 }
 
 tpk_status tpk_output_commit(output_stream *output) {
@@ -111,6 +120,7 @@ void tpk_output_discard(output_stream *output) {
     if (output->gzip)
         deflateEnd(&output->zlib);
     tpk_atomic_file_discard(output->file);
+    tpk_upload_free(output->upload);
     tpk_release(output);
 }
 

@@ -7,7 +7,9 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/sizes.h"
+#include "data/byte_buffer.h"
 #include "data/byte_source.h"
+#include "tpukeras/remote.h"
 
 struct stream {
     byte_source *source;
@@ -35,7 +37,8 @@ tpk_status tpk_stream_over(byte_source *source, const char *path, stream **opene
 tpk_status tpk_stream_open(const char *path, int64_t offset, stream **opened) {
     stream *input = NULL;
     TPK_TRY(tpk_stream_over(NULL, path, &input));
-    tpk_status status = tpk_open_file_source(input->path, offset, &input->source, &input->offset);
+    tpk_status status = (tpk_path_is_remote(path) ? tpk_open_remote_source : tpk_open_file_source)(
+        input->path, offset, &input->source, &input->offset);
     if (status == TPK_OK)
         status = tpk_stream_skip(input, offset - input->offset);
     if (status == TPK_OK)
@@ -132,6 +135,29 @@ const char *tpk_stream_path(const stream *input) {
     return input->path;
 }
 
+static tpk_status read_to_end(stream *input, byte_buffer *whole) {
+    for (size_t got = STREAM_BUFFER_BYTES; got == STREAM_BUFFER_BYTES; whole->size += got) {
+        TPK_TRY(reserve_bytes(whole, STREAM_BUFFER_BYTES));
+        TPK_TRY(tpk_stream_read(input, whole->bytes + whole->size, STREAM_BUFFER_BYTES, &got));
+    }
+    return TPK_OK;
+}
+
 tpk_status tpk_read_path(const char *path, void **bytes, size_t *size) {
-    return tpk_read_file(path, bytes, size);
+    if (!tpk_path_is_remote(path))
+        return tpk_read_file(path, bytes, size);
+    stream *input = NULL;
+    TPK_TRY(tpk_stream_open(path, 0, &input));
+    byte_buffer whole = {0};
+    tpk_status status = read_to_end(input, &whole);
+    tpk_stream_close(input);
+    void *aligned = status == TPK_OK ? tpk_allocate_aligned(whole.size, 1) : NULL;
+    if (aligned) {
+        *bytes = memcpy(aligned, whole.bytes, whole.size);
+        *size = whole.size;
+    } else if (status == TPK_OK) {
+        status = TPK_FAIL(TPK_ERROR_MEMORY, "no memory to read %s", path);
+    }
+    tpk_release(whole.bytes);
+    return status;
 }

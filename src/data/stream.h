@@ -1,5 +1,6 @@
 /* Reading and writing by path, in order and in bounded memory, and finding the paths that match a pattern.
- * Any thread may call these; a stream or an output is for one thread at a time. Messages name the path. */
+ * A path may be remote (tpukeras/remote.h). Any thread may call these; a stream or an output is for one
+ * thread at a time. Messages name the path. */
 #ifndef TPK_DATA_STREAM_H
 #define TPK_DATA_STREAM_H
 

@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/memory.h"
+#include "data/stream.h"
 #include "formats/file_kind.h"
 #include "formats/flat_file.h"
 #include "formats/isolation.h"
@@ -128,7 +128,7 @@ static tpk_status read_source(file_source source, read_limits limits, parsed_fil
     if (is_saved_model(source.path, &size))
         return read_input(&(input){.name = name, .directory = source.path, .size = size}, limits, parsed);
     void *bytes = NULL;
-    TPK_TRY(tpk_read_file(source.path, &bytes, &size));
+    TPK_TRY(tpk_read_path(source.path, &bytes, &size));
     const tpk_status status = read_bytes(name, bytes, size, limits, parsed);
     tpk_release(bytes);
     return status;
@@ -162,7 +162,7 @@ tpk_status tpk_write_keras_file(const char *path, const keras_file *file) {
     tpk_status status = build(file, &block);
     if (status == TPK_OK) {
         tpk_write_seal(block.bytes, block.size);
-        status = tpk_write_file(path, block.bytes, block.size);
+        status = tpk_write_path(path, block.bytes, block.size);
     } else {
         tpk_set_error("cannot save %s: %s", path, tpk_last_error());
     }

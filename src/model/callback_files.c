@@ -13,6 +13,7 @@
 #include "model/callback.h"
 #include "model/log_text.h"
 #include "model/progress.h"
+#include "tpukeras/remote.h"
 #include "tpukeras/saving.h"
 
 static tpk_status fail_to_write(const char *path) {
@@ -76,22 +77,33 @@ static tpk_status fail_as(tpk_status status, const char *trial, const char *path
     return TPK_FAIL(status, "%.*s%s%s", (int)(found - message), message, path, found + strlen(trial));
 }
 
-/* Saves under another name, in the nearest folder that exists. That finds whatever would refuse a later save:
- * the folder, the ending, or a model that the format cannot express. */
-static tpk_status try_saving(const checkpoint *self, tpk_model *model, const char *path) {
-    static _Atomic unsigned serial;
+/* The nearest folder that exists; for a remote path, once its bucket has agreed, the temporary folder. */
+static tpk_status find_trial_folder(const char *path, char folder[PATH_MAX]) {
+    if (tpk_path_is_remote(path)) {
+        const char *temporary = getenv("TMPDIR");
+        snprintf(folder, PATH_MAX, "%s", temporary && temporary[0] ? temporary : P_tmpdir);
+        return tpk_remote_check_writable(path);
+    }
     struct stat info;
     const bool exists = stat(path, &info) == 0;
     if (!exists && errno != ENOENT)
         return fail_to_write(path);
     if (exists && !S_ISREG(info.st_mode))
         return TPK_FAIL(TPK_ERROR_IO, "cannot write %s: it is not a regular file", path);
-    char folder[PATH_MAX], trial[PATH_MAX + 64];
-    snprintf(folder, sizeof folder, "%s", path);
+    snprintf(folder, PATH_MAX, "%s", path);
     do {
         char *slash = strrchr(folder, '/');
         *(slash ? slash : folder) = '\0';
     } while (folder[0] && lstat(folder, &info) != 0);
+    return TPK_OK;
+}
+
+/* Saves under another name. That finds whatever would refuse a later save: the folder, the ending, or a model
+ * that the format cannot express. */
+static tpk_status try_saving(const checkpoint *self, tpk_model *model, const char *path) {
+    static _Atomic unsigned serial;
+    char folder[PATH_MAX], trial[PATH_MAX + 64];
+    TPK_TRY(find_trial_folder(path, folder));
     const size_t length = strlen(path), longest_ending = strlen(".weights.h5");
     const char *ending = path + (length > longest_ending ? length - longest_ending : 0),
                *slash = strrchr(ending, '/');
@@ -292,6 +304,9 @@ static void close_log(tpk_callback *base) {
 static tpk_status set_logger(csv_logger *self, const tpk_csv_logger_options *options) {
     tpk_csv_logger_options *given = &self->given;
     TPK_TRY(tpk_read_options(given, sizeof *given, options, "tpk_csv_logger_options"));
+    if (tpk_path_is_remote(given->filename))
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "%s is remote, and rows can be added only to a local file",
+                        given->filename);
     given->separator = given->separator ? given->separator : ",";
     if (strlen(given->separator) != 1 || strpbrk(given->separator, "\"\r\n"))
         return TPK_FAIL(TPK_ERROR_ARGUMENT,

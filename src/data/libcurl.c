@@ -1,0 +1,69 @@
+/* Opening libcurl. */
+#include "data/libcurl.h"
+
+#include <dlfcn.h>
+#include <pthread.h>
+#include <string.h>
+
+#include "base/sizes.h"
+
+#define FUNCTION(name) \
+    { "curl_" #name, offsetof(curl_functions, name) }
+
+static const struct {
+    const char *name;
+    size_t offset;
+} functions[] = {
+    FUNCTION(easy_init),
+    FUNCTION(easy_setopt),
+    FUNCTION(easy_getinfo),
+    FUNCTION(easy_perform),
+    FUNCTION(easy_cleanup),
+    FUNCTION(easy_strerror),
+    FUNCTION(multi_init),
+    FUNCTION(multi_add_handle),
+    FUNCTION(multi_remove_handle),
+    FUNCTION(multi_perform),
+    FUNCTION(multi_poll),
+    FUNCTION(multi_info_read),
+    FUNCTION(multi_cleanup),
+    FUNCTION(url),
+    FUNCTION(url_set),
+    FUNCTION(url_get),
+    FUNCTION(url_cleanup),
+    FUNCTION(free),
+};
+
+/* The library stays loaded, since the TLS libraries under it register handlers for exit. */
+tpk_status tpk_open_libcurl(const char *name, curl_functions *curl) {
+    void *library = dlopen(name ? name : "libcurl.so.4", RTLD_NOW);
+    if (!library && !name)
+        library = dlopen("libcurl-gnutls.so.4", RTLD_NOW);
+    for (size_t i = 0; i < TPK_COUNT(functions); i++) {
+        void *address = library ? dlsym(library, functions[i].name) : NULL;
+        if (!address)
+            return TPK_FAIL(TPK_ERROR_UNSUPPORTED,
+                            "using the network needs libcurl 7.66 or later (Debian's libcurl4): %s",
+                            dlerror());
+        /* ISO C has no cast from dlsym's result to a pointer to a function. */
+        memcpy((char *)curl + functions[i].offset, &address, sizeof address);
+    }
+    return TPK_OK;
+}
+
+/* The first handle sets up libcurl's globals, which before version 7.84 only one thread may do. */
+tpk_status tpk_new_curl_handle(const curl_functions *curl, const char *url, char reason[CURL_ERROR_SIZE],
+                               CURL **handle) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    *handle = curl->easy_init();
+    pthread_mutex_unlock(&lock);
+    if (!*handle)
+        return TPK_FAIL(TPK_ERROR_IO, "libcurl did not start");
+    reason[0] = '\0';
+    curl->easy_setopt(*handle, CURLOPT_ERRORBUFFER, reason);
+    curl->easy_setopt(*handle, CURLOPT_URL, url);
+    curl->easy_setopt(*handle, CURLOPT_USERAGENT, "libtpukeras/" TPK_VERSION);
+    curl->easy_setopt(*handle, CURLOPT_NOSIGNAL, 1L);
+    return TPK_OK;
+}
