@@ -28,6 +28,7 @@
 #include "tpukeras/npz.h"
 #include "tpukeras/optimizer.h"
 #include "tpukeras/pooling.h"
+#include "tpukeras/preprocessing.h"
 #include "tpukeras/recurrent.h"
 #include "tpukeras/remote.h"
 #include "tpukeras/reshaping.h"
@@ -39,6 +40,7 @@
 #include "tpukeras/tensor.h"
 #include "tpukeras/text.h"
 #include "tpukeras/training.h"
+#include "tpukeras/vectorizer.h"
 #include "tpukeras/weights.h"
 
 #endif

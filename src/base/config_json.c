@@ -126,5 +126,8 @@ tpk_status tpk_config_to_json(config_builder *builder, const config *tree, const
     const char *written = json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE);
     *text = written && !builder->failed ? tpk_arena_format(builder->memory, "%s", written) : NULL;
     json_object_put(value);
+    if (*text && strlen(*text) > MAX_TEXT_BYTES)
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "its config would have %zu bytes; the limit is %d",
+                        strlen(*text), MAX_TEXT_BYTES);
     return *text ? TPK_OK : TPK_OUT_OF_MEMORY();
 }

@@ -111,6 +111,20 @@ static uint8_t *write_lower(uint8_t *out, int32_t code, const char *text, const 
     return out + utf8proc_encode_char(utf8proc_tolower(code), out);
 }
 
+tpk_status tpk_lower_text(const char *text, char **lowered) {
+    *lowered = tpk_allocate(strlen(text) + 1, 2); /* Two bytes can lower to three. */
+    if (!*lowered)
+        return TPK_OUT_OF_MEMORY();
+    uint8_t *end = (uint8_t *)*lowered;
+    for (const char *at = text; *at;) {
+        int32_t code = 0;
+        const ptrdiff_t length = decode(at, &code);
+        end = write_lower(end, code, text, at);
+        at += length;
+    }
+    return TPK_OK;
+}
+
 static int32_t make_plain(int32_t code) {
     if (within(code, 0x2018, 0x2019))
         return '\'';

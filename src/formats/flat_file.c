@@ -54,6 +54,8 @@ static void put_file(byte_block *out, const parsed_file *parsed) {
     put_text(out, file->keras_version);
     put_text(out, file->model_config);
     put_text(out, file->training_config);
+    put_text(out, file->text_record);
+    put_text(out, file->vocabulary_text);
     put_number(out, file->layer_count);
     for (size_t i = 0; i < file->layer_count; i++)
         put_layer(out, &file->layers[i]);
@@ -152,6 +154,8 @@ tpk_status tpk_unflatten_file(const uint8_t *bytes, size_t size, parsed_file *pa
     file->keras_version = take_text(&in);
     file->model_config = take_text(&in);
     file->training_config = take_text(&in);
+    file->text_record = take_text(&in);
+    file->vocabulary_text = take_text(&in);
     file->layers = take_list(&in, sizeof *file->layers, &file->layer_count);
     for (size_t i = 0; i < file->layer_count; i++) {
         file->layers[i].name = take_name(&in);

@@ -42,6 +42,10 @@ typedef struct {
     stored_layer optimizer; /* Its variables, in the order in which that Keras saves them in an HDF5 file. */
     const char **words; /* The words of a vocabulary, in the order of their ids; NULL if none is stored. */
     size_t word_count;
+    /* These three are for formats/text_parts.h, and NULL if the file has none. */
+    const char *text_record;         /* Our own, as JSON. */
+    const char *vocabulary_text;     /* Keras's vocabulary.txt of a TextVectorization; only read. */
+    const struct config *text_layer; /* Set when the model is parsed. */
     arena memory; /* Holds all of the above when a reader filled them in. Free it with tpk_arena_clear. */
 } keras_file;
 

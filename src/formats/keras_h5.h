@@ -20,6 +20,7 @@
 #define OPTIMIZER "optimizer"
 
 #define VOCABULARY "tpukeras_vocabulary"
+#define TEXT_RECORD "tpukeras_text"
 
 /* A list too long for one attribute is split over "<name>0", "<name>1" and so on. */
 typedef struct {

@@ -151,6 +151,7 @@ static tpk_status read_contents(hdf5_image *image, void *result) {
     if (parsed->is_ours)
         TPK_TRY(check_version(image));
     TPK_TRY(read_text(image, image->root, KERAS_VERSION, &file->memory, &file->keras_version));
+    TPK_TRY(read_text(image, image->root, TEXT_RECORD, &file->memory, &file->text_record));
     TPK_TRY(read_either_layout(image, file));
     return tpk_hdf5_has_member(image->root, VOCABULARY) ? read_vocabulary(image, file) : TPK_OK;
 }

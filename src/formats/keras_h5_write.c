@@ -5,6 +5,7 @@
 #include "base/sizes.h"
 #include "formats/hdf5_image.h"
 #include "formats/keras_h5.h"
+#include "formats/text_parts.h"
 
 /* Keras takes a file without a version for one of Keras 1's, and rearranges its weights. */
 static const char DEFAULT_KERAS_VERSION[] = "2.15.0";
@@ -155,8 +156,12 @@ static tpk_status write_numbered_weights(writer *out, hid_t parent, const char *
     if (tpk_hdf5_has_member(owner, VARS))
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "two layers have that name");
     TPK_TRY(open_or_create_group(out, owner, VARS, &group));
-    for (size_t i = 0; i < layer->weight_count; i++)
-        TPK_TRY(write_tensor(out, group, name_of_part("", i).text, &layer->weights[i]));
+    for (size_t i = 0; i < layer->weight_count; i++) {
+        const stored_weight *weight = &layer->weights[i];
+        const part_name number = name_of_part("", i);
+        const bool is_named = weight->name && strcmp(weight->name, IDF_WEIGHTS) == 0;
+        TPK_TRY(write_tensor(out, group, is_named ? weight->name : number.text, weight));
+    }
     return TPK_OK;
 }
 
@@ -223,6 +228,7 @@ static tpk_status write_all(writer *out, const keras_file *file) {
     static const uint8_t version[4] = {FORMAT_VERSION}; /* Little-endian. */
     TPK_TRY(write_attribute(out, out->image->root, FORMAT_VERSION_NAME, H5T_STD_I32LE, NULL, version));
     TPK_TRY(file->container == CONTAINER_H5 ? write_listed_layout(out, file) : write_vars_layout(out, file));
+    TPK_TRY(write_text(out, out->image->root, TEXT_RECORD, file->text_record));
     return file->words ? write_vocabulary(out, file) : TPK_OK;
 }
 

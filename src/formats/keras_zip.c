@@ -94,6 +94,21 @@ static tpk_status read_weights(const uint8_t *bytes, size_t size, parsed_file *p
     return TPK_OK;
 }
 
+/* Keras 2.13 has another word for "layers" in the path. */
+static tpk_status read_vocabulary(zip_t *archive, size_t size, keras_file *file) {
+    static const char *const names[] = {
+        "assets/layers/text_vectorization/vocabulary.txt",
+        "assets/_layer_checkpoint_dependencies/text_vectorization/vocabulary.txt"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        zip_stat_t member;
+        if (zip_name_locate(archive, names[i], 0) < 0)
+            continue;
+        TPK_TRY(find_member(archive, size, names[i], &member));
+        return read_text(archive, &member, &file->memory, &file->vocabulary_text);
+    }
+    return TPK_OK;
+}
+
 static tpk_status read_members(zip_t *archive, size_t size, arena *scratch, parsed_file *parsed) {
     zip_stat_t model, metadata, weights;
     TPK_TRY(find_member(archive, size, CONFIG, &model));
@@ -105,6 +120,7 @@ static tpk_status read_members(zip_t *archive, size_t size, arena *scratch, pars
     TPK_TRY(read_weights(image, weights.size, parsed));
     parsed->file.container = CONTAINER_KERAS;
     TPK_TRY(read_text(archive, &model, &parsed->file.memory, &parsed->file.model_config));
+    TPK_TRY(read_vocabulary(archive, size, &parsed->file));
     TPK_TRY(read_text(archive, &metadata, scratch, &text));
     return read_keras_version(text, &parsed->file);
 }

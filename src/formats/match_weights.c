@@ -194,10 +194,11 @@ static bool is_forward_copy(const char *path) {
     return part && after_path(part + 1, "layer/");
 }
 
-/* Metrics and random generators have variables too. */
+/* Metrics, random generators and a TextVectorization have variables too. */
 static bool holds_layer_weights(const stored_layer *group) {
     return group->weight_count > 0 && after_path(group->name, "layers/") && !strstr(group->name, "metrics") &&
-           !strstr(group->name, "seed_generator") && !is_forward_copy(group->name);
+           !strstr(group->name, "seed_generator") && !strstr(group->name, "text_vectorization") &&
+           !is_forward_copy(group->name);
 }
 
 static tpk_status match_by_path(const matcher *self, const model_spec *model) {

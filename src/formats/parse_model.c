@@ -2,6 +2,7 @@
 #include "base/config_json.h"
 #include "formats/inbound_node.h"
 #include "formats/operations.h"
+#include "formats/text_parts.h"
 
 /* Finding the operations in a longer list would be slow, so they are refused as unknown layers. */
 enum { MAX_FOLDED_LAYERS = 2000 };
@@ -317,6 +318,7 @@ tpk_status tpk_parse_model(keras_file *file, model_spec **model, notes *unsuppor
                                       .version = tpk_keras_version(file, root),
                                       .unsupported = unsupported}};
     model_spec *made = NULL;
+    TPK_TRY(tpk_lift_text_layer(&parser.reader.builder, root, file, unsupported));
     const bool has_masks = tpk_makes_masks(root);
     fold_operations(&parser.reader, root, has_masks);
     TPK_TRY(find_shared_layers(&parser, root));

@@ -3,6 +3,7 @@
 
 #include "formats/dialect.h"
 #include "formats/keras3_order.h"
+#include "formats/text_parts.h"
 #include "model/compile.h"
 #include "model/spec.h"
 #include "tpukeras/saving.h"
@@ -209,6 +210,9 @@ static tpk_status take_model(keras_file *file, const tpk_load_options *given, no
                         unsupported.text);
     TPK_TRY(tpk_rebuild_model(&paired, given->seed, model));
     TPK_TRY(keep_vocabulary(*model, file));
+    tpk_names class_names;
+    TPK_TRY(tpk_read_text_parts(file, &class_names, &(*model)->vectorizer));
+    TPK_TRY(tpk_model_set_class_names(*model, class_names));
     training_spec training = {0};
     if (bool_or(given->compile, true))
         TPK_TRY(tpk_parse_training(file, paired.spec, &training, warnings));

@@ -156,6 +156,8 @@ void tpk_model_free(tpk_model *model) {
     if (!model || --model->holders > 0)
         return;
     tpk_compilation_free(model->compiled);
+    tpk_vectorizer_free(model->vectorizer);
+    tpk_word_table_clear(&model->class_names);
     tpk_graph_free(model->graph);
     tpk_arena_clear(&model->memory);
     tpk_release(model);

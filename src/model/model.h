@@ -2,8 +2,9 @@
 #ifndef TPK_MODEL_MODEL_H
 #define TPK_MODEL_MODEL_H
 
+#include "data/word_table.h"
 #include "layers/layer.h"
-#include "tpukeras/model.h"
+#include "tpukeras/vectorizer.h"
 
 typedef struct compilation compilation;
 typedef struct model_shapes model_shapes;
@@ -43,6 +44,8 @@ struct tpk_model {
     model_shapes *shapes;   /* A list of those that it has run on. */
     const char **words;     /* The vocabulary of the file that it came from; NULL if none. */
     size_t word_count;
+    tpk_vectorizer *vectorizer; /* NULL if none. */
+    word_table class_names;
     compilation *compiled; /* NULL until it is compiled or first predicts. */
 };
 

@@ -3,6 +3,7 @@
 
 #include "formats/dialect.h"
 #include "formats/keras3_order.h"
+#include "formats/text_parts.h"
 #include "model/compile.h"
 #include "model/spec.h"
 #include "tpukeras/saving.h"
@@ -88,6 +89,8 @@ static tpk_status compose(const tpk_model *model, const save_request *asked, are
     if (asked->with_training)
         TPK_TRY(describe_training(compiled, memory, &training));
     TPK_TRY(tpk_compose_file(paired.spec, asked->with_training ? &training : NULL, asked->target, file));
+    if (!asked->target.weights_only)
+        TPK_TRY(tpk_add_text_parts(file, tpk_model_class_names(model), model->vectorizer));
     return give_vocabulary(model, asked->vocabulary, file);
 }
 
