@@ -7,8 +7,8 @@
 
 #include "base/number_text.h"
 
-/* A nested model takes three levels. Both limits bound what a small file can make us do. */
-enum { MAX_DEPTH = 96, MAX_TEXT_BYTES = 64 << 20 };
+/* A nested model takes three levels. The limit bounds what a small file can make us do. */
+enum { MAX_DEPTH = 96 };
 
 /* Keras 2 keeps a wrapper's list under "items", and Keras 3 under "config". */
 static json_object *unwrap(json_object *value) {
@@ -66,8 +66,8 @@ static config *read_value(config_builder *builder, json_object *value) {
 
 tpk_status tpk_config_from_json(arena *memory, const char *text, const char *what, config **tree) {
     const size_t length = strlen(text);
-    if (length > MAX_TEXT_BYTES)
-        return TPK_FAIL(TPK_ERROR_FORMAT, "%s has %zu bytes; the limit is %d", what, length, MAX_TEXT_BYTES);
+    if (length > MAX_JSON_BYTES)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "%s has %zu bytes; the limit is %d", what, length, MAX_JSON_BYTES);
     json_tokener *tokener = json_tokener_new_ex(MAX_DEPTH);
     if (!tokener)
         return TPK_OUT_OF_MEMORY();
@@ -126,8 +126,8 @@ tpk_status tpk_config_to_json(config_builder *builder, const config *tree, const
     const char *written = json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE);
     *text = written && !builder->failed ? tpk_arena_format(builder->memory, "%s", written) : NULL;
     json_object_put(value);
-    if (*text && strlen(*text) > MAX_TEXT_BYTES)
+    if (*text && strlen(*text) > MAX_JSON_BYTES)
         return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "its config would have %zu bytes; the limit is %d",
-                        strlen(*text), MAX_TEXT_BYTES);
+                        strlen(*text), MAX_JSON_BYTES);
     return *text ? TPK_OK : TPK_OUT_OF_MEMORY();
 }

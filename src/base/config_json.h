@@ -4,6 +4,8 @@
 
 #include "base/config.h"
 
+enum { MAX_JSON_BYTES = 64 << 20 };
+
 /* Keras's wrappers for tuples and shapes become plain lists. `what` names the text in a message. */
 tpk_status tpk_config_from_json(arena *memory, const char *text, const char *what, config **tree);
 

@@ -95,6 +95,8 @@ static outcome read_flag(const syntax *rules, char **words, size_t *at, argument
 }
 
 static outcome check_complete(const syntax *rules, const arguments *given) {
+    if (given->of[FLAG_VALIDATION_SPLIT].real == 1)
+        return MISUSE("--validation-split 1 would leave no rows to train on");
     for (size_t i = 0; i < MAX_OPERANDS; i++)
         if (rules->operands[i] && !given->operands[i])
             return MISUSE("%s is missing", rules->operands[i]);

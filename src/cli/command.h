@@ -4,13 +4,17 @@
 
 #include "session.h"
 
-typedef struct {
+typedef struct command {
     const char *name;
     const char *purpose; /* One line, for the list of commands. */
     const char *details; /* Whole lines, for the command's own help. */
     syntax rules;
     outcome (*run)(session *self);
+    const struct command
+        *text_form; /* What runs in its place for a CSV file of texts; NULL if nothing does. */
 } command;
+
+extern const command fit_template_command, predict_text_command, evaluate_text_command;
 
 /* Both print on stdout. `commands` ends with NULL. */
 void print_program_help(const command *const *commands);

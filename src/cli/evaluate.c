@@ -42,4 +42,5 @@ const command evaluate_command = {
               .optional = BIT(FLAG_JSON) | BIT(FLAG_LOSS) | BIT(FLAG_FROM_LOGITS) | BIT(FLAG_METRICS),
               .repeatable = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_METRICS)},
     .run = run,
+    .text_form = &evaluate_text_command,
 };

@@ -2,12 +2,6 @@
 #include "command.h"
 #include "destination.h"
 
-static outcome check_flags(const arguments *given) {
-    if (given->of[FLAG_VALIDATION_SPLIT].real == 1)
-        return MISUSE("--validation-split 1 would leave no rows to train on");
-    return SUCCEEDED;
-}
-
 static outcome freeze_layers(const session *self) {
     const flag_values *names = &self->given.of[FLAG_FREEZE];
     for (size_t i = 0; i < names->count; i++) {
@@ -22,7 +16,6 @@ static outcome freeze_layers(const session *self) {
 static outcome run(session *self) {
     const arguments *given = &self->given;
     const char *path = flag_text(given, FLAG_OUT);
-    TRY(check_flags(given));
     TRY(check_model_destination(self, path));
     TRY(open_model(self, RESTORE_SETTINGS | APPLY_FLAGS));
     TRY(freeze_layers(self));
@@ -45,6 +38,7 @@ const command fit_command = {
     .name = "fit",
     .purpose = "Train a model and save the result",
     .details = "It goes on with the saved loss, metrics and optimizer, except as flags say.\n"
+               "It takes one epoch by default, and --validation-split takes the last rows.\n"
                "--out ends with .h5, .hdf5, .keras or .weights.h5.\n",
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_OUT),
@@ -54,4 +48,5 @@ const command fit_command = {
                           BIT(FLAG_VALIDATION_SPLIT) | BIT(FLAG_FREEZE),
               .repeatable = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_METRICS) | BIT(FLAG_FREEZE)},
     .run = run,
+    .text_form = &fit_template_command,
 };

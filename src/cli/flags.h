@@ -6,9 +6,16 @@
 
 /* In the order in which help lists them. */
 typedef enum {
+    FLAG_TEMPLATE,
+    FLAG_CSV,
+    FLAG_TEXT_COLUMN,
+    FLAG_LABEL_COLUMN,
     FLAG_X,
     FLAG_Y,
     FLAG_OUT,
+    FLAG_SEPARATOR,
+    FLAG_ENCODING,
+    FLAG_LITERAL_QUOTES,
     FLAG_JSON,
     FLAG_DOT,
     FLAG_KERAS,

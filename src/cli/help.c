@@ -25,7 +25,7 @@ static void print_flags(const char *heading, flag_set set) {
         }
 }
 
-void print_command_help(const command *chosen) {
+static void print_form(const command *chosen) {
     const syntax *rules = &chosen->rules;
     printf("Usage: tpukeras %s", chosen->name);
     for (size_t i = 0; i < MAX_OPERANDS && rules->operands[i]; i++)
@@ -35,5 +35,13 @@ void print_command_help(const command *chosen) {
             printf(" %s %s", flags[id].name, flags[id].placeholder);
     printf(" [FLAGS]\n\n%s.\n%s", chosen->purpose, chosen->details);
     print_flags("Flags", rules->required | rules->optional);
+}
+
+void print_command_help(const command *chosen) {
+    print_form(chosen);
+    if (chosen->text_form) {
+        putchar('\n');
+        print_form(chosen->text_form);
+    }
     print_flags("Flags of every command", COMMON_FLAGS);
 }

@@ -25,11 +25,22 @@ static bool asks_for_help(char *const *words) {
     return false;
 }
 
+static bool asks_for_text(char *const *words) {
+    for (; *words && strcmp(*words, "--") != 0; words++)
+        for (flag_id id = FLAG_TEMPLATE; id <= FLAG_LABEL_COLUMN; id++)
+            if (strcspn(*words, "=") == strlen(flags[id].name) &&
+                strncmp(*words, flags[id].name, strlen(flags[id].name)) == 0)
+                return true;
+    return false;
+}
+
 static outcome run_command(const command *chosen, char **words) {
     if (asks_for_help(words)) {
         print_command_help(chosen);
         return SUCCEEDED;
     }
+    if (chosen->text_form && asks_for_text(words))
+        chosen = chosen->text_form;
     session self = {0};
     outcome result = parse_arguments(&chosen->rules, words, &self.given);
     if (result == SUCCEEDED)

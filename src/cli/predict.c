@@ -87,4 +87,5 @@ const command predict_command = {
               .required = BIT(FLAG_X) | BIT(FLAG_OUT),
               .repeatable = BIT(FLAG_X) | BIT(FLAG_OUT)},
     .run = run,
+    .text_form = &predict_text_command,
 };

@@ -11,7 +11,7 @@ tpk_precision precision_named(const char *name) {
                                        : TPK_PRECISION_MIXED_BF16;
 }
 
-static outcome apply_flags(const session *self) {
+outcome apply_flags(const session *self) {
     const arguments *given = &self->given;
     const tpk_optimizer_options optimizer = {
         .struct_size = sizeof optimizer,
@@ -23,7 +23,7 @@ static outcome apply_flags(const session *self) {
     const char *precision = flag_text(given, FLAG_PRECISION);
     const tpk_loss_options *loss =
         TPK_OPTS(loss, .name = flag_text(given, FLAG_LOSS), .from_logits = has_flag(given, FLAG_FROM_LOGITS));
-    if (loss->from_logits && !loss->name)
+    if (loss->from_logits && !loss->name && !has_flag(given, FLAG_CSV))
         return MISUSE("--from-logits needs --loss");
     tpk_strategy *strategy = NULL;
     if (has_flag(given, FLAG_CORES))
@@ -50,8 +50,7 @@ outcome open_model(session *self, unsigned steps) {
     const tpk_isolation_options *isolation = has_flag(given, FLAG_NO_ISOLATE) ? NULL : TPK_ISOLATED;
     TRY(check(tpk_model_load(path,
                              TPK_OPTS(load, .compile = TPK_SET((steps & RESTORE_SETTINGS) != 0),
-                                      .seed = has_flag(given, FLAG_SEED) ? given->of[FLAG_SEED].whole : 1,
-                                      .isolation = isolation),
+                                      .seed = seed_of(self), .isolation = isolation),
                              &self->model)));
     /* Before the weights, whose file may hold the state of an optimizer that the flags amend. */
     if (steps & APPLY_FLAGS)

@@ -24,6 +24,9 @@ typedef enum {
     EXPECT_WEIGHTS = 4    /* Warn if they are random. */
 } open_step;
 
+/* Compiles the model, changing only what the flags give. */
+outcome apply_flags(const session *self);
+
 /* Loads the first operand, takes the open_steps that are set in `steps`, and loads --weights. */
 outcome open_model(session *self, unsigned steps);
 
@@ -37,6 +40,10 @@ outcome load_data(session *self, tpk_data *data);
 outcome check_with_loss(tpk_status status);
 
 void end_session(session *self);
+
+static inline uint64_t seed_of(const session *self) {
+    return has_flag(&self->given, FLAG_SEED) ? self->given.of[FLAG_SEED].whole : 1;
+}
 
 /* Zero, the library's default, without the flag. */
 static inline int64_t batch_size(const session *self) {

@@ -4,11 +4,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/file.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "data/made_array.h"
-#include "data/tarball.h"
+#include "data/text_stream.h"
 #include "data/word_table.h"
 
 enum { MAX_LINE_BYTES = 1 << 22 };
@@ -17,8 +16,8 @@ static const char BLANKS[] = " \t", DIGITS[] = "0123456789";
 
 typedef struct {
     const char *path;
-    gzFile file;
-    char *line;
+    stream *input;
+    byte_buffer line;
     long long line_number, vector_count, declared_count;
     int64_t dimension;
     word_table wanted;
@@ -31,31 +30,17 @@ typedef struct {
 
 /* Gives the next line that is not blank, trimmed; NULL at the end. */
 static tpk_status next_line(reader *self, char **line) {
-    for (int byte = 0; byte >= 0;) {
-        size_t length = 0;
+    byte_buffer *text = &self->line;
+    for (*line = NULL; !*line;) {
+        text->size = 0;
         self->line_number++;
-        while ((byte = gzgetc(self->file)) >= 0 && byte != '\n') {
-            if (byte == 0)
-                return FAIL_AT(self, "%s",
-                               "it has a zero byte; the file must be UTF-8 text, not UTF-16, a zip or "
-                               "word2vec's binary format");
-            if (length == MAX_LINE_BYTES)
-                return FAIL_AT(self, "it is longer than %d bytes", MAX_LINE_BYTES);
-            self->line[length++] = (char)byte;
-        }
-        if (byte < 0)
-            TPK_TRY(tpk_check_gzip(self->file, self->path));
-        while (length > 0 && strchr(" \t\r", self->line[length - 1]))
-            length--;
-        self->line[length] = '\0';
-        if (strchr(self->line, '\r') && self->line_number == 1)
-            return FAIL_AT(self, "%s",
-                           "lines end with a carriage return alone; they must end with a line feed");
-        *line = self->line + (self->line_number == 1 && strncmp(self->line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
-        if (**line)
+        TPK_TRY(tpk_stream_read_line(self->input, MAX_LINE_BYTES, text));
+        if (text->size == 0)
             return TPK_OK;
+        while (text->size > 0 && strchr(" \t\n", text->bytes[text->size - 1]))
+            text->bytes[--text->size] = '\0';
+        *line = text->size > 0 ? text->bytes + strspn(text->bytes, BLANKS) : NULL;
     }
-    *line = NULL;
     return TPK_OK;
 }
 
@@ -84,7 +69,7 @@ static bool read_number(const char *field, float *value) {
 
 /* The numbers are counted from the end, since some of GloVe's words have spaces in them. */
 static tpk_status read_vector(reader *self, char *line) {
-    line += strspn(line, BLANKS);
+
     char *word_end = line + strlen(line), *numbers = NULL;
     int64_t fields = 0;
     for (; fields < self->dimension && word_end > line; fields++) {
@@ -115,7 +100,7 @@ static tpk_status read_vector(reader *self, char *line) {
 
 /* Finds the dimension, and says whether the line is word2vec's header: two whole numbers. */
 static bool read_first_line(reader *self, const char *line) {
-    line += strspn(line, BLANKS);
+
     const char *second = line + strspn(line, DIGITS);
     second += is_blank(*second) ? strspn(second, BLANKS) : 0;
     if (second > line && *second && !second[strspn(second, DIGITS)]) {
@@ -158,12 +143,8 @@ static tpk_status read_file(reader *self, tpk_names words) {
     for (size_t i = 0; i < words.count; i++)
         if (words.items[i] && *words.items[i])
             TPK_TRY(tpk_word_table_add(&self->wanted, words.items[i], &(int32_t){0}));
-    self->file = gzopen(self->path, "rbe");
-    if (!self->file)
-        return errno == ENOENT ? TPK_FAIL(TPK_ERROR_NOT_FOUND, "%s does not exist", self->path)
-                               : fail_to_read(self->path);
-    self->line = tpk_allocate_aligned(MAX_LINE_BYTES + 1, 1);
-    const locale_t plain = self->line ? newlocale(LC_NUMERIC_MASK, "C", NULL) : NULL;
+    TPK_TRY(tpk_text_open(self->path, NULL, &self->input));
+    const locale_t plain = newlocale(LC_NUMERIC_MASK, "C", NULL);
     if (!plain)
         return TPK_OUT_OF_MEMORY();
     const locale_t callers = uselocale(plain);
@@ -217,10 +198,9 @@ tpk_status tpk_word_vectors_load(const char *path, const tpk_word_vectors_option
     tpk_status status = read_file(&self, given.words);
     if (status == TPK_OK)
         status = place_vectors(&self, &given, embeddings, found);
-    if (self.file)
-        gzclose(self.file);
+    tpk_stream_close(self.input);
     tpk_word_table_clear(&self.wanted);
-    tpk_release(self.line);
+    tpk_release(self.line.bytes);
     tpk_release(self.vectors);
     tpk_release(self.seen);
     return status;

@@ -1,5 +1,5 @@
 /* Reading a file's vectorizer and class names. */
-#include "formats/config_json.h"
+#include "base/config_json.h"
 #include "formats/dialect.h"
 #include "formats/text_parts.h"
 

@@ -1,17 +1,16 @@
 /* Adding a vectorizer and class names to a file. */
-#include "formats/config_json.h"
+#include "base/config_json.h"
 #include "formats/dialect.h"
 #include "formats/text_parts.h"
 
-/* Each %s is the name of the input of strings. */
-#define STRING_INPUT                                                                                         \
-    "{\"module\": \"keras.layers\", \"class_name\": \"InputLayer\", \"registered_name\": null, \"name\": "   \
-    "\"%s\","                                                                                                \
-    " \"inbound_nodes\": [], \"config\": {\"name\": \"%s\", \"dtype\": \"string\", \"batch_shape\": [null, " \
-    "1]}}"
-#define CALL_ON_STRINGS                                                                                      \
-    "[{\"kwargs\": {}, \"args\": [{\"class_name\": \"__keras_tensor__\", \"config\": {\"shape\": [null, 1]," \
-    " \"dtype\": \"string\", \"keras_history\": [\"%s\", 0, 0]}}]}]"
+/* The %s are the name of the input of strings, twice, and its shape; then its shape and its name. */
+#define STRING_INPUT                                                                             \
+    "{\"module\": \"keras.layers\", \"class_name\": \"InputLayer\", \"registered_name\": null, " \
+    "\"inbound_nodes\": [], \"name\": \"%s\", "                                                  \
+    "\"config\": {\"name\": \"%s\", \"dtype\": \"string\", \"batch_shape\": %s}}"
+#define CALL_ON_STRINGS                                                    \
+    "[{\"kwargs\": {}, \"args\": [{\"class_name\": \"__keras_tensor__\", " \
+    "\"config\": {\"shape\": %s, \"dtype\": \"string\", \"keras_history\": [\"%s\", 0, 0]}}]}]"
 
 static tpk_status parse_part(arena *memory, const char *text, config **part) {
     return text ? tpk_config_from_json(memory, text, "a part of the config", part) : TPK_OUT_OF_MEMORY();
@@ -34,8 +33,12 @@ static tpk_status insert_layer(config_builder *builder, config *model, const tpk
     config *settings = tpk_config_find(model, "config"), *layers = tpk_config_find(settings, "layers");
     config *layer = layers->first, *input = NULL, *calls = NULL;
     const char *name = unused_name(memory, layers);
-    TPK_TRY(parse_part(memory, name ? tpk_arena_format(memory, STRING_INPUT, name, name) : NULL, &input));
-    TPK_TRY(parse_part(memory, tpk_arena_format(memory, CALL_ON_STRINGS, name), &calls));
+    /* With the other shape, Keras would take the rows of counts to have another rank. It takes data of both.
+     */
+    const char *rows = vectorizer->split == SPLIT_NOTHING ? "[null, 1]" : "[null]";
+    TPK_TRY(
+        parse_part(memory, name ? tpk_arena_format(memory, STRING_INPUT, name, name, rows) : NULL, &input));
+    TPK_TRY(parse_part(memory, tpk_arena_format(memory, CALL_ON_STRINGS, rows, name), &calls));
     const config *old = tpk_config_get(layer, "config"), *batch = tpk_config_get(old, "batch_shape")->first;
     config *shape = tpk_config_find(tpk_config_find(input, "config"), "batch_shape");
     shape->first->kind = batch->kind;

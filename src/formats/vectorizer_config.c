@@ -1,12 +1,10 @@
 /* Vectorizers to and from configs, and from a Tokenizer's JSON. */
 #include "formats/vectorizer_config.h"
 
-#include "base/file.h"
-#include "base/memory.h"
+#include "base/config_json.h"
 #include "base/options.h"
-#include "formats/config_json.h"
+#include "data/text_stream.h"
 #include "formats/dialect.h"
-#include "formats/file_kind.h"
 
 config *tpk_names_to_config(config_builder *builder, tpk_names names) {
     config *list = tpk_config_new(builder, CONFIG_LIST);
@@ -210,6 +208,18 @@ static tpk_status read_json(arena *memory, const char *text, tpk_tokenizer_optio
     return tpk_tokenizer_new(word_index, options, vectorizer);
 }
 
+static tpk_status read_text(const char *path, byte_buffer *text) {
+    stream *input = NULL;
+    tpk_status status = tpk_text_open(path, NULL, &input);
+    for (size_t before = SIZE_MAX;
+         status == TPK_OK && text->size != before && text->size <= MAX_JSON_BYTES;) {
+        before = text->size;
+        status = tpk_stream_read_line(input, MAX_JSON_BYTES, text);
+    }
+    tpk_stream_close(input);
+    return status;
+}
+
 tpk_status tpk_tokenizer_load(const char *path, const tpk_tokenizer_options *options,
                               tpk_vectorizer **vectorizer) {
     tpk_tokenizer_options given;
@@ -217,21 +227,18 @@ tpk_status tpk_tokenizer_load(const char *path, const tpk_tokenizer_options *opt
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_tokenizer_load needs %s",
                         path ? "a place for the vectorizer" : "a path");
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_tokenizer_options"));
-    void *bytes = NULL;
-    size_t size = 0;
-    TPK_TRY(tpk_read_file(path, &bytes, &size));
+    if (ends_with(path, ".pickle") || ends_with(path, ".pkl"))
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "%s is a Python pickle; save tokenizer.to_json() instead",
+                        path);
+    byte_buffer text = {0};
     arena memory = {0};
-    const size_t start = tpk_byte_order_mark(bytes, size);
-    char *text = tpk_arena_allocate(&memory, size - start + 1, 1);
-    tpk_status status = text ? TPK_OK : TPK_OUT_OF_MEMORY();
-    if (size > 0 && *(const uint8_t *)bytes == 0x80)
-        status = TPK_FAIL(TPK_ERROR_FORMAT, "it is a Python pickle; save tokenizer.to_json() instead");
-    else if (memchr(bytes, 0, size))
-        status = TPK_FAIL(TPK_ERROR_FORMAT, "it has a zero byte; JSON must be UTF-8, not UTF-16");
-    else if (text)
-        status =
-            read_json(&memory, memcpy(text, (const char *)bytes + start, size - start), &given, vectorizer);
-    tpk_release(bytes);
+    tpk_status status = read_text(path, &text);
+    if (status == TPK_OK) {
+        status = read_json(&memory, text.size ? text.bytes : "", &given, vectorizer);
+        if (status != TPK_OK)
+            tpk_set_error("cannot load %s: %s", path, tpk_last_error());
+    }
+    tpk_release(text.bytes);
     tpk_arena_clear(&memory);
-    return status == TPK_OK ? TPK_OK : TPK_FAIL(status, "cannot load %s: %s", path, tpk_last_error());
+    return status;
 }

@@ -112,8 +112,9 @@ static tpk_status find_logits(const tpk_model *model, bool *from_logits) {
     *from_logits |= !squashed && losses.count > 0 && losses.items[0] && losses.items[0]->from_logits;
     if (squashed || *from_logits)
         return TPK_OK;
-    return TPK_FAIL(TPK_ERROR_STATE,
-                    "the model ends in no sigmoid or softmax; if it gives logits, say so with from_logits");
+    return TPK_FAIL(
+        TPK_ERROR_STATE,
+        "the model ends in no sigmoid or softmax, and neither its loss nor the options have from_logits");
 }
 
 static void softmax(float *row, int64_t classes) {

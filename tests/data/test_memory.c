@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "data/scene.h"
+#include "data/vectorizer.h"
 #include "support/image_files.h"
 #include "support/model_process.h"
 #include "tpukeras/image.h"
@@ -118,11 +119,47 @@ TEST(images_and_tensors_report_each_failure) {
     remove_folder(folder);
 }
 
+static tpk_status adapt_and_vectorize(const char *path) {
+    const tpk_names texts = TPK_NAMES("a b", "B c");
+    tpk_vectorizer *first = NULL, *copy = NULL;
+    tpk_array *rows = NULL;
+    tpk_status status =
+        *path ? tpk_tokenizer_load(path, NULL, &first)
+              : tpk_text_vectorization_new(TPK_OPTS(text_vectorization, .output_mode = "tf_idf"), &first);
+    if (status == TPK_OK && !*path)
+        status = tpk_vectorizer_adapt(first, texts);
+    if (status == TPK_OK)
+        status = tpk_vectorizer_copy(first, &copy);
+    if (status == TPK_OK)
+        status = tpk_vectorize(copy, texts, &rows);
+    tpk_vectorizer_free(first);
+    tpk_vectorizer_free(copy);
+    tpk_array_free(rows);
+    return status;
+}
+
+static tpk_status load_vectors(const char *path) {
+    tpk_array *rows = NULL;
+    const tpk_status status =
+        tpk_word_vectors_load(path, TPK_OPTS(word_vectors, .words = TPK_NAMES("b")), &rows, NULL);
+    tpk_array_free(rows);
+    return status;
+}
+
+TEST(vectorizers_report_each_failure) {
+    char *folder = make_folder();
+    fail_each_allocation(adapt_and_vectorize, (path_text){""});
+    fail_each_allocation(adapt_and_vectorize, write_bytes(folder, "index.json", "{\"b\": 1}", 8));
+    fail_each_allocation(load_vectors, write_bytes(folder, "vectors.txt", "b 1 2", 5));
+    remove_folder(folder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scene_test(a_first_load_survives),
         scene_test(a_cached_load_survives),
         cmocka_unit_test(encoding_leaves_the_ids_alone),
+        cmocka_unit_test(vectorizers_report_each_failure),
         cmocka_unit_test(images_and_tensors_report_each_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
 target_compile_definitions(parity_shared PRIVATE SCRIPT_FOLDER="${CMAKE_CURRENT_LIST_DIR}")
 # Most of their time is TensorFlow's, of which the sanitizers have nothing to say.
-set_tests_properties(parity/callbacks parity/goals parity/imdb parity/models PROPERTIES LABELS slow TIMEOUT 900)
+set_tests_properties(parity/callbacks parity/goals parity/imdb parity/models parity/text
+                     PROPERTIES LABELS slow TIMEOUT 900)
 set_tests_properties(parity/images PROPERTIES LABELS slow)
