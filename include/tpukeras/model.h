@@ -66,7 +66,7 @@ typedef struct tpk_compile_options {
      * allow. The number never changes a result. */
     int32_t threads;
     /* Host rewrites to switch off, for measuring or debugging: any of "distinct_ids", "shared_prefix",
-     * "row_groups", "shared_packing", "fusion" and "kept_tables". */
+     * "row_groups", "shared_packing", "fusion", "kept_tables" and "winograd". */
     tpk_names disabled_rewrites;
     /* Changes a model that is already compiled, or was loaded so: it keeps whatever is not given here. Any
      * metric replaces them all. An optimizer without a name changes only the options that it gives, and keeps

@@ -1,139 +1,200 @@
 /* Running a fused op: its chain of kernels goes over one small block at a time, which stays in the L1
  * cache. */
-#include "cpu/step.h"
+#include "cpu/fused.h"
 
 enum { BLOCK = 512, NO_RESULT = -1 };
 
-/* Where each value of the body is, for the block at hand. */
+/* How each value of the body is found for the block at hand. */
+typedef enum {
+    UNUSED,    /* By the blocks, that is: a broadcast or the product may read it whole. */
+    OPERAND,   /* Where it is stored, */
+    WIDENED,   /* or from there in a slot. */
+    PRODUCT,   /* In the caller's tile. */
+    CONSTANT,  /* In a slot that is filled once for each task. */
+    PERIODIC,  /* A broadcast over the leading dimensions. Two slots hold its pattern, from any start. */
+    BROADCAST, /* In a slot. */
+    MAPPED     /* In a slot or, unless that is narrow, in its result. */
+} origin;
+
 typedef struct {
-    int result;   /* The op's result that it is written to, or else */
-    int slot;     /* its block of the scratch. A parameter has neither. */
+    origin origin;
+    int operand; /* Of the fused op: the one that it is, or broadcasts. */
+    int result, slot;
     int last_use; /* The last op of the body that reads it. */
-    bool uniform; /* It is the same in every block, and is filled in once for each task. */
+    int in[3];
+    map_kernel map;
+    int64_t period;
 } home;
 
 struct fused_plan {
+    const ir_graph *body;
     home *homes; /* By op id: each op of the body has one result. */
     int slots;
 };
 
-/* A run of elements starts at a whole block or a whole row, so a row that divides the block repeats with it.
- */
-static bool is_uniform(const ir_op *op) {
-    if (op->def != &tpk_op_broadcast)
-        return op->def == &tpk_op_constant;
-    const ir_type *x = operand_type(op, 0);
-    return element_count(x) == 1 ||
-           (op->attributes.axis == 0 && x->rank == 1 && BLOCK % max64(1, x->dims[0]) == 0);
+struct fused_place {
+    stored_floats operand;
+    void *result;
+    bool narrow_result;
+    float *slot;
+    const float *block;
+};
+
+static void run_map(const fused_run *run, int id, int64_t first, int64_t count) {
+    const home *at = &run->plan->homes[id];
+    struct fused_place *places = run->places, *place = &places[id];
+    float *out = place->result && !place->narrow_result ? (float *)place->result + first : place->slot;
+    at->map(out, places[at->in[0]].block, places[at->in[1]].block, places[at->in[2]].block, count);
+    if (place->narrow_result)
+        run->kernels->narrow((uint16_t *)place->result + first, out, count);
+    place->block = out;
 }
 
-/* A task's way through its elements. */
-typedef struct {
-    const task *task;
-    const fused_plan *plan;
-    range elements;
-    const float *product; /* Those elements of the parameter that is not stored, if there is one. */
-    float *slots;
-    const float **values;
-} fused_run;
-
-static const float *block_of(const fused_run *run, const ir_op *from, int64_t first) {
-    const float *values = run->values[from->id];
-    if (from->def != &tpk_op_parameter)
-        return values;
-    return values + (values == run->product ? first - run->elements.first : first);
-}
-
-static void run_block(const fused_run *run, int64_t first, int64_t count) {
-    const ir_graph *body = run->task->step->op->attributes.body;
-    const kernel_set *kernels = task_kernels(run->task);
+static void run_block(const fused_run *run, int64_t first, int64_t count, const float *product) {
+    const ir_graph *body = run->plan->body;
     for (int i = 0; i < body->op_count; i++) {
-        const ir_op *op = body->ops[i];
-        const home *place = &run->plan->homes[i];
-        float *out = run->slots + (ptrdiff_t)place->slot * BLOCK;
-        if (is_elementwise(op)) {
-            const float *in[3] = {NULL, NULL, NULL};
-            for (int j = 0; j < op->operand_count; j++)
-                in[j] = block_of(run, op->operands[j]->op, first);
-            if (place->result != NO_RESULT)
-                out = (float *)task_result(run->task, place->result) + first;
-            kernels->map[function_of(op)](out, in[0], in[1], in[2], count);
-            run->values[i] = out;
-        } else if (op->def == &tpk_op_broadcast && !place->uniform) {
-            tpk_fill_broadcast(kernels, op, run->values[op->operands[0]->op->id], out, first, count);
+        const home *at = &run->plan->homes[i];
+        struct fused_place *place = &run->places[i];
+        switch (at->origin) {
+        case OPERAND:
+            place->block = (const float *)place->operand.data + first;
+            break;
+        case WIDENED:
+            read_floats(run->kernels, place->slot, stored_at(place->operand, first), count);
+            break;
+        case PRODUCT:
+            place->block = product;
+            break;
+        case PERIODIC:
+            place->block = place->slot + first % at->period;
+            break;
+        case BROADCAST:
+            tpk_fill_broadcast(run->kernels, body->ops[i], place->operand.data, place->slot, first, count);
+            break;
+        case MAPPED:
+            run_map(run, i, first, count);
+            break;
+        default:
+            break;
         }
     }
 }
 
-void tpk_run_fused(const task *t, const fused_plan *plan, range elements, const float *product) {
-    const ir_op *fused = t->step->op;
-    const ir_graph *body = fused->attributes.body;
-    carver scratch = {.base = t->scratch};
-    fused_run run = {
-        t, plan, elements, product, carve(&scratch, (int64_t)plan->slots * BLOCK, sizeof(float)), NULL};
-    run.values = carve(&scratch, body->op_count, sizeof(float *));
-    const int64_t longest = min64(BLOCK, elements.count);
-    for (int i = 0; i < body->op_count; i++) {
-        const ir_op *op = body->ops[i];
-        float *slot = run.slots + (ptrdiff_t)plan->homes[i].slot * BLOCK;
-        run.values[i] = slot;
-        if (op->def == &tpk_op_parameter)
-            run.values[i] = product && op->attributes.start == fused->attributes.start
-                                ? product
-                                : task_operand(t, (int)op->attributes.start);
-        else if (op->def == &tpk_op_constant)
-            tpk_fill_constant(task_kernels(t), op, slot, longest);
-        else if (plan->homes[i].uniform)
-            tpk_fill_broadcast(task_kernels(t), op, run.values[op->operands[0]->op->id], slot, 0, longest);
-    }
+void tpk_run_fused(const fused_run *run, range elements, const float *product) {
     for (int64_t done = 0; done < elements.count; done += BLOCK)
-        run_block(&run, elements.first + done, min64(BLOCK, elements.count - done));
+        run_block(run, elements.first + done, min64(BLOCK, elements.count - done),
+                  product ? product + done : NULL);
+}
+
+static struct fused_place *carve_places(const fused_plan *plan, carver *scratch, float **slots) {
+    *slots = carve(scratch, (int64_t)plan->slots * BLOCK, sizeof(float));
+    return carve(scratch, plan->body->op_count, sizeof(struct fused_place));
+}
+
+fused_run tpk_begin_fused(const task *t, const fused_plan *plan, carver *scratch, int64_t longest) {
+    float *slots = NULL;
+    const fused_run run = {plan, task_kernels(t), carve_places(plan, scratch, &slots)};
+    for (int i = 0; i < plan->body->op_count; i++) {
+        const home *at = &plan->homes[i];
+        struct fused_place *place = &run.places[i];
+        *place = (struct fused_place){.slot = slots + (ptrdiff_t)at->slot * BLOCK};
+        place->block = place->slot;
+        if (at->operand >= 0)
+            place->operand = task_floats(t, at->operand);
+        if (at->result != NO_RESULT) {
+            place->result = task_result(t, at->result);
+            place->narrow_result = place->result && t->step->op->results[at->result].type.element == IR_BF16;
+        }
+        if (at->origin == CONSTANT)
+            tpk_fill_constant(run.kernels, plan->body->ops[i], place->slot, min64(BLOCK, longest));
+        if (at->origin == PERIODIC)
+            tpk_fill_broadcast(run.kernels, plan->body->ops[i], place->operand.data, place->slot, 0,
+                               min64(at->period - 1 + min64(BLOCK, longest),
+                                     element_count(&plan->body->ops[i]->results[0].type)));
+    }
+    return run;
 }
 
 static void run_fused(const task *t) {
-    tpk_run_fused(t, t->step->plan, tpk_task_elements(t), NULL);
+    const range elements = tpk_task_elements(t);
+    const fused_run run = tpk_begin_fused(t, t->step->plan, &(carver){.base = t->scratch}, elements.count);
+    tpk_run_fused(&run, elements, NULL);
 }
 
-static bool slot_is_free(const ir_graph *body, const home *homes, int slot, int at) {
+static home home_of(const ir_op *fused, const ir_op *op, const kernel_set *kernels) {
+    home made = {.operand = -1, .result = NO_RESULT};
+    if (op->def == &tpk_op_parameter) {
+        made.operand = (int)op->attributes.start;
+        made.origin = operand_type(fused, made.operand)->element == IR_BF16 ? WIDENED : OPERAND;
+    } else if (op->def == &tpk_op_broadcast) {
+        made.operand = (int)op->operands[0]->op->attributes.start;
+        made.period = element_count(operand_type(op, 0));
+        const bool repeats_whole = span(operand_type(op, 0), 0, op->attributes.axis) == 1;
+        made.origin = repeats_whole && made.period >= 1 && made.period <= BLOCK ? PERIODIC : BROADCAST;
+    } else if (is_elementwise(op)) {
+        made.origin = MAPPED;
+        made.map = kernels->map[function_of(op)];
+        for (int j = 0; j < 3; j++)
+            made.in[j] = op->operands[min64(j, op->operand_count - 1)]->op->id;
+    } else {
+        made.origin = op->def == &tpk_op_constant ? CONSTANT : PRODUCT;
+    }
+    return made;
+}
+
+static bool is_filled_once(const home *at) {
+    return at->origin == CONSTANT || at->origin == PERIODIC;
+}
+
+static bool needs_slot(const home *at) {
+    return at->origin != UNUSED && at->origin != OPERAND && at->origin != PRODUCT;
+}
+
+static bool slot_is_free(const home *homes, int slot, int at) {
     for (int i = 0; i < at; i++)
-        if (body->ops[i]->def != &tpk_op_parameter && homes[i].result == NO_RESULT && homes[i].slot == slot &&
-            (homes[i].last_use > at || homes[i].uniform))
+        if (needs_slot(&homes[i]) && slot >= homes[i].slot &&
+            slot <= homes[i].slot + (homes[i].origin == PERIODIC) &&
+            (homes[i].last_use > at || is_filled_once(&homes[i])))
             return false;
     return true;
 }
 
-static void assign_homes(const ir_graph *body, fused_plan *plan) {
+static void assign_homes(const ir_op *fused, const kernel_set *kernels, fused_plan *plan) {
+    const ir_graph *body = plan->body;
     home *homes = plan->homes;
     for (int i = 0; i < body->op_count; i++) {
-        homes[i].result = NO_RESULT;
-        homes[i].uniform = is_uniform(body->ops[i]);
-        for (int j = 0; j < body->ops[i]->operand_count; j++)
-            homes[body->ops[i]->operands[j]->op->id].last_use = i;
+        homes[i] = home_of(fused, body->ops[i], kernels);
+        for (int j = 0; homes[i].origin == MAPPED && j < body->ops[i]->operand_count; j++)
+            homes[homes[i].in[j]].last_use = i;
     }
     for (int i = 0; i < body->output_count; i++)
         homes[body->outputs[i].value->op->id].result = i;
     for (int i = 0; i < body->op_count; i++) {
-        if (body->ops[i]->def == &tpk_op_parameter || homes[i].result != NO_RESULT)
+        if (body->ops[i]->def == &tpk_op_parameter && homes[i].last_use == 0)
+            homes[i].origin = UNUSED;
+        if (!needs_slot(&homes[i]))
             continue;
-        int slot = homes[i].uniform ? plan->slots : 0;
-        while (!slot_is_free(body, homes, slot, i))
+        int slot = is_filled_once(&homes[i]) ? plan->slots : 0;
+        while (!slot_is_free(homes, slot, i))
             slot++;
         homes[i].slot = slot;
-        plan->slots = slot < plan->slots ? plan->slots : slot + 1;
+        plan->slots = (int)max64(plan->slots, slot + 1 + (homes[i].origin == PERIODIC));
     }
 }
 
-const fused_plan *tpk_plan_fused(const ir_op *op, size_t *scratch_bytes, double *cost) {
-    const ir_graph *body = op->attributes.body;
+const fused_plan *tpk_plan_fused(const lowering *lower, size_t *scratch_bytes, double *cost) {
+    const ir_graph *body = lower->op->attributes.body;
     fused_plan *plan = tpk_ir_allocate(body->module, 1, sizeof *plan);
     home *homes = tpk_ir_allocate(body->module, body->op_count, sizeof *homes);
     if (!plan || !homes)
         return NULL;
-    plan->homes = homes;
-    assign_homes(body, plan);
-    *scratch_bytes =
-        aligned_bytes((size_t)plan->slots * BLOCK * sizeof(float) + (size_t)body->op_count * sizeof(float *));
-    *cost = 0.2 * (double)element_count(&op->results[0].type) * body->op_count;
+    *plan = (fused_plan){body, homes, 0};
+    assign_homes(lower->op, lower->schedule->host.kernels, plan);
+    carver scratch = {.only_counts = true};
+    float *slots = NULL;
+    carve_places(plan, &scratch, &slots);
+    *scratch_bytes = scratch.used;
+    *cost = 0.2 * (double)element_count(&lower->op->results[0].type) * body->op_count;
     return plan;
 }
 
@@ -141,7 +202,7 @@ void tpk_lower_fused(lowering *lower) {
     step added = {.run = run_fused,
                   .tasks = ceil_div(element_count(&lower->op->results[0].type), TASK_ELEMENTS)};
     size_t scratch_bytes = 0;
-    added.plan = tpk_plan_fused(lower->op, &scratch_bytes, &added.cost);
+    added.plan = tpk_plan_fused(lower, &scratch_bytes, &added.cost);
     if (added.plan)
         tpk_add_step(lower, added, scratch_bytes);
 }

@@ -14,7 +14,8 @@ enum {
     REWRITE_SHARED_PACKING = 8,
     REWRITE_FUSION = 16,
     REWRITE_KEPT_TABLES = 32,
-    ALL_REWRITES = 63
+    REWRITE_WINOGRAD = 64,
+    ALL_REWRITES = 127
 };
 
 /* All that decides a host program. The number of threads is not part of it. */
@@ -36,11 +37,14 @@ const ir_graph *tpk_host_program(const ir_graph *per_core, const host_target *ho
 /* Moves products with an embedding from its gathered rows to its distinct ones, or to the whole table. */
 const ir_graph *tpk_project_distinct_ids(const ir_graph *graph, const host_target *host);
 
-/* Puts the host's own ops in place of products, recurrences and scatters. */
+/* Puts the host's own ops in place of products, convolutions, recurrences and scatters. */
 const ir_graph *tpk_select_kernels(const ir_graph *graph, const host_target *host);
 
-/* Joins each product of many rows to the fused op that alone reads it. */
+/* Joins each op that makes tiles to the fused op that alone reads it. */
 const ir_graph *tpk_fuse_products(const ir_graph *graph);
+
+/* Stores what is rounded to bfloat16 in two bytes. */
+const ir_graph *tpk_narrow_storage(const ir_graph *graph);
 
 /* Moves the ops that work through their rows on one thread into loops over groups of rows. */
 const ir_graph *tpk_group_rows(const ir_graph *graph, const host_target *host);

@@ -22,13 +22,14 @@ extern const ir_op_def tpk_op_gather_or_zero;
 /* A gather in which a negative id gives a row of zeros. */
 ir_value *tpk_ir_gather_or_zero(ir_value *table, ir_value *ids);
 
+/* epilogue.c */
+
+/* A fused op whose body starts with an op that makes tiles, on the first of the operands. */
+extern const ir_op_def tpk_op_fused_product;
+
 /* product.c */
 
 extern const ir_op_def tpk_op_pack, tpk_op_packed_dot;
-
-/* A fused op whose parameter `start` is a packed_dot that is never stored. That operand is the dot's first,
- * and its second comes after the others. */
-extern const ir_op_def tpk_op_fused_dot;
 
 /* With this flag, beside those of a dot, each replica packs a copy of its own. */
 enum { PACK_PER_REPLICA = 8 };

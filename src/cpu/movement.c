@@ -1,7 +1,7 @@
 /* Running the ops that only make or move elements. */
 #include <string.h>
 
-#include "cpu/step.h"
+#include "cpu/epilogue.h"
 
 void tpk_add_element_step(lowering *lower, void (*run)(const task *), const void *plan) {
     const int64_t elements = element_count(&lower->op->results[0].type);
@@ -68,41 +68,63 @@ static int64_t block_from(const ir_type *type, int64_t axis) {
     return span(type, axis, type->rank);
 }
 
-static void run_slice(const task *t) {
-    const ir_op *op = t->step->op;
-    const int64_t axis = op->attributes.axis, block = block_from(&op->results[0].type, axis);
-    const int64_t source_block = block_from(operand_type(op, 0), axis);
-    const float *from =
-        (const float *)task_operand(t, 0) + op->attributes.start * block_from(operand_type(op, 0), axis + 1);
-    float *to = task_result(t, 0);
-    const range elements = tpk_task_elements(t);
-    for (int64_t at = elements.first, end = at + elements.count, run = 0; at < end; at += run) {
-        run = min64(end - at, block - at % block);
-        copy_floats(to + at, from + at / block * source_block + at % block, run);
+/* A slice or a concatenation is rows, each of a run from a row of each operand. */
+typedef struct {
+    range columns;      /* Of the result. */
+    stored_floats from; /* The run's start in the operand's first row. */
+    int64_t stride;
+} row_part;
+
+/* Copies what the part has of some rows and columns of the result. */
+static void copy_part(const task *t, const row_part *part, range rows, range columns, float *tile) {
+    const int64_t first = max64(columns.first, part->columns.first);
+    const int64_t end = min64(columns.first + columns.count, part->columns.first + part->columns.count);
+    if (first >= end)
+        return;
+    float *to = tile + first - columns.first;
+    task_kernels(t)->copy_rows(
+        &(row_copy){to, stored_at(part->from, rows.first * part->stride + first - part->columns.first),
+                    columns.count, part->stride, rows.count, end - first, false});
+}
+
+/* A task has whole rows, or a piece of one. */
+static int64_t rows_per_task(int64_t width) {
+    return max64(1, TASK_ELEMENTS / 2 / max64(1, width));
+}
+
+static void run_row_parts(const task *t) {
+    const ir_op *op = t->step->plan;
+    const ir_type type = live_type(t, &op->results[0].type);
+    const int64_t axis = op->attributes.axis, width = block_from(&type, axis),
+                  pieces = ceil_div(width, TASK_ELEMENTS);
+    const range rows = piece_of(span(&type, 0, axis), rows_per_task(width), t->index / pieces);
+    const range columns = piece_of(width, TASK_ELEMENTS, t->index % pieces);
+    const tile_place place = {rows.first * width + columns.first, width, rows.count, columns.count};
+    carver scratch = {.base = t->scratch};
+    const tile_sink sink = tpk_open_sink(t, &scratch, rows.count * columns.count);
+    float *tile = sink.result ? sink.result + place.first : carve(&scratch, TASK_ELEMENTS, sizeof *tile);
+    row_part part = {.stride = 0};
+    for (int i = 0; rows.count > 0 && i < op->operand_count; i++) {
+        part.stride = block_from(operand_type(op, i), axis);
+        part.columns = (range){part.columns.first + part.columns.count, min64(part.stride, width)};
+        part.from = stored_at(task_floats(t, i), op->attributes.start * block_from(&type, axis + 1));
+        copy_part(t, &part, rows, columns, tile);
     }
+    if (!sink.result)
+        tpk_write_tile(&sink, place, tile, columns.count);
 }
 
-void tpk_lower_slice(lowering *lower) {
-    tpk_add_element_step(lower, run_slice, NULL);
-}
-
-static void run_concatenate(const task *t) {
-    const ir_op *op = t->step->op;
-    const int64_t axis = op->attributes.axis, block = block_from(&op->results[0].type, axis);
-    float *to = task_result(t, 0);
-    const range elements = tpk_task_elements(t);
-    for (int64_t at = elements.first, end = at + elements.count, run = 0; at < end; at += run) {
-        int part = 0;
-        int64_t offset = at % block, part_block = block_from(operand_type(op, 0), axis);
-        for (; offset >= part_block; part_block = block_from(operand_type(op, ++part), axis))
-            offset -= part_block;
-        run = min64(end - at, part_block - offset);
-        copy_floats(to + at, (const float *)task_operand(t, part) + at / block * part_block + offset, run);
-    }
-}
-
-void tpk_lower_concatenate(lowering *lower) {
-    tpk_add_element_step(lower, run_concatenate, NULL);
+void tpk_lower_row_parts(lowering *lower) {
+    const ir_op *op = tpk_producer_in(lower->op);
+    const ir_type *type = &op->results[0].type;
+    const int64_t width = block_from(type, op->attributes.axis);
+    tpk_add_tile_step(lower,
+                      (step){.run = run_row_parts,
+                             .tasks = ceil_div(span(type, 0, op->attributes.axis), rows_per_task(width)) *
+                                      ceil_div(width, TASK_ELEMENTS),
+                             .cost = 0.5 * (double)element_count(type),
+                             .plan = op},
+                      TASK_ELEMENTS * sizeof(float));
 }
 
 static const char *infer_gather_or_zero(const ir_op *op, ir_type *results) {

@@ -1,21 +1,16 @@
 /* Running matrix products, in tiles. */
-#include "base/floats.h"
-#include "cpu/step.h"
-#include "ir/rewrite.h"
-#include "passes/passes.h"
+#include "cpu/product.h"
 
-/* About this many rows and columns of the result to a task. */
-enum { TILE_ROWS = 96, TILE_COLUMNS = 256 };
+#include "cpu/epilogue.h"
+
+/* About this many rows of the result to a task. */
+enum { TILE_ROWS = 96 };
 
 /* A product over rows packs its second operand again for each tile of rows, so those tiles are taller. */
 enum { OVER_ROWS_TILE_ROWS = 256, WANTED_TASKS = 32 };
 
 /* What it costs to start on one matrix of a batched product, however small. */
 enum { MATRIX_OVERHEAD = 100 };
-
-static double product_cost(int64_t rows, int64_t columns, int64_t depth) {
-    return (double)rows * (double)max64(columns, 16) * (double)depth / 14;
-}
 
 /* The result of pack is (panels, depth, columns of a panel), which its `type` attribute gives. */
 static const char *infer_pack(const ir_op *op, ir_type *results) {
@@ -35,7 +30,7 @@ const ir_op_def tpk_op_pack = {.name = "pack",
 /* `size` is the number of columns. */
 static const char *infer_packed_dot(const ir_op *op, ir_type *results) {
     const ir_type *a = operand_type(op, 0);
-    results[0] = with_dim(*a, a->rank - 1, op->attributes.size);
+    results[0] = with_element(with_dim(*a, a->rank - 1, op->attributes.size), IR_F32);
     return last_dim(a) == operand_type(op, 1)->dims[1] ? NULL : "the contracted dimensions differ";
 }
 
@@ -70,16 +65,6 @@ void tpk_lower_pack(lowering *lower) {
                  (step){.run = run_pack, .tasks = packed->dims[0], .cost = (double)element_count(packed)}, 0);
 }
 
-/* How a result is cut. Tasks go through the parts of the sum first, then the columns, then the rows. */
-typedef struct {
-    int64_t tile_rows, tile_columns, column_tiles, tiles, parts, terms_per_part;
-} tiling;
-
-/* Tiles of about equal size, none much larger than `most`, in whole panels. */
-static int64_t tile_size(int64_t total, int64_t most, int64_t panel) {
-    return round_up(ceil_div(total, ceil_div(total, most)), panel);
-}
-
 static tiling tiles_of(const lowering *lower, int64_t rows, int64_t columns, int64_t most_rows) {
     const kernel_set *kernels = lower->schedule->host.kernels;
     tiling cut = {.tile_rows = tile_size(rows, most_rows, kernels->panel_rows),
@@ -90,175 +75,147 @@ static tiling tiles_of(const lowering *lower, int64_t rows, int64_t columns, int
     return cut;
 }
 
-static tiling *tile_result(const lowering *lower, int64_t most_rows) {
-    const ir_type *c = &lower->op->results[0].type;
+static tiling *keep_tiling(const lowering *lower, tiling cut) {
     tiling *plan = tpk_ir_allocate(lower->op->graph->module, 1, sizeof *plan);
     if (plan)
-        *plan = tiles_of(lower, span(c, 0, c->rank - 1), last_dim(c), most_rows);
+        *plan = cut;
     return plan;
 }
 
-/* The part of a task's call that describes its tile of the result `c`. */
-static gemm_call tile_call(const task *t, float *c, range *rows, range *columns) {
+const tiling *tpk_tile_sum(lowering *lower, int64_t rows, int64_t columns, int64_t terms, int64_t matrices) {
+    tiling cut = tiles_of(lower, rows, columns, OVER_ROWS_TILE_ROWS);
+    cut.parts =
+        tpk_split_sum(lower, terms, ceil_div(WANTED_TASKS, cut.tiles * matrices), &cut.terms_per_part);
+    return keep_tiling(lower, cut);
+}
+
+/* A task's tile of the result. */
+static tile_place tile_of(const task *t, range *rows, range *columns) {
     const tiling *plan = t->step->plan;
     const ir_type type = live_type(t, &t->step->op->results[0].type);
     const int64_t tile = t->index / plan->parts;
     *rows = piece_of(span(&type, 0, type.rank - 1), plan->tile_rows, tile / plan->column_tiles);
     *columns = piece_of(last_dim(&type), plan->tile_columns, tile % plan->column_tiles);
-    return (gemm_call){.rows = rows->count,
-                       .columns = columns->count,
-                       .c = c + rows->first * last_dim(&type) + columns->first,
-                       .c_stride = last_dim(&type),
-                       .bf16 = has_flag(t->step->op, PRODUCT_BF16),
-                       .scratch = (float *)t->scratch};
+    return (tile_place){rows->first * last_dim(&type) + columns->first, last_dim(&type), rows->count,
+                        columns->count};
+}
+
+typedef struct {
+    const kernel_set *kernels;
+    stored_floats first;
+    int64_t stride;
+} stored_matrix;
+
+static void read_stored(const void *context, float *block, int64_t stride, int64_t row, int64_t rows,
+                        int64_t column, int64_t columns) {
+    const stored_matrix *a = context;
+    row_copy copy = {NULL, stored_at(a->first, row * a->stride + column), stride, a->stride, rows, columns,
+                     false};
+    copy.to = block;
+    a->kernels->copy_rows(&copy);
+}
+
+/* `a` must last as long as the call. */
+static void give_operand(gemm_call *call, const stored_matrix *a, bool transposed) {
+    if (a->first.narrow)
+        call->source = (matrix_source){read_stored, a, transposed};
+    else
+        call->a = (matrix_view){a->first.data, transposed ? 1 : a->stride, transposed ? a->stride : 1};
 }
 
 static void run_packed_dot(const task *t) {
+    const ir_op *op = tpk_producer_in(t->step->op);
     range rows, columns;
-    gemm_call call = tile_call(t, task_result(t, 0), &rows, &columns);
-    call.depth = last_dim(operand_type(t->step->op, 0));
-    call.a = (matrix_view){(const float *)task_operand(t, 0) + rows.first * call.depth, call.depth, 1};
-    call.packed_b = (const float *)task_operand(t, 1) + columns.first * call.depth;
-    if (rows.count > 0)
-        task_kernels(t)->gemm(&call);
+    const tile_place place = tile_of(t, &rows, &columns);
+    if (rows.count == 0)
+        return;
+    const int64_t depth = last_dim(operand_type(op, 0));
+    const stored_matrix a = {task_kernels(t), stored_at(task_floats(t, 0), rows.first * depth), depth};
+    carver scratch = {.base = t->scratch};
+    const tile_sink sink = tpk_open_sink(t, &scratch, rows.count * columns.count);
+    gemm_call call = {.rows = rows.count,
+                      .columns = columns.count,
+                      .depth = depth,
+                      .packed_b = (const float *)task_operand(t, 1) + columns.first * depth,
+                      .c_stride = sink.result ? place.stride : columns.count,
+                      .bf16 = has_flag(op, PRODUCT_BF16),
+                      .scratch = carve(&scratch, GEMM_SCRATCH_FLOATS, sizeof(float))};
+    call.c =
+        sink.result ? sink.result + place.first : carve(&scratch, rows.count * columns.count, sizeof(float));
+    give_operand(&call, &a, false);
+    a.kernels->gemm(&call);
+    if (!sink.result)
+        tpk_write_tile(&sink, place, call.c, call.c_stride);
 }
 
 void tpk_lower_packed_dot(lowering *lower) {
-    const ir_type *a = operand_type(lower->op, 0);
-    const tiling *plan = tile_result(lower, TILE_ROWS);
-    const double cost = product_cost(span(a, 0, a->rank - 1), lower->op->attributes.size, last_dim(a));
+    const ir_op *op = tpk_producer_in(lower->op);
+    const ir_type *a = operand_type(op, 0);
+    const int64_t rows = span(a, 0, a->rank - 1), columns = op->attributes.size;
+    const tiling *plan = keep_tiling(lower, tiles_of(lower, rows, columns, TILE_ROWS));
     if (plan)
-        tpk_add_step(lower, (step){.run = run_packed_dot, .tasks = plan->tiles, .cost = cost, .plan = plan},
-                     GEMM_SCRATCH_FLOATS * sizeof(float));
+        tpk_add_tile_step(lower,
+                          (step){.run = run_packed_dot,
+                                 .tasks = plan->tiles,
+                                 .cost = product_cost(rows, columns, last_dim(a)),
+                                 .plan = plan},
+                          (size_t)(GEMM_SCRATCH_FLOATS + plan->tile_rows * plan->tile_columns) *
+                              sizeof(float));
 }
 
-static const char *infer_fused_dot(const ir_op *op, ir_type *results) {
-    return tpk_op_fused.infer(op, results);
-}
-
-const ir_op_def tpk_op_fused_dot = {.name = "fused_dot", .flag_names = {"bf16"}, .infer = infer_fused_dot};
-
-/* A task takes whole rows, which must fit in the second-level cache. A few rows need their columns shared
- * out. */
-enum { MAX_FUSED_COLUMNS = 4 * TILE_COLUMNS };
-
-static bool can_join(const ir_rewriter *rewriter, const ir_op *fused, const ir_value *product) {
-    const ir_value *result = &fused->results[0];
-    if (!made_by(product, &tpk_op_packed_dot) || rewriter->uses[product->id].only_user != fused ||
-        product->scope != result->scope || !tpk_type_same_shape(&product->type, &result->type))
-        return false;
-    const int64_t columns = last_dim(&product->type), rows = span(&product->type, 0, product->type.rank - 1);
-    return columns <= MAX_FUSED_COLUMNS && rows >= TILE_ROWS * ceil_div(columns, TILE_COLUMNS);
-}
-
-static bool fuse_product(ir_rewriter *rewriter, const ir_op *op) {
-    int chosen = op->def == &tpk_op_fused ? op->operand_count - 1 : -1;
-    while (chosen >= 0 && !can_join(rewriter, op, op->operands[chosen]))
-        chosen--;
-    ir_value **operands = chosen < 0 ? NULL : tpk_ir_value_list(op->graph->module, op->operand_count + 1);
-    if (!operands)
-        return false;
-    const ir_op *product = op->operands[chosen]->op;
-    for (int i = 0; i < op->operand_count; i++)
-        operands[i] = tpk_ir_mapped(rewriter, i == chosen ? product->operands[0] : op->operands[i]);
-    operands[op->operand_count] = tpk_ir_mapped(rewriter, product->operands[1]);
-    const ir_attributes attributes = {
-        .body = op->attributes.body, .start = chosen, .flags = product->attributes.flags};
-    const ir_op *joined = tpk_ir_emit(rewriter->target, &tpk_op_fused_dot, &attributes, operands,
-                                      op->operand_count + 1, op->result_count);
-    for (int i = 0; i < op->result_count; i++)
-        rewriter->map[op->results[i].id] = result_of(joined, i);
-    return true;
-}
-
-const ir_graph *tpk_fuse_products(const ir_graph *graph) {
-    return tpk_ir_rewrite(tpk_ir_rewrite(graph, fuse_product, NULL), NULL, NULL);
-}
-
-/* The scratch has the body's part, the gemm's, and then the tile. */
-typedef struct {
-    const fused_plan *body;
-    size_t body_bytes;
-    int64_t tile_rows;
-} fused_dot_plan;
-
-static void run_fused_dot(const task *t) {
-    const ir_op *op = t->step->op;
-    const fused_dot_plan *plan = t->step->plan;
-    const ir_type type = live_type(t, &op->results[0].type);
-    const range rows = piece_of(span(&type, 0, type.rank - 1), plan->tile_rows, t->index);
-    const int a = (int)op->attributes.start;
-    const int64_t columns = last_dim(&type), depth = last_dim(operand_type(op, a));
-    float *scratch = (float *)(t->scratch + plan->body_bytes), *tile = scratch + GEMM_SCRATCH_FLOATS;
-    if (rows.count == 0)
-        return;
-    task_kernels(t)->gemm(
-        &(gemm_call){.rows = rows.count,
-                     .columns = columns,
-                     .depth = depth,
-                     .a = {(const float *)task_operand(t, a) + rows.first * depth, depth, 1},
-                     .packed_b = task_operand(t, op->operand_count - 1),
-                     .c = tile,
-                     .c_stride = columns,
-                     .bf16 = has_flag(op, PRODUCT_BF16),
-                     .scratch = scratch});
-    tpk_run_fused(t, plan->body, (range){rows.first * columns, rows.count * columns}, tile);
-}
-
-void tpk_lower_fused_dot(lowering *lower) {
-    const ir_op *op = lower->op;
-    const ir_type *c = &op->results[0].type;
-    const int64_t rows = span(c, 0, c->rank - 1);
-    fused_dot_plan *plan = tpk_ir_allocate(op->graph->module, 1, sizeof *plan);
-    step added = {.run = run_fused_dot, .plan = plan};
-    if (!plan)
-        return;
-    plan->body = tpk_plan_fused(op, &plan->body_bytes, &added.cost);
-    plan->tile_rows = tiles_of(lower, rows, last_dim(c), TILE_ROWS).tile_rows;
-    added.tasks = ceil_div(rows, plan->tile_rows);
-    added.cost += product_cost(rows, last_dim(c), last_dim(operand_type(op, (int)op->attributes.start)));
-    tpk_add_step(lower, added,
-                 plan->body_bytes +
-                     (size_t)(GEMM_SCRATCH_FLOATS + plan->tile_rows * last_dim(c)) * sizeof(float));
+void tpk_pack_rows(const kernel_set *kernels, const gemm_call *call, float *packed, stored_floats b,
+                   int64_t stride) {
+    matrix_view view = {b.data, stride, 1};
+    if (b.narrow) {
+        float *widened = packed + MXU_TILE * round_up(call->columns, kernels->panel_columns);
+        kernels->copy_rows(&(row_copy){widened, b, call->columns, stride, call->depth, call->columns, false});
+        view = (matrix_view){widened, call->columns, 1};
+    }
+    kernels->pack(packed, view, call->depth, call->columns, call->bf16);
 }
 
 static void run_dot_over_rows(const task *t) {
     const tiling *plan = t->step->plan;
     const kernel_set *kernels = task_kernels(t);
-    const ir_type a = live_type(t, operand_type(t->step->op, 0));
+    const ir_type type = live_type(t, operand_type(t->step->op, 0));
     const int64_t part = t->index % plan->parts;
-    const range terms = piece_of(span(&a, 0, a.rank - 1), plan->terms_per_part, part);
+    const range terms = piece_of(span(&type, 0, type.rank - 1), plan->terms_per_part, part);
     range rows, columns;
-    gemm_call call = tile_call(t, tpk_part(t, part), &rows, &columns);
-    float *packed = call.scratch + GEMM_SCRATCH_FLOATS;
-    call.packed_b = packed;
+    const tile_place place = tile_of(t, &rows, &columns);
+    float *packed = (float *)t->scratch + GEMM_SCRATCH_FLOATS;
+    gemm_call call = {.rows = rows.count,
+                      .columns = columns.count,
+                      .packed_b = packed,
+                      .c = tpk_part(t, part) + place.first,
+                      .c_stride = place.stride,
+                      .bf16 = has_flag(t->step->op, PRODUCT_BF16),
+                      .scratch = (float *)t->scratch};
     for (int64_t row = 0; terms.count == 0 && row < rows.count; row++)
         kernels->fill(call.c + row * call.c_stride, 0, columns.count);
     for (int64_t k = terms.first, end = k + terms.count; k < end; k += MXU_TILE) {
-        const matrix_view b = {(const float *)task_operand(t, 1) + k * call.c_stride + columns.first,
-                               call.c_stride, 1};
+        const stored_matrix a = {kernels, stored_at(task_floats(t, 0), k * last_dim(&type) + rows.first),
+                                 last_dim(&type)};
         call.depth = min64(MXU_TILE, end - k);
-        call.a =
-            (matrix_view){(const float *)task_operand(t, 0) + k * last_dim(&a) + rows.first, 1, last_dim(&a)};
         call.accumulate = k > terms.first;
-        kernels->pack(packed, b, call.depth, columns.count, call.bf16);
+        give_operand(&call, &a, true);
+        tpk_pack_rows(kernels, &call, packed, stored_at(task_floats(t, 1), k * place.stride + columns.first),
+                      place.stride);
         kernels->gemm(&call);
     }
 }
 
 void tpk_lower_dot_over_rows(lowering *lower) {
     const ir_type *a = operand_type(lower->op, 0);
-    const int64_t depth = span(a, 0, a->rank - 1);
-    tiling *plan = tile_result(lower, OVER_ROWS_TILE_ROWS);
+    const int64_t depth = span(a, 0, a->rank - 1), columns = last_dim(operand_type(lower->op, 1));
+    const tiling *plan = tpk_tile_sum(lower, last_dim(a), columns, depth, 1);
     if (!plan)
         return;
-    plan->parts = tpk_split_sum(lower, depth, ceil_div(WANTED_TASKS, plan->tiles), &plan->terms_per_part);
     tpk_add_step(lower,
                  (step){.run = run_dot_over_rows,
                         .tasks = plan->tiles * plan->parts,
-                        .cost = product_cost(last_dim(a), last_dim(operand_type(lower->op, 1)), depth),
+                        .cost = product_cost(last_dim(a), columns, depth),
                         .plan = plan},
-                 (size_t)(GEMM_SCRATCH_FLOATS + MXU_TILE * plan->tile_columns) * sizeof(float));
+                 (size_t)(GEMM_SCRATCH_FLOATS + packing_floats(plan->tile_columns)) * sizeof(float));
     tpk_add_sum_of_parts(lower);
 }
 

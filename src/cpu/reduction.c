@@ -10,21 +10,25 @@ enum { SUM_COLUMNS = 1024 };
 
 enum { MIN_PART_TERMS = 4 * MXU_TILE, MAX_PARTS = 64 };
 
-void tpk_sum_runs(const kernel_set *kernels, float *out, const float *first, int64_t stride, int64_t terms,
+void tpk_sum_runs(const kernel_set *kernels, float *out, stored_floats first, int64_t stride, int64_t terms,
                   int64_t count) {
     if (terms > 0)
-        memcpy(out, first, (size_t)count * sizeof *out);
+        read_floats(kernels, out, first, count);
     else
         kernels->fill(out, 0, count);
-    for (int64_t i = 1; i < terms; i++)
-        add_floats(kernels, out, first + i * stride, count);
+    if (terms > 1)
+        kernels->add_rows(out, stored_at(first, stride), stride, terms - 1, count);
+}
+
+void tpk_use_parts(lowering *lower, int64_t parts) {
+    if (parts > 1)
+        lower->temporary_bytes = (size_t)parts * byte_count(&lower->op->results[0].type);
 }
 
 int64_t tpk_split_sum(lowering *lower, int64_t terms, int64_t most, int64_t *terms_per_part) {
     *terms_per_part = max64(MIN_PART_TERMS, round_up(ceil_div(terms, min64(most, MAX_PARTS)), MXU_TILE));
     const int64_t parts = max64(1, ceil_div(terms, *terms_per_part));
-    if (parts > 1)
-        lower->temporary_bytes = (size_t)parts * byte_count(&lower->op->results[0].type);
+    tpk_use_parts(lower, parts);
     return parts;
 }
 
@@ -36,8 +40,9 @@ float *tpk_part(const task *t, int64_t part) {
 static void run_sum_of_parts(const task *t) {
     const int64_t elements = element_count(&t->step->op->results[0].type);
     const range columns = piece_of(elements, SUM_COLUMNS, t->index);
-    tpk_sum_runs(task_kernels(t), (float *)task_result(t, 0) + columns.first, tpk_part(t, 0) + columns.first,
-                 elements, *(const int64_t *)t->step->plan, columns.count);
+    tpk_sum_runs(task_kernels(t), (float *)task_result(t, 0) + columns.first,
+                 (stored_floats){tpk_part(t, 0) + columns.first, false}, elements,
+                 *(const int64_t *)t->step->plan, columns.count);
 }
 
 void tpk_add_sum_of_parts(lowering *lower) {
@@ -70,11 +75,11 @@ static void run_reduce_sum(const task *t) {
     const range rows =
         piece_of(span(&type, 0, a->axis), plan->outer_per_task, t->index / plan->parts / plan->column_blocks);
     for (int64_t row = rows.first; row < rows.first + rows.count; row++) {
-        const float *first =
-            (const float *)task_operand(t, 0) + (row * all_terms + terms.first) * plan->inner + columns.first;
+        const stored_floats first =
+            stored_at(task_floats(t, 0), (row * all_terms + terms.first) * plan->inner + columns.first);
         float *out = tpk_part(t, part) + row * plan->inner + columns.first;
-        if (plan->inner == 1)
-            *out = task_kernels(t)->sum(first, terms.count);
+        if (plan->inner == 1 && !first.narrow)
+            *out = task_kernels(t)->sum(first.data, terms.count);
         else
             tpk_sum_runs(task_kernels(t), out, first, plan->inner, terms.count, columns.count);
     }

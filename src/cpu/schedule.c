@@ -2,57 +2,86 @@
 #include <string.h>
 
 #include "cpu/buffer_plan.h"
+#include "cpu/convolution.h"
 #include "cpu/recurrent.h"
 #include "ops/attention.h"
 #include "passes/passes.h"
 
-static const struct {
+enum { MAKES_TILES = 1, READS_NARROW = 2 };
+
+typedef struct {
     const ir_op_def *def;
     void (*lower)(lowering *lower); /* NULL if the op only names memory. */
-} lowerings[] = {
-    {&tpk_op_parameter, NULL},
-    {&tpk_op_reshape, NULL},
-    {&tpk_op_fused, tpk_lower_fused},
-    {&tpk_op_constant, tpk_lower_constant},
-    {&tpk_op_broadcast, tpk_lower_broadcast},
-    {&tpk_op_slice, tpk_lower_slice},
-    {&tpk_op_concatenate, tpk_lower_concatenate},
-    {&tpk_op_gather, tpk_lower_gather},
-    {&tpk_op_gather_or_zero, tpk_lower_gather},
-    {&tpk_op_reduce_sum, tpk_lower_reduce_sum},
-    {&tpk_op_reduce_max, tpk_lower_reduce_max},
-    {&tpk_op_transpose, tpk_lower_reordering},
-    {&tpk_op_reverse, tpk_lower_reordering},
-    {&tpk_op_iota, tpk_lower_iota},
-    {&tpk_op_random_uniform, tpk_lower_random_uniform},
-    {&tpk_op_all_finite, tpk_lower_all_finite},
-    {&tpk_op_all_reduce, tpk_lower_all_reduce},
-    {&tpk_op_pack, tpk_lower_pack},
-    {&tpk_op_packed_dot, tpk_lower_packed_dot},
-    {&tpk_op_fused_dot, tpk_lower_fused_dot},
-    {&tpk_op_dot, tpk_lower_dot_over_rows},
-    {&tpk_op_batched_dot, tpk_lower_batched_dot},
-    {&tpk_op_attention, tpk_lower_attention},
-    {&tpk_op_attention_gradient, tpk_lower_attention},
-    {&tpk_op_softmax, tpk_lower_softmax},
-    {&tpk_op_layer_norm, tpk_lower_layer_norm},
-    {&tpk_op_layer_norm_gradient, tpk_lower_layer_norm_gradient},
-    {&tpk_op_distinct, tpk_lower_distinct},
-    {&tpk_op_sparse_sum, tpk_lower_sparse_sum},
-    {&tpk_op_merge, tpk_lower_merge},
-    {&tpk_op_recurrent_pack, tpk_lower_recurrent_pack},
-    {&tpk_op_recurrent_prefix, tpk_lower_recurrent_prefix},
-    {&tpk_op_recurrent_forward, tpk_lower_recurrent_forward},
-    {&tpk_op_recurrent_backward, tpk_lower_recurrent_backward},
-    {&tpk_op_scan, tpk_lower_scan},
-    {&tpk_op_row_loop, tpk_lower_row_loop},
+    unsigned abilities;
+} lowering_row;
+
+static const lowering_row lowerings[] = {
+    {&tpk_op_parameter, NULL, 0},
+    {&tpk_op_reshape, NULL, 0},
+    {&tpk_op_fused, tpk_lower_fused, READS_NARROW},
+    {&tpk_op_constant, tpk_lower_constant, 0},
+    {&tpk_op_broadcast, tpk_lower_broadcast, 0},
+    {&tpk_op_slice, tpk_lower_row_parts, MAKES_TILES | READS_NARROW},
+    {&tpk_op_concatenate, tpk_lower_row_parts, MAKES_TILES | READS_NARROW},
+    {&tpk_op_gather, tpk_lower_gather, 0},
+    {&tpk_op_gather_or_zero, tpk_lower_gather, 0},
+    {&tpk_op_reduce_sum, tpk_lower_reduce_sum, READS_NARROW},
+    {&tpk_op_reduce_max, tpk_lower_reduce_max, 0},
+    {&tpk_op_transpose, tpk_lower_reordering, 0},
+    {&tpk_op_reverse, tpk_lower_reordering, 0},
+    {&tpk_op_iota, tpk_lower_iota, 0},
+    {&tpk_op_random_uniform, tpk_lower_random_uniform, 0},
+    {&tpk_op_all_finite, tpk_lower_all_finite, 0},
+    {&tpk_op_all_reduce, tpk_lower_all_reduce, 0},
+    {&tpk_op_pack, tpk_lower_pack, 0},
+    {&tpk_op_packed_dot, tpk_lower_packed_dot, MAKES_TILES | READS_NARROW},
+    {&tpk_op_dot, tpk_lower_dot_over_rows, READS_NARROW},
+    {&tpk_op_batched_dot, tpk_lower_batched_dot, 0},
+    {&tpk_op_pack_kernel, tpk_lower_pack_kernel, 0},
+    {&tpk_op_packed_convolution, tpk_lower_packed_convolution, MAKES_TILES | READS_NARROW},
+    {&tpk_op_convolution, tpk_lower_convolution_over_rows, READS_NARROW},
+    {&tpk_op_winograd, tpk_lower_winograd, MAKES_TILES | READS_NARROW},
+    {&tpk_op_winograd_over_rows, tpk_lower_winograd_over_rows, READS_NARROW},
+    {&tpk_op_depthwise, tpk_lower_window, MAKES_TILES | READS_NARROW},
+    {&tpk_op_depthwise_over_rows, tpk_lower_depthwise_over_rows, READS_NARROW},
+    {&tpk_op_window_sum, tpk_lower_window, MAKES_TILES | READS_NARROW},
+    {&tpk_op_max_pool, tpk_lower_window, MAKES_TILES | READS_NARROW},
+    {&tpk_op_max_pool_gradient, tpk_lower_max_pool_gradient, MAKES_TILES | READS_NARROW},
+    {&tpk_op_resample, tpk_lower_resample, 0},
+    {&tpk_op_attention, tpk_lower_attention, 0},
+    {&tpk_op_attention_gradient, tpk_lower_attention, 0},
+    {&tpk_op_softmax, tpk_lower_softmax, 0},
+    {&tpk_op_layer_norm, tpk_lower_layer_norm, 0},
+    {&tpk_op_layer_norm_gradient, tpk_lower_layer_norm_gradient, 0},
+    {&tpk_op_distinct, tpk_lower_distinct, 0},
+    {&tpk_op_sparse_sum, tpk_lower_sparse_sum, 0},
+    {&tpk_op_merge, tpk_lower_merge, 0},
+    {&tpk_op_recurrent_pack, tpk_lower_recurrent_pack, 0},
+    {&tpk_op_recurrent_prefix, tpk_lower_recurrent_prefix, 0},
+    {&tpk_op_recurrent_forward, tpk_lower_recurrent_forward, 0},
+    {&tpk_op_recurrent_backward, tpk_lower_recurrent_backward, 0},
+    {&tpk_op_scan, tpk_lower_scan, 0},
+    {&tpk_op_row_loop, tpk_lower_row_loop, 0},
 };
 
-bool tpk_can_lower(const ir_op_def *def) {
+/* A row without a def if there is none. */
+static lowering_row find_lowering(const ir_op_def *def) {
     for (size_t i = 0; i < TPK_COUNT(lowerings); i++)
         if (lowerings[i].def == def)
-            return true;
-    return false;
+            return lowerings[i];
+    return (lowering_row){NULL, NULL, 0};
+}
+
+bool tpk_can_lower(const ir_op_def *def) {
+    return find_lowering(def).def != NULL;
+}
+
+bool tpk_makes_tiles(const ir_op_def *def) {
+    return (find_lowering(def).abilities & MAKES_TILES) != 0;
+}
+
+bool tpk_reads_narrow(const ir_op_def *def) {
+    return (find_lowering(def).abilities & READS_NARROW) != 0;
 }
 
 void tpk_add_step(lowering *lower, step added, size_t scratch_bytes) {
@@ -78,15 +107,13 @@ static size_t lower_op(schedule *plan, const ir_op *op) {
     for (int i = 0; i < op->result_count; i++)
         if (op->results[i].type.rows >= plan->counter_count)
             plan->counter_count = op->results[i].type.rows + 1;
-    for (size_t i = 0; i < TPK_COUNT(lowerings); i++)
-        if (lowerings[i].def == op->def) {
-            lowering lower = {plan, op, is_per_replica(op), 0};
-            if (lowerings[i].lower)
-                lowerings[i].lower(&lower);
-            return lower.temporary_bytes;
-        }
-    tpk_ir_fail(op->graph->module, TPK_ERROR_INTERNAL, "the host cannot run %s", op->def->name);
-    return 0;
+    const lowering_row row = find_lowering(tpk_producer_in(op)->def);
+    lowering lower = {plan, op, is_per_replica(op), 0};
+    if (!row.def)
+        tpk_ir_fail(op->graph->module, TPK_ERROR_INTERNAL, "the host cannot run %s", op->def->name);
+    if (row.lower)
+        row.lower(&lower);
+    return lower.temporary_bytes;
 }
 
 const schedule *tpk_schedule(const ir_graph *host_program, const host_target *host) {

@@ -45,6 +45,7 @@ struct step {
     int64_t tasks;    /* For each replica, if it runs for each. */
     double cost;      /* Likewise; in cycles, roughly. */
     const void *plan; /* The op's own. */
+    const struct fused_plan *epilogue;
     const ir_op *op;
     bool per_replica;
     bool kept; /* It need not run again until the weights change. */
@@ -64,6 +65,12 @@ struct schedule {
 
 /* Whether a schedule can have ops of this kind. */
 bool tpk_can_lower(const ir_op_def *def);
+
+/* Whether they can have an epilogue. */
+bool tpk_makes_tiles(const ir_op_def *def);
+
+/* Whether they can read their operands as IR_BF16. */
+bool tpk_reads_narrow(const ir_op_def *def);
 
 /* Builds the schedule in the graph's module. NULL if the module fails. */
 const schedule *tpk_schedule(const ir_graph *host_program, const host_target *host);

@@ -1,9 +1,12 @@
-/* The choice of kernels: packed products, fused recurrences and sparse sums. */
+/* The choice of kernels: packed products, convolutions, fused recurrences and sparse sums. */
+#include "cpu/convolution.h"
 #include "cpu/recurrent.h"
 
 static ir_value *select_single(const host_target *host, const ir_op *op, ir_value *const *operands) {
     if (op->def == &tpk_op_dot && !has_flag(op, DOT_OVER_ROWS))
         return tpk_ir_packed_dot(operands[0], operands[1], op->attributes.flags, host);
+    if (op->def == &tpk_op_convolution)
+        return tpk_select_convolution(host, op, operands);
     if (op->def == &tpk_op_scatter_add) {
         const bool already_summed = operands[0]->type.element == IR_I32; /* By a recurrence. */
         ir_value *sum =

@@ -25,19 +25,19 @@ void tpk_add_step(lowering *lower, step added, size_t scratch_bytes);
  * most `most`. Returns their number. The op writes part i at tpk_part(task, i), then calls
  * tpk_add_sum_of_parts. */
 int64_t tpk_split_sum(lowering *lower, int64_t terms, int64_t most, int64_t *terms_per_part);
+void tpk_use_parts(lowering *lower, int64_t parts); /* For an op that splits its sum itself. */
 float *tpk_part(const task *t, int64_t part);
 void tpk_add_sum_of_parts(lowering *lower);
 
 /* out = the sum, in order, of `terms` runs of `count` floats that lie `stride` apart. */
-void tpk_sum_runs(const kernel_set *kernels, float *out, const float *first, int64_t stride, int64_t terms,
+void tpk_sum_runs(const kernel_set *kernels, float *out, stored_floats first, int64_t stride, int64_t terms,
                   int64_t count);
 
 /* Each of these adds the steps of one kind of op. */
 void tpk_lower_fused(lowering *lower);
 void tpk_lower_constant(lowering *lower);
 void tpk_lower_broadcast(lowering *lower);
-void tpk_lower_slice(lowering *lower);
-void tpk_lower_concatenate(lowering *lower);
+void tpk_lower_row_parts(lowering *lower);
 void tpk_lower_gather(lowering *lower);
 void tpk_lower_reduce_sum(lowering *lower);
 void tpk_lower_reduce_max(lowering *lower);
@@ -48,7 +48,7 @@ void tpk_lower_all_finite(lowering *lower);
 void tpk_lower_all_reduce(lowering *lower);
 void tpk_lower_pack(lowering *lower);
 void tpk_lower_packed_dot(lowering *lower);
-void tpk_lower_fused_dot(lowering *lower);
+
 void tpk_lower_dot_over_rows(lowering *lower);
 void tpk_lower_batched_dot(lowering *lower);
 void tpk_lower_attention(lowering *lower);
@@ -109,6 +109,10 @@ static inline const void *task_operand(const task *t, int index) {
     return value ? address_of(t->frame, value, t->replica) : NULL;
 }
 
+static inline stored_floats task_floats(const task *t, int index) {
+    return (stored_floats){task_operand(t, index), operand_type(t->step->op, index)->element == IR_BF16};
+}
+
 /* NULL if nothing reads the result, which can only be so for an op with several. */
 static inline void *task_result(const task *t, int index) {
     return writable_address(t->frame, &t->frame->schedule->buffers[t->step->op->results[index].id],
@@ -141,13 +145,9 @@ static inline range piece_of(int64_t total, int64_t size, int64_t index) {
 void tpk_add_element_step(lowering *lower, void (*run)(const task *), const void *plan);
 range tpk_task_elements(const task *t);
 
-typedef struct fused_plan fused_plan;
-
-/* For the body of a fused op or a fused product. NULL if the module fails. */
-const fused_plan *tpk_plan_fused(const ir_op *op, size_t *scratch_bytes, double *cost);
-
-/* Runs the body on those elements, in the start of the task's scratch. A fused product gives that of them. */
-void tpk_run_fused(const task *t, const fused_plan *plan, range elements, const float *product);
+static inline void read_floats(const kernel_set *kernels, float *to, stored_floats from, int64_t count) {
+    kernels->copy_rows(&(row_copy){to, from, .rows = 1, .count = count});
+}
 
 static inline void add_floats(const kernel_set *kernels, float *sum, const float *addend, int64_t count) {
     kernels->map[MAP_ADD](sum, sum, addend, NULL, count);

@@ -80,16 +80,20 @@ ir_value **tpk_ir_mapped_operands(const ir_rewriter *rewriter, const ir_op *op) 
     return operands;
 }
 
-void tpk_ir_copy(ir_rewriter *rewriter, const ir_op *op, const ir_attributes *attributes) {
-    ir_value **operands = tpk_ir_mapped_operands(rewriter, op);
-    if (!operands)
-        return;
+void tpk_ir_remake(ir_rewriter *rewriter, const ir_op *op, const ir_attributes *attributes,
+                   ir_value *const *operands) {
     const char *outer = swap_origin(rewriter->source->module, op->origin);
     const ir_op *copy = tpk_ir_emit(rewriter->target, op->def, attributes ? attributes : &op->attributes,
                                     operands, op->operand_count, op->result_count);
     swap_origin(rewriter->source->module, outer);
     for (int i = 0; i < op->result_count; i++)
         rewriter->map[op->results[i].id] = result_of(copy, i);
+}
+
+void tpk_ir_copy(ir_rewriter *rewriter, const ir_op *op, const ir_attributes *attributes) {
+    ir_value **operands = tpk_ir_mapped_operands(rewriter, op);
+    if (operands)
+        tpk_ir_remake(rewriter, op, attributes, operands);
 }
 
 bool tpk_ir_replace(ir_rewriter *rewriter, const ir_op *op, ir_value *value) {

@@ -38,6 +38,10 @@ ir_value **tpk_ir_mapped_operands(const ir_rewriter *rewriter, const ir_op *op);
 /* Copies an op, with other attributes if they are not NULL. */
 void tpk_ir_copy(ir_rewriter *rewriter, const ir_op *op, const ir_attributes *attributes);
 
+/* The same on other operands. */
+void tpk_ir_remake(ir_rewriter *rewriter, const ir_op *op, const ir_attributes *attributes,
+                   ir_value *const *operands);
+
 /* Maps the op's only result to `value` and returns true, or returns false if `value` is NULL. */
 bool tpk_ir_replace(ir_rewriter *rewriter, const ir_op *op, ir_value *value);
 

@@ -34,7 +34,8 @@ bool tpk_type_equal(const ir_type *a, const ir_type *b) {
 }
 
 type_text tpk_type_text(const ir_type *type) {
-    static const char *const elements[] = {[IR_F32] = "f32", [IR_I32] = "i32", [IR_BOOL] = "bool"};
+    static const char *const elements[] = {
+        [IR_F32] = "f32", [IR_I32] = "i32", [IR_BOOL] = "bool", [IR_BF16] = "bf16"};
     type_text out;
     const char *rows = type->rows == ROWS_FIXED ? "" : is_batched(type) ? "batch " : "<=";
     size_t used = (size_t)snprintf(out.text, sizeof out.text, "%s[%s", elements[type->element], rows);

@@ -5,8 +5,9 @@
 #include "base/sizes.h"
 #include "tpukeras/array.h"
 
-/* On the host each takes four bytes, and a truth value is the float 0 or 1. */
-typedef enum { IR_F32, IR_I32, IR_BOOL } ir_element;
+/* On the host each takes four bytes, and a truth value is the float 0 or 1. The exception is IR_BF16, which
+ * only a host program has: a float that was rounded, and is stored in two. */
+typedef enum { IR_F32, IR_I32, IR_BOOL, IR_BF16 } ir_element;
 
 enum { IR_ELEMENT_BYTES = 4 };
 
@@ -26,6 +27,10 @@ static inline bool is_batched(const ir_type *type) {
     return type->rows <= ROWS_BATCH;
 }
 
+static inline bool is_float(const ir_type *type) {
+    return type->element == IR_F32 || type->element == IR_BF16;
+}
+
 static inline int64_t fold_of(const ir_type *type) {
     return is_batched(type) ? -(int64_t)type->rows : 1;
 }
@@ -40,7 +45,7 @@ static inline int64_t element_count(const ir_type *type) {
 }
 
 static inline size_t byte_count(const ir_type *type) {
-    return (size_t)element_count(type) * IR_ELEMENT_BYTES;
+    return (size_t)element_count(type) * (type->element == IR_BF16 ? 2 : IR_ELEMENT_BYTES);
 }
 
 static inline int64_t last_dim(const ir_type *type) {
@@ -54,6 +59,11 @@ static inline ir_type matrix_type(int64_t rows, int64_t columns) {
 static inline ir_type with_element(ir_type type, ir_element element) {
     type.element = element;
     return type;
+}
+
+/* The type of what is read from a value of this type. */
+static inline ir_type as_read(ir_type type) {
+    return type.element == IR_BF16 ? with_element(type, IR_F32) : type;
 }
 
 static inline ir_type with_dim(ir_type type, int64_t axis, int64_t size) {

@@ -8,7 +8,10 @@
  * cache. */
 enum { BLOCK_ROWS = 120 };
 
-_Static_assert(BLOCK_ROWS *MXU_TILE <= GEMM_SCRATCH_FLOATS, "a block of a must fit in the scratch");
+enum { BLOCK_FLOATS = BLOCK_ROWS * MXU_TILE };
+
+_Static_assert(2 * BLOCK_FLOATS <= GEMM_SCRATCH_FLOATS,
+               "a block of a, as read and as rounded, must fit in the scratch");
 
 INLINE void copy_operands(float *to, const float *from, int64_t count, bool bf16) {
     int64_t at = 0;
@@ -44,11 +47,27 @@ static void pack(float *packed, matrix_view b, int64_t depth, int64_t columns, b
     }
 }
 
-/* Copies a block of a to the scratch. The microkernel takes either orientation, so the block keeps its
- * own. */
-static matrix_view stage_block(const gemm_call *call, int64_t row, int64_t rows, int64_t k, int64_t depth) {
+static matrix_view block_of(const gemm_call *call, int64_t row, int64_t rows, int64_t k, int64_t depth) {
+    const matrix_source *source = &call->source;
     const matrix_view a = call->a;
-    const float *from = a.data + row * a.row_stride + k * a.column_stride;
+    float *block = call->scratch + BLOCK_FLOATS;
+    if (!source->read)
+        return (matrix_view){a.data + row * a.row_stride + k * a.column_stride, a.row_stride,
+                             a.column_stride};
+    if (source->transposed) {
+        source->read(source->context, block, BLOCK_ROWS, k, depth, row, rows);
+        return (matrix_view){block, 1, BLOCK_ROWS};
+    }
+    source->read(source->context, block, MXU_TILE, row, rows, k, depth);
+    return (matrix_view){block, MXU_TILE, 1};
+}
+
+/* Copies a block of a to the scratch, unless it is compact and needs no rounding. The microkernel takes
+ * either orientation, so the block keeps its own. */
+static matrix_view stage_block(const gemm_call *call, matrix_view a, int64_t rows, int64_t depth) {
+    const float *from = a.data;
+    if (!call->bf16 && max64(a.row_stride, a.column_stride) <= MXU_TILE && a.row_stride != a.column_stride)
+        return a;
     if (a.column_stride == 1) {
         for (int64_t i = 0; i < rows; i++)
             if (is_paired(call->bf16))
@@ -64,28 +83,56 @@ static matrix_view stage_block(const gemm_call *call, int64_t row, int64_t rows,
     return (matrix_view){call->scratch, 1, BLOCK_ROWS};
 }
 
-/* Gives `multiply_block` up to BLOCK_ROWS rows and one tile of the depth at a time. */
-static inline void gemm_in_blocks(const gemm_call *call, void (*multiply_block)(const product *)) {
+/* Gives `consume` up to BLOCK_ROWS rows and one tile of the depth at a time. */
+static inline void gemm_in_blocks(const gemm_call *call, void (*consume)(const product *)) {
     for (int64_t row = 0, rows = 0; row < call->rows; row += rows) {
         rows = next_rows(call->rows - row, BLOCK_ROWS);
         for (int64_t k = 0; k < call->depth; k += MXU_TILE) {
             const int64_t depth = min64(MXU_TILE, call->depth - k);
-            multiply_block(&(product){.rows = rows,
-                                      .columns = call->columns,
-                                      .depth = packed_depth(depth, call->bf16),
-                                      .a = stage_block(call, row, rows, k, depth),
-                                      .b = call->packed_b + packed_depth(k, call->bf16) * PANEL_COLUMNS,
-                                      .b_stride = PANEL_COLUMNS,
-                                      .panel_stride = call->depth * PANEL_COLUMNS,
-                                      .c = call->c + row * call->c_stride,
-                                      .c_stride = call->c_stride,
-                                      .accumulate = call->accumulate || k > 0});
+            consume(&(product){.rows = rows,
+                               .columns = call->columns,
+                               .depth = packed_depth(depth, call->bf16),
+                               .a = stage_block(call, block_of(call, row, rows, k, depth), rows, depth),
+                               .b = call->packed_b + packed_depth(k, call->bf16) * PANEL_COLUMNS,
+                               .b_stride = PANEL_COLUMNS,
+                               .panel_stride = call->depth * PANEL_COLUMNS,
+                               .c = call->c + row * call->c_stride,
+                               .c_stride = call->c_stride,
+                               .accumulate = call->accumulate || k > 0});
         }
     }
 }
 
+/* While it works on one packed panel it fetches the next, which may be as far away as main memory. The one
+ * after the last is the first's continuation. */
+INLINE void multiply_by_panels(product p, void (*multiply_panels)(const product *)) {
+    enum { LINE_FLOATS = ALIGNMENT / sizeof(float) };
+    if (p.rows == 1) {
+        multiply_panels(&p);
+        return;
+    }
+    const float *continuation = p.b + p.depth * PANEL_COLUMNS;
+    lookahead ahead = {.step = min64(LINE_FLOATS, ceil_div(PANEL_COLUMNS, ceil_div(p.rows, PANEL_ROWS)))};
+    p.ahead = &ahead;
+    for (int64_t left = p.columns; left > 0; left -= PANEL_COLUMNS) {
+        p.columns = min64(left, PANEL_COLUMNS);
+        ahead.next = left > PANEL_COLUMNS ? p.b + p.panel_stride : continuation;
+        multiply_panels(&p);
+        p.b += p.panel_stride;
+        p.c += PANEL_COLUMNS;
+    }
+}
+
+static void multiply_block(const product *p) {
+    multiply_by_panels(*p, multiply);
+}
+
+static inline void multiply_block_of_pairs(const product *p) {
+    multiply_by_panels(*p, multiply_pairs);
+}
+
 static inline void gemm(const gemm_call *call) {
-    gemm_in_blocks(call, is_paired(call->bf16) ? multiply_pairs : multiply);
+    gemm_in_blocks(call, is_paired(call->bf16) ? multiply_block_of_pairs : multiply_block);
 }
 
 #endif

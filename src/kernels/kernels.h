@@ -9,6 +9,7 @@
 
 #include "base/error.h"
 #include "base/random.h"
+#include "kernels/image.h"
 #include "kernels/recurrent.h"
 
 /* Element-wise functions. A truth value is 1.0 or 0.0; an int32 travels in a float's four bytes. */
@@ -46,20 +47,31 @@ typedef struct {
     int64_t row_stride, column_stride;
 } matrix_view;
 
+/* A matrix that is not stored as floats, such as the patches of an image. `read` writes a block of it, of at
+ * most MXU_TILE a side, with its rows `stride` apart. */
+typedef struct {
+    void (*read)(const void *context, float *block, int64_t stride, int64_t row, int64_t rows, int64_t column,
+                 int64_t columns);
+    const void *context;
+    bool transposed; /* The product takes its transpose. */
+} matrix_source;
+
 /* c (rows, columns) = a (rows, depth) times b (depth, columns), with depth at least 1. The terms are summed
  * in order, MXU_TILE at a time from zero, and each tile's sum is then added to those before it. */
 typedef struct {
     int64_t rows, columns, depth;
     matrix_view a;
+
     const float *packed_b; /* From `pack`, with this depth. It may start at any panel. */
     float *c;
     int64_t c_stride;
-    bool accumulate; /* The first tile too is added to c. */
-    bool bf16;       /* Rounds the elements of a. */
-    float *scratch;  /* GEMM_SCRATCH_FLOATS, aligned. */
+    bool accumulate;      /* The first tile too is added to c. */
+    bool bf16;            /* Rounds the elements of a. */
+    float *scratch;       /* GEMM_SCRATCH_FLOATS, aligned. */
+    matrix_source source; /* In place of `a`, if it has a `read`. */
 } gemm_call;
 
-enum { GEMM_SCRATCH_FLOATS = 16384 };
+enum { GEMM_SCRATCH_FLOATS = 32768 };
 
 /* Each row of `out`, which may be x, is the softmax of scale * x + bias. */
 typedef struct {
@@ -87,6 +99,10 @@ typedef struct {
     void (*fill)(float *out, float value, int64_t count);
     float (*sum)(const float *x, int64_t count); /* In an order that the count decides. */
     bool (*all_finite)(const float *x, int64_t count);
+    /* Adds `rows` runs of `count`, `stride` apart, to the sums, in order. */
+    void (*add_rows)(float *sums, stored_floats x, int64_t stride, int64_t rows, int64_t count);
+    void (*copy_rows)(const row_copy *call);
+    void (*narrow)(uint16_t *to, const float *from, int64_t count); /* They are rounded already. */
 
     /* A packed matrix is a run of panels, each of depth * panel_columns floats; the last is padded.
      * `packed` is aligned. A caller's blocks of rows are best a multiple of panel_rows. */
@@ -106,6 +122,7 @@ typedef struct {
     void (*draw_uniform)(float *out, draw_key key, uint32_t row, int64_t first, int64_t count);
 
     recurrent_kernels recurrent;
+    image_kernels image;
 } kernel_set;
 
 /* The sets that this CPU can run, best first; NULL past the last. */

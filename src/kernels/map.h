@@ -2,6 +2,7 @@
 #ifndef TPK_KERNELS_MAP_H
 #define TPK_KERNELS_MAP_H
 
+#include "kernels/copy.h"
 #include "kernels/elementary.h"
 
 INLINE vector truth(vector_mask mask) {
@@ -204,6 +205,35 @@ INLINE float add_lanes(vector x) {
 
 static float sum_floats(const float *x, int64_t count) {
     return add_lanes(sum_vectors(x, count));
+}
+
+INLINE void add_columns(float *sums, stored_floats x, int64_t stride, int64_t rows, int vectors,
+                        int64_t count) {
+    vector held[4];
+    UNROLLED
+    for (int64_t v = 0; v < vectors; v++)
+        held[v] = load_up_to(sums + v * LANES, count);
+    for (int64_t row = 0; row < rows; row++) {
+        UNROLLED
+        for (int64_t v = 0; v < vectors; v++)
+            held[v] += load_stored(x, row * stride + v * LANES, count);
+    }
+    UNROLLED
+    for (int64_t v = 0; v < vectors; v++)
+        store_up_to(sums + v * LANES, held[v], count);
+}
+
+/* A few rows at a time, so that memory is still read nearly in order. */
+static void add_rows(float *sums, stored_floats x, int64_t stride, int64_t rows, int64_t count) {
+    enum { ROWS = 8, VECTORS = 4, COLUMNS = VECTORS * LANES };
+    for (int64_t row = 0; row < rows; row += ROWS) {
+        const int64_t taken = min64(ROWS, rows - row);
+        int64_t at = 0;
+        for (; at + COLUMNS <= count; at += COLUMNS)
+            add_columns(sums + at, stored_at(x, row * stride + at), stride, taken, VECTORS, LANES);
+        for (; at < count; at += LANES)
+            add_columns(sums + at, stored_at(x, row * stride + at), stride, taken, 1, count - at);
+    }
 }
 
 /* Zero times a finite number is a zero, and times any other is NaN, whose bits outlast an OR. */

@@ -7,6 +7,8 @@
 #include "kernels/random.h"
 #include "kernels/recurrent_table.h"
 #include "kernels/rows.h"
+#include "kernels/window.h"
+#include "kernels/winograd.h"
 
 /* The fields of a kernel_set, all but `name` and `gemm`. */
 // clang-format off
@@ -38,6 +40,9 @@
     .fill = fill, \
     .sum = sum_floats, \
     .all_finite = all_finite, \
+    .add_rows = add_rows, \
+    .copy_rows = copy_rows, \
+    .narrow = narrow_floats, \
     .panel_rows = PANEL_ROWS, \
     .panel_columns = PANEL_COLUMNS, \
     .pack = pack, \
@@ -46,7 +51,25 @@
     .layer_norm = layer_norm, \
     .layer_norm_gradient = layer_norm_gradient, \
     .draw_uniform = draw_uniform, \
-    .recurrent = RECURRENT_KERNELS
+    .recurrent = RECURRENT_KERNELS, \
+    .image = { \
+        .window = { \
+            [WINDOW_SUM] = window_sum, \
+            [WINDOW_MAXIMUM] = window_maximum, \
+            [WINDOW_BY_CHANNEL] = window_by_channel, \
+            [WINDOW_BY_TAP] = window_by_tap, \
+        }, \
+        .weight_gradient = weight_gradient, \
+        .maximum_gradient = maximum_gradient, \
+        .winograd = { \
+            [WINOGRAD_INPUT] = winograd_input, \
+            [WINOGRAD_KERNEL] = winograd_kernel, \
+            [WINOGRAD_OUTPUT] = winograd_output, \
+            [WINOGRAD_OUTPUT_GRADIENT] = winograd_output_gradient, \
+            [WINOGRAD_KERNEL_GRADIENT] = winograd_kernel_gradient, \
+        }, \
+        .multiply_points = multiply_points, \
+    }
 // clang-format on
 
 #endif

@@ -4,6 +4,7 @@
  *   vector, vector_mask       the first takes + - * / as the compiler's vector extensions do
  *   splat, load, store        with no need of alignment
  *   load_first, store_first   touch 1 to LANES - 1 floats; the other lanes load as zero
+ *   load_narrow, store_narrow a whole vector from or to the upper halves of its floats
  *   pinned                    its operand, computed into a register at this point; compilers for x86
  *                             otherwise repeat a load in each use, or move work down to its use
  *   multiply_add              a * b + c, rounded once where the CPU can
@@ -24,8 +25,10 @@
 #define INLINE static inline __attribute__((always_inline))
 #if defined(__clang__)
 #define UNROLLED _Pragma("clang loop unroll(full)")
+#define ROLLED _Pragma("clang loop unroll(disable)")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
+#define ROLLED _Pragma("GCC unroll 1")
 #endif
 
 /* A cast between these and `vector` keeps the bits. */

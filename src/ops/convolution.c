@@ -12,7 +12,8 @@ static const char *infer_kernel(const ir_op *op, ir_type *kernel) {
     if (complaint)
         return complaint;
     expected = with_dim(expected, 3, y->dims[3]);
-    if (!tpk_type_equal(&expected, y) || x->dims[3] % groups != 0 || y->dims[3] % groups != 0)
+    if (!is_float(y) || !tpk_type_same_shape(&expected, y) || x->dims[3] % groups != 0 ||
+        y->dims[3] % groups != 0)
         return "the second operand does not fit the first";
     *kernel = (ir_type){.rank = 4,
                         .dims = {window[HEIGHT].size, window[WIDTH].size, x->dims[3] / groups, y->dims[3]}};

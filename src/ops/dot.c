@@ -3,7 +3,7 @@
 
 static const char *infer_dot(const ir_op *op, ir_type *results) {
     const ir_type *a = operand_type(op, 0), *b = operand_type(op, 1);
-    if (a->element != IR_F32 || b->element != IR_F32 || a->rank < 2 || b->rank < 2)
+    if (!is_float(a) || !is_float(b) || a->rank < 2 || b->rank < 2)
         return "it takes floats of rank 2 or more";
     if (has_flag(op, DOT_OVER_ROWS) && has_flag(op, DOT_TRANSPOSED))
         return "a product over rows cannot be transposed";

@@ -177,7 +177,7 @@ static const char *infer_slice(const ir_op *op, ir_type *results) {
     const char *complaint = check_axis(x, a->axis);
     if (complaint)
         return complaint;
-    results[0] = with_dim(*x, a->axis, a->size);
+    results[0] = with_dim(as_read(*x), a->axis, a->size);
     return a->start < 0 || a->size < 1 || a->start + a->size > x->dims[a->axis] ? "the slice is out of range"
                                                                                 : NULL;
 }
@@ -215,9 +215,9 @@ static const char *infer_concatenate(const ir_op *op, ir_type *results) {
     const char *complaint = check_axis(operand_type(op, 0), axis);
     if (complaint)
         return complaint;
-    results[0] = with_dim(*operand_type(op, 0), axis, 0);
+    results[0] = with_dim(as_read(*operand_type(op, 0)), axis, 0);
     for (int i = 0; i < op->operand_count; i++) {
-        const ir_type others = with_dim(*operand_type(op, i), axis, results->dims[axis]);
+        const ir_type others = with_dim(as_read(*operand_type(op, i)), axis, results->dims[axis]);
         if (!tpk_type_equal(&others, results))
             return "the other dimensions differ";
         results->dims[axis] += operand_type(op, i)->dims[axis];

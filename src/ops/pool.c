@@ -9,9 +9,9 @@ static bool is_modest(int64_t number, int64_t least) {
 }
 
 const char *tpk_infer_other_image(const ir_op *op, const ir_type *x, bool of_outputs, ir_type *other) {
-    if (x->element != IR_F32 || x->rank != 4 || x->dims[3] < 1)
+    if (!is_float(x) || x->rank != 4 || x->dims[3] < 1)
         return "it takes floats of rank 4";
-    *other = *x;
+    *other = with_element(*x, IR_F32);
     for (int axis = 0; axis < IMAGE_AXES; axis++) {
         const ir_window *window = &op->attributes.window[axis];
         if (!is_modest(window->input, 1) || !is_modest(window->output, 1) || !is_modest(window->size, 1) ||
@@ -139,8 +139,9 @@ ir_value *tpk_ir_max_pool(ir_value *x, const ir_window *window) {
 
 static const char *infer_max_pool_gradient(const ir_op *op, ir_type *results) {
     const char *complaint = tpk_infer_other_image(op, operand_type(op, 1), true, results);
-    return complaint || tpk_type_equal(results, operand_type(op, 0)) ? complaint
-                                                                     : "the gradient does not fit the image";
+    return complaint || tpk_type_same_shape(results, operand_type(op, 0))
+               ? complaint
+               : "the gradient does not fit the image";
 }
 
 static tpk_status evaluate_max_pool_gradient(const ir_evaluation *e) {

@@ -8,8 +8,8 @@ static const char *infer_reduce_sum(const ir_op *op, ir_type *results) {
     const ir_type *x = operand_type(op, 0);
     if (a->axis < 0 || a->count < 1 || a->axis + a->count > x->rank)
         return "the dimensions are out of range";
-    results[0] = tpk_type_remove(*x, a->axis, a->count);
-    return x->element == IR_F32 ? NULL : "only floats can be summed";
+    results[0] = with_element(tpk_type_remove(*x, a->axis, a->count), IR_F32);
+    return is_float(x) ? NULL : "only floats can be summed";
 }
 
 static tpk_status evaluate_reduce_sum(const ir_evaluation *e) {

@@ -21,8 +21,11 @@ typedef struct {
 } fusion;
 
 static const char *infer_fused(const ir_op *op, ir_type *results) {
-    for (int i = 0; i < op->result_count; i++)
+    for (int i = 0; i < op->result_count; i++) {
         results[i] = op->attributes.body->outputs[i].value->type;
+        if (i < MAX_NARROW_RESULTS && (op->attributes.size >> i & 1))
+            results[i].element = IR_BF16;
+    }
     return NULL;
 }
 

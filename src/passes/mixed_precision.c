@@ -55,13 +55,10 @@ static bool round_saved(ir_rewriter *rewriter, const ir_op *op) {
     for (int i = 0; i < op->operand_count; i++)
         if (reads_saved(self, op, i))
             operands[i] = tpk_round_activation(operands[i]);
-    const ir_op *copy = tpk_ir_emit(rewriter->target, op->def, &op->attributes, operands, op->operand_count,
-                                    op->result_count);
-    for (int i = 0; i < op->result_count; i++) {
-        rewriter->map[op->results[i].id] = result_of(copy, i);
+    tpk_ir_remake(rewriter, op, NULL, operands);
+    for (int i = 0; i < op->result_count; i++)
         if (self->is_saved[op->results[i].id])
-            tpk_round_activation(result_of(copy, i));
-    }
+            tpk_round_activation(tpk_ir_mapped(rewriter, &op->results[i]));
     return true;
 }
 

@@ -29,10 +29,10 @@ const ir_graph *tpk_shard(const ir_graph *graph, int64_t rows);
 const ir_graph *tpk_decompose(const ir_graph *graph, bool (*keep)(const ir_op *op));
 
 /* A chain of element-wise ops on one shape. The body may also hold constants, and broadcasts of its
- * parameters. */
+ * parameters. On the host, bit i of `size` stores result i as IR_BF16, and an operand may be so too. */
 extern const ir_op_def tpk_op_fused;
 
-enum { MAX_FUSED_OPS = 64 };
+enum { MAX_FUSED_OPS = 64, MAX_NARROW_RESULTS = 63 };
 
 /* Moves every element-wise op into a fused op, of at most `max_ops` of them (1 to MAX_FUSED_OPS). */
 const ir_graph *tpk_fuse(const ir_graph *graph, int max_ops);

@@ -273,8 +273,8 @@ TEST(products_join_the_maps_that_alone_read_them) {
         give(tpk_ir_tanh(tpk_ir_add(tpk_ir_multiply(y, products[1]), products[2])));
         give(products[2]);
         const host_trial compiled = compile_trial(&t, (host_target){tested_kernels(0), 3, ALL_REWRITES});
-        assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_fused_dot, 0), 1);
-        assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_packed_dot, 0), 2);
+        assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_fused_product, 0), 1);
+        assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_packed_dot, 0), 3);
         check_on_hosts("fused products", &t, TOLERANCE);
     }
 }

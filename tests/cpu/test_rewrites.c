@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cpu/host_ops.h"
+#include "cpu/epilogue.h"
 #include "cpu/recurrent.h"
 #include "networks.h"
 #include "passes/passes.h"
@@ -74,7 +74,7 @@ static int ops_fused_to_others(const schedule *plan) {
 static int kept_products(const schedule *plan) {
     int count = 0;
     for (int i = 0; i < plan->step_count; i++)
-        count += plan->steps[i].kept && plan->steps[i].op->def == &tpk_op_packed_dot;
+        count += plan->steps[i].kept && tpk_producer_in(plan->steps[i].op)->def == &tpk_op_packed_dot;
     return count;
 }
 

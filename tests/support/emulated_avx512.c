@@ -10,14 +10,19 @@
 #include <math.h>
 #include <simde/x86/avx512.h>
 
-/* SIMDe 0.7.2 lacks the masked accesses, and does not fuse a multiply-add without the CPU's help. */
+/* SIMDe 0.7.2 lacks the masked accesses and two conversions, and does not fuse a multiply-add without the
+ * CPU's help. */
 #undef _mm512_maskz_loadu_ps
 #undef _mm512_mask_storeu_ps
 #undef _mm512_fmadd_ps
+#undef _mm512_cvtepu16_epi32
+#undef _mm512_cvtepi32_epi16
 // NOLINTBEGIN(bugprone-reserved-identifier): they stand in for the compiler's.
 #define _mm512_maskz_loadu_ps masked_load
 #define _mm512_mask_storeu_ps masked_store
 #define _mm512_fmadd_ps fused_multiply_add
+#define _mm512_cvtepu16_epi32 widen_words
+#define _mm512_cvtepi32_epi16 narrow_words
 #define __mmask16 simde__mmask16
 // NOLINTEND(bugprone-reserved-identifier)
 
@@ -39,6 +44,17 @@ static __attribute__((noinline)) simde__m512 fused_multiply_add(simde__m512 a, s
     for (int i = 0; i < 16; i++)
         c[i] = fmaf(a[i], b[i], c[i]);
     return c;
+}
+
+typedef uint16_t short_words __attribute__((vector_size(32)));
+typedef uint32_t words __attribute__((vector_size(64)));
+
+static __attribute__((noinline)) simde__m512i widen_words(simde__m256i x) {
+    return (simde__m512i) __builtin_convertvector((short_words)x, words);
+}
+
+static __attribute__((noinline)) simde__m256i narrow_words(simde__m512i x) {
+    return (simde__m256i) __builtin_convertvector((words)x, short_words);
 }
 
 #define TPK_EMULATED_INTRINSICS

@@ -276,8 +276,13 @@ static const op_case cases[] = {
 };
 
 const op_case *op_case_at(int index) {
-    return (size_t)index < TPK_COUNT(cases) ? &cases[index]
-                                            : recurrence_case_at(index - (int)TPK_COUNT(cases));
+    if ((size_t)index < TPK_COUNT(cases))
+        return &cases[index];
+    index -= (int)TPK_COUNT(cases);
+    for (int i = 0; image_case_at(i); i++)
+        if (index-- == 0)
+            return image_case_at(i);
+    return recurrence_case_at(index);
 }
 
 trial differentiated_case(const op_case *row) {

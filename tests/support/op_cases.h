@@ -19,6 +19,9 @@ const op_case *op_case_at(int index);
 /* Those of them that are in recurrence_cases.c. */
 const op_case *recurrence_case_at(int index);
 
+/* And in image_cases.c. */
+const op_case *image_case_at(int index);
+
 /* A trial whose outputs are the gradients of a loss for each float that the case reads, then the case's
  * result, then the loss, which is a weighted total of that result. */
 trial differentiated_case(const op_case *row);

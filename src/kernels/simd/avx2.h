@@ -81,4 +81,15 @@ static inline vector choose(vector_mask mask, vector if_set, vector if_clear) {
     return _mm256_blendv_ps(if_clear, if_set, mask);
 }
 
+static inline vector load_narrow(const uint16_t *from) {
+    return _mm256_castsi256_ps(
+        _mm256_slli_epi32(_mm256_cvtepu16_epi32(_mm_loadu_si128((const void *)from)), 16));
+}
+
+static inline void store_narrow(uint16_t *to, vector x) {
+    const __m256i halves = _mm256_srli_epi32(_mm256_castps_si256(x), 16);
+    _mm_storeu_si128((void *)to,
+                     _mm_packus_epi32(_mm256_castsi256_si128(halves), _mm256_extracti128_si256(halves, 1)));
+}
+
 #endif

@@ -74,4 +74,12 @@ static inline vector choose(vector_mask mask, vector if_set, vector if_clear) {
     return _mm512_mask_blend_ps(mask, if_clear, if_set);
 }
 
+static inline vector load_narrow(const uint16_t *from) {
+    return (vector)_mm512_slli_epi32(_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)from)), 16);
+}
+
+static inline void store_narrow(uint16_t *to, vector x) {
+    _mm256_storeu_si256((void *)to, _mm512_cvtepi32_epi16(_mm512_srli_epi32((__m512i)x, 16)));
+}
+
 #endif

@@ -71,4 +71,15 @@ static inline vector at_least(vector x, vector limit) {
     return choose(is_less(x, limit), limit, x);
 }
 
+typedef uint32_t four_words __attribute__((vector_size(16)));
+
+static inline vector load_narrow(const uint16_t *from) {
+    return (vector)((four_words){from[0], from[1], from[2], from[3]} << 16);
+}
+
+static inline void store_narrow(uint16_t *to, vector x) {
+    for (int i = 0; i < LANES; i++)
+        to[i] = (uint16_t)(((four_words)x)[i] >> 16);
+}
+
 #endif

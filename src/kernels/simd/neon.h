@@ -72,4 +72,12 @@ static inline vector choose(vector_mask mask, vector if_set, vector if_clear) {
     return vbslq_f32(mask, if_set, if_clear);
 }
 
+static inline vector load_narrow(const uint16_t *from) {
+    return vreinterpretq_f32_u32(vshll_n_u16(vld1_u16(from), 16));
+}
+
+static inline void store_narrow(uint16_t *to, vector x) {
+    vst1_u16(to, vshrn_n_u32(vreinterpretq_u32_f32(x), 16));
+}
+
 #endif
