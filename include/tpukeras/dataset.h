@@ -121,7 +121,7 @@ TPK_API tpk_dataset *tpk_dataset_map(tpk_dataset *input, tpk_map_function map,
 TPK_API tpk_dataset *tpk_dataset_filter(tpk_dataset *input, tpk_filter_function filter,
                                         const tpk_map_options *options);
 
-/* Leaves out the items that are damaged, which means TPK_ERROR_FORMAT or TPK_ERROR_DATA from a source or a map.
+/* Leaves out the items that are damaged, which means TPK_ERROR_FORMAT, _DATA or _UNSUPPORTED from a source or a map.
  * An iterator warns of the first ten, and gives up after 10,000 in a row. */
 TPK_API tpk_dataset *tpk_dataset_ignore_errors(tpk_dataset *input);
 
@@ -219,7 +219,7 @@ TPK_API tpk_status tpk_iterator_new(const tpk_dataset *dataset, const tpk_iterat
 TPK_API void tpk_iterator_free(tpk_iterator *iterator);
 
 /* Gives the next item, which lasts until the next call, or NULL at the end. Reading can go on after an item
- * that is damaged or that a map refused; any other failure is final. */
+ * that is damaged; any other failure may be final. */
 TPK_API tpk_status tpk_iterator_next(tpk_iterator *iterator, const tpk_item **item);
 
 /* The rows of the last batch before `share` cut it down; 0 without that option. */

@@ -179,7 +179,7 @@ tpk_status tpk_item_duplicate(const tpk_item *item, tpk_item **copy) {
     tpk_bytes_share(made->origin.file);
     made->status = item->status;
     made->message = item->message ? tpk_copy_string(item->message) : NULL;
-    tpk_status status = TPK_OK;
+ tpk_status status = item->status == TPK_OK || made->message ? TPK_OK : TPK_OUT_OF_MEMORY();
     for (size_t i = 0; status == TPK_OK && i < item->count; i++)
         status = tpk_item_add_view(made, item->arrays[i], item->owners[i]);
     if (status == TPK_OK)
@@ -213,4 +213,10 @@ tpk_status tpk_item_status(const tpk_item *item) {
     if (item->status == TPK_OK)
         return TPK_OK;
     return item->message ? TPK_FAIL(item->status, "%s", item->message) : TPK_OUT_OF_MEMORY();
+}
+
+tpk_status tpk_check_string_item(const tpk_item *item, const char *what) {
+    if (item->count == 1 && item->arrays->dtype == TPK_UINT8 && item->arrays->shape.rank == 1)
+        return TPK_OK;
+    return TPK_FAIL(TPK_ERROR_ARGUMENT, "the item is not a single string; it must be %s", what);
 }

@@ -98,6 +98,9 @@ typedef struct {
 } origin_text;
 origin_text tpk_origin_text(const item_origin *origin);
 
+/* Requires the item to be one string. `what` says what that should be. */
+tpk_status tpk_check_string_item(const tpk_item *item, const char *what);
+
 size_t tpk_array_bytes(const tpk_array *array);
 
 /* Of its arrays as they stand. */
@@ -105,7 +108,7 @@ size_t tpk_item_bytes(const tpk_item *item);
 
 /* Whether it is an error that tpk_dataset_ignore_errors passes over. */
 static inline bool is_damage(tpk_status status) {
-    return status == TPK_ERROR_FORMAT || status == TPK_ERROR_DATA;
+    return status == TPK_ERROR_FORMAT || status == TPK_ERROR_DATA || status == TPK_ERROR_UNSUPPORTED;
 }
 
 static inline bool item_is_finished(const tpk_item *item) {

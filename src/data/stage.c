@@ -41,12 +41,22 @@ tpk_dataset *tpk_stage_keep_status(tpk_dataset *stage, tpk_status status) {
     return stage;
 }
 
+tpk_dataset *tpk_stage_refuse(const stage_class *kind, tpk_dataset *input, tpk_status status) {
+    tpk_dataset *made = tpk_stage_new(kind, input);
+    return TPK_CONFIGURE(made, status);
+}
+
 void tpk_stage_note(tpk_dataset *stage, uint64_t value) {
     stage->fingerprint = tpk_random_bits((random_key){stage->fingerprint, RANDOM_SAMPLE, 0}, value);
 }
 
 void tpk_stage_note_bytes(tpk_dataset *stage, const void *bytes, size_t size) {
     tpk_stage_note(stage, (uint64_t)size << 32 | tpk_crc32c(0, bytes, size));
+}
+
+void tpk_stage_note_path(tpk_dataset *stage, const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    tpk_stage_note_bytes(stage, name, strlen(name));
 }
 
 tpk_status tpk_check_between(int64_t value, int64_t low, int64_t high, const char *name) {

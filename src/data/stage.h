@@ -8,6 +8,8 @@
 #include "data/position.h"
 #include "data/stacking.h"
 
+enum { MAX_CYCLE_LENGTH = 1024 };
+
 typedef struct cursor cursor;
 
 typedef struct {
@@ -48,9 +50,14 @@ tpk_dataset *tpk_stage_keep_status(tpk_dataset *stage, tpk_status status);
 #define TPK_CONFIGURE(stage, call) \
     ((stage) && (stage)->status == TPK_OK ? tpk_stage_keep_status(stage, call) : (stage))
 
-/* Adds to the fingerprint. */
+/* A stage that has only this thread's last error, unless its input has an earlier one. */
+tpk_dataset *tpk_stage_refuse(const stage_class *kind, tpk_dataset *input, tpk_status status);
+
+/* Each adds to the fingerprint. Of a path only the name counts, so a position stays good when the files move. */
 void tpk_stage_note(tpk_dataset *stage, uint64_t value);
 void tpk_stage_note_bytes(tpk_dataset *stage, const void *bytes, size_t size);
+
+void tpk_stage_note_path(tpk_dataset *stage, const char *path);
 
 tpk_status tpk_check_between(int64_t value, int64_t low, int64_t high, const char *name);
 

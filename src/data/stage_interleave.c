@@ -1,7 +1,7 @@
 /* The interleave stage. Its order is that of tf.data's deterministic one. */
 #include "data/read_ahead.h"
 
-enum { USUAL_CYCLE = 4, MAX_CYCLE = 1024 };
+enum { USUAL_CYCLE = 4 };
 
 typedef struct {
     tpk_dataset base;
@@ -110,7 +110,7 @@ static tpk_status set_interleave(interleave_stage *self, tpk_interleave_function
     TPK_TRY(tpk_read_options(given, sizeof *given, options, "tpk_interleave_options"));
     given->cycle_length = given->cycle_length ? given->cycle_length : USUAL_CYCLE;
     given->block_length = given->block_length ? given->block_length : 1;
-    TPK_TRY(tpk_check_between(given->cycle_length, 1, MAX_CYCLE, "cycle_length"));
+    TPK_TRY(tpk_check_between(given->cycle_length, 1, MAX_CYCLE_LENGTH, "cycle_length"));
     TPK_TRY(tpk_check_between(given->block_length, 1, INT64_MAX, "block_length"));
     self->open = open;
     self->base.length = self->base.length == TPK_INFINITE_LENGTH ? TPK_INFINITE_LENGTH : TPK_UNKNOWN_LENGTH;

@@ -118,12 +118,15 @@ tpk_dataset *tpk_dataset_map(tpk_dataset *input, tpk_map_function map, const tpk
     return add_function(input, &map_class, (map_stage){.map = map}, options);
 }
 
-/* Only a finished item shows whether it stays. */
+/* Only a finished item shows whether it stays. After a failure that may not happen again, such as a lack of memory,
+ * that is unknown, and so are the places of all the items to come. */
 static tpk_status next_finished(cursor *self, tpk_item **item) {
     if (!self->input)
         TPK_TRY(open_finished(self->stage->input, self->scope, &self->input));
     tpk_item_free(*item);
-    return tpk_cursor_next(self->input, item);
+ TPK_TRY(tpk_cursor_next(self->input, item));
+ const tpk_status status = *item ? tpk_item_status(*item) : TPK_OK;
+ return is_damage(status) ? TPK_OK : status;
 }
 
 static tpk_status next_kept(cursor *self, tpk_item **item) {

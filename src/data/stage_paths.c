@@ -50,11 +50,11 @@ static tpk_status set_strings(tpk_dataset *stage, const char *const *strings, si
         self->strings[i] = tpk_bytes_copy(strings[i], strlen(strings[i]));
         if (!self->strings[i])
             return TPK_OUT_OF_MEMORY();
-        /* A position stays good when the files move to another folder. */
-        const char *slash = self->are_paths ? strrchr(strings[i], '/') : NULL;
-        const char *name = slash ? slash + 1 : strings[i];
-        tpk_stage_note_bytes(stage, name, strlen(name));
-    }
+        if (self->are_paths)
+ tpk_stage_note_path(stage, strings[i]);
+else
+ tpk_stage_note_bytes(stage, strings[i], strlen(strings[i]));
+}
     return TPK_OK;
 }
 

@@ -3,7 +3,7 @@ pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET GLOBAL libzip>=1.7)
 pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET GLOBAL libprotobuf-c>=1.3)
 tpukeras_folder_uses(formats PkgConfig::HDF5 PkgConfig::LIBZIP PkgConfig::PROTOBUF_C)
 
-# The code that reads a SavedModel's messages is made at build time.
+# The code for TensorFlow's protobuf messages is made at build time.
 find_program(PROTOC_C protoc-c)
 if(NOT PROTOC_C)
     message(FATAL_ERROR "protoc-c was not found; Debian has it in protobuf-c-compiler")
@@ -11,14 +11,16 @@ endif()
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
-add_custom_command(
-    OUTPUT ${generated}/saved_model.pb-c.c ${generated}/saved_model.pb-c.h
-    COMMAND ${PROTOC_C} --proto_path=${CMAKE_CURRENT_LIST_DIR} --c_out=${generated}
-            ${CMAKE_CURRENT_LIST_DIR}/saved_model.proto
-    DEPENDS ${CMAKE_CURRENT_LIST_DIR}/saved_model.proto
-    VERBATIM)
-target_sources(tpukeras_formats PRIVATE ${generated}/saved_model.pb-c.c ${generated}/saved_model.pb-c.h)
-
-# Generated code is not held to our warnings.
+foreach(messages example saved_model)
+    set(code ${generated}/${messages}.pb-c)
+    add_custom_command(
+        OUTPUT ${code}.c ${code}.h
+        COMMAND ${PROTOC_C} --proto_path=${CMAKE_CURRENT_LIST_DIR} --c_out=${generated}
+                ${CMAKE_CURRENT_LIST_DIR}/${messages}.proto
+        DEPENDS ${CMAKE_CURRENT_LIST_DIR}/${messages}.proto
+        VERBATIM)
+    target_sources(tpukeras_formats PRIVATE ${code}.c ${code}.h)
+    # Generated code is not held to our warnings.
+    set_source_files_properties(${code}.c PROPERTIES COMPILE_OPTIONS -w)
+endforeach()
 target_include_directories(tpukeras_formats SYSTEM PRIVATE ${generated})
-set_source_files_properties(${generated}/saved_model.pb-c.c PROPERTIES COMPILE_OPTIONS -w)

@@ -3,3 +3,4 @@ target_compile_definitions(parity_shared PRIVATE SCRIPT_FOLDER="${CMAKE_CURRENT_
 set_tests_properties(parity/callbacks parity/goals parity/imdb parity/models parity/text
                      PROPERTIES LABELS slow TIMEOUT 900)
 set_tests_properties(parity/images PROPERTIES LABELS slow)
+set_tests_properties(parity/datasets PROPERTIES LABELS slow)

@@ -1,0 +1,27 @@
+/* CRC-32C, by the CPU's instruction and by table. */
+#include "base/crc32c.h"
+#include "support/testing.h"
+
+/* The check value of the catalogues, and the 32 zeros of RFC 3720's appendix B.4. */
+TEST(both_ways_give_the_published_values) {
+    const char zeros[32] = {0};
+    assert_int_equal(tpk_crc32c(0, "123456789", 9), 0xe3069283);
+    assert_int_equal(tpk_crc32c_by_table(0, "123456789", 9), 0xe3069283);
+    assert_int_equal(tpk_crc32c(0, zeros, sizeof zeros), 0x8a9136aa);
+}
+
+TEST(they_agree_at_any_length_and_alignment_and_in_parts) {
+    uint8_t bytes[100];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < sizeof bytes; i++)
+        bytes[i] = (uint8_t)next_bits(&seed);
+    for (size_t cut = 0; cut <= sizeof bytes; cut++)
+        assert_int_equal(tpk_crc32c(tpk_crc32c(0, bytes, cut), bytes + cut, sizeof bytes - cut),
+                         tpk_crc32c_by_table(0, bytes, sizeof bytes));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(both_ways_give_the_published_values),
+                                       cmocka_unit_test(they_agree_at_any_length_and_alignment_and_in_parts)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
