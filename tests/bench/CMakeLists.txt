@@ -1,6 +1,7 @@
 # The benchmark is a user's program: it sees the public headers alone, and loads the shared library.
 file(GLOB sources CONFIGURE_DEPENDS bench/program/*.c)
-add_executable(tpukeras-bench ${sources})
+add_executable(tpukeras-bench ${sources} ${PROJECT_SOURCE_DIR}/examples/resnet18.c)
+target_include_directories(tpukeras-bench PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 target_link_libraries(tpukeras-bench PRIVATE tpukeras m)
 set_target_properties(tpukeras-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import tables
 from runner import PEERS, Job, output_of, peer_job, run_rounds
 
-REWRITES = ("distinct_ids", "shared_prefix", "row_groups", "shared_packing", "fusion", "kept_tables")
+REWRITES = ("distinct_ids", "shared_prefix", "row_groups", "shared_packing", "fusion", "kept_tables", "winograd")
 
 
 def parse_flags():
@@ -35,6 +35,7 @@ def parse_flags():
     add("--seconds", type=int, default=3, help="of timed steps in each run; default %(default)s")
     add("--rewrites", action="store_true", help="also time float32 with each rewrite off in turn")
     add("--thread-scaling", action="store_true", help="also time float32 on one thread and on two")
+    add("--core-scaling", action="store_true", help="also time float32 training on one emulated core")
     add("--size-scaling", action="store_true", help="also time float32 on ten times the rows, and length")
     flags = parser.parse_intermixed_args()
 
@@ -70,7 +71,9 @@ def make_jobs(flags, workload, folder):
     # Dumping also fills the cache of encoded reviews, so that no timed run pays for that.
     output_of(flags.program, workload, "--dump", folder)
     sizes = json.loads((folder / "workload.json").read_text())
-    jobs = {tables.F32: ours("--precision", "f32"), tables.BF16: ours("--precision", "bf16")}
+    jobs = {f"tpukeras-{name}": ours("--precision", name) for name in ("f32", "bf16", "mixed_bf16")}
+    if flags.core_scaling and sizes["trains"]:
+        jobs["1 core"] = ours("--cores", 1)
     if flags.rewrites:
         jobs |= {f"no {name}": ours("--disable", name) for name in REWRITES}
     if flags.thread_scaling:
@@ -92,6 +95,8 @@ def print_tables(flags, results):
         tables.print_table("Slowdown with one rewrite off", [*tables.rewrite_rows(results, REWRITES)])
     if flags.thread_scaling:
         tables.print_table("One thread against two", [*tables.thread_rows(results)])
+    if flags.core_scaling:
+        tables.print_table("Eight emulated cores against one", [*tables.core_rows(results)])
     if flags.size_scaling:
         tables.print_table("The cost of ten times the size", [*tables.tenfold_rows(results)])
         print("\nReal reviews grow mostly by padding; imdb-train-full and lstm-wide-train grow by real work.")

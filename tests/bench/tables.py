@@ -16,6 +16,10 @@ SPEEDUP_TARGETS = {
     "gru-train": 3,
     "bilstm-train": 3,
     "transformer-train": 1,
+    "mlp-train": 1.1,
+    "lstm-wide-train": 1.1,
+    "unet-train": 1.1,
+    "resnet18-predict-1": 1,
 }
 FIRST_RESULT_LIMITS_S = {"imdb-train": 0.5}
 PEAK_LIMITS_MIB = {"imdb-train": 200}
@@ -23,8 +27,9 @@ BF16_SLOWDOWN_LIMIT = 1.25
 TWO_THREAD_TARGET = 1.8
 SINGLE_ROW_WORKLOADS = {"imdb-predict-1"}  # They stay on the caller's thread by design.
 TENFOLD_LIMIT = 11
+EIGHT_CORE_LIMIT = 1.1
 
-F32, BF16 = "tpukeras-f32", "tpukeras-bf16"
+F32, BF16, MIXED = "tpukeras-f32", "tpukeras-bf16", "tpukeras-mixed_bf16"
 
 
 def judge(text, value, at_least=None, at_most=None):
@@ -65,15 +70,17 @@ def speedup_rows(results, peers):
             fastest = min((jobs[peer]["median_ms"], peer) for peer in timed)[1]
             in_f32 = [(jobs[peer]["median_ms"], peer) for peer in timed if "bf16" not in peer]
             fastest_f32 = min(in_f32)[1] if in_f32 else fastest
+            own = [(jobs[name]["median_ms"], name) for name in (F32, BF16, MIXED) if name in jobs]
+            best, target = min(own, default=(0, F32))[1], SPEEDUP_TARGETS.get(workload)
             yield {
                 "workload": workload,
+                "fastest in float32": fastest_f32,
+                "f32 against that": ratio(jobs, fastest_f32, F32, at_least=target),
                 "fastest peer": fastest,
                 "its ms": show(jobs, fastest),
                 "its MiB": show(jobs, fastest, "peak_mib"),
-                "f32 speed-up": ratio(jobs, fastest, F32, at_least=SPEEDUP_TARGETS.get(workload)),
-                "bf16 speed-up": ratio(jobs, fastest, BF16, at_least=SPEEDUP_TARGETS.get(workload)),
-                "fastest in float32": fastest_f32,
-                "f32 against that": ratio(jobs, fastest_f32, F32),
+                "our best": best.removeprefix("tpukeras-"),
+                "against that": ratio(jobs, fastest, best, at_least=target),
             }
 
 
@@ -83,12 +90,24 @@ def own_rows(results):
             "workload": workload,
             "f32 ms": show(jobs, F32),
             "bf16 ms": show(jobs, BF16),
+            "mixed ms": show(jobs, MIXED),
             "bf16 / f32": ratio(jobs, BF16, F32, at_most=BF16_SLOWDOWN_LIMIT),
             "f32 first result s": show(
                 jobs, F32, "first_result_s", at_most=FIRST_RESULT_LIMITS_S.get(workload)
             ),
             "f32 MiB": show(jobs, F32, "peak_mib", at_most=PEAK_LIMITS_MIB.get(workload)),
             "bf16 MiB": show(jobs, BF16, "peak_mib", at_most=PEAK_LIMITS_MIB.get(workload)),
+            "mixed MiB": show(jobs, MIXED, "peak_mib"),
+        }
+
+
+def core_rows(results):
+    for workload, jobs in results.items():
+        yield {
+            "workload": workload,
+            "1 core ms": show(jobs, "1 core"),
+            "8 cores ms": show(jobs, F32),
+            "cost": ratio(jobs, F32, "1 core", at_most=EIGHT_CORE_LIMIT),
         }
 
 

@@ -73,6 +73,13 @@ TEST(prints_one_line_of_json) {
                        "tpukeras-bf16", "lstm-wide-train");
 }
 
+TEST(the_dense_workloads_take_their_steps) {
+    assert_prints_line("mlp-train --rows 8 --seconds 0", "tpukeras-f32", "mlp-train");
+    assert_prints_line("unet-train --rows 8 --length 4 --precision mixed_bf16 --seconds 0",
+                       "tpukeras-mixed_bf16", "unet-train");
+    assert_prints_line("resnet18-predict-1 --length 8 --seconds 0", "tpukeras-f32", "resnet18-predict-1");
+}
+
 TEST(each_encoder_takes_its_steps) {
     const char *data = getenv("TPUKERAS_DATA_DIR");
     if (!data || access(join_path(data, "aclImdb_v1.tar.gz").text, R_OK) != 0)
@@ -96,8 +103,7 @@ TEST(refuses_with_a_reason) {
         {"imdb-train --threads", 2, "usage:"},
         {"imdb-train --threads 0", 2, "--threads takes a whole number from 1"},
         {"imdb-train --rows 8x", 2, "not \"8x\""},
-        {"imdb-train --precision f16", 2, "f32 or bf16"},
-        {"unet-train", 1, "do not exist yet"},
+        {"imdb-train --precision f16", 2, "f32, bf16 or mixed_bf16"},
         /* This one is the library's, and shows that the flag reaches it. */
         {"imdb-train-full --rows 8 --length 2 --disable magic", 1, "magic"},
     };
@@ -140,6 +146,7 @@ TEST(dumps_the_batches_that_numpy_draws) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(prints_one_line_of_json),
+        cmocka_unit_test(the_dense_workloads_take_their_steps),
         cmocka_unit_test(each_encoder_takes_its_steps),
         cmocka_unit_test(refuses_with_a_reason),
         cmocka_unit_test(dumps_the_batches_that_numpy_draws),

@@ -20,6 +20,39 @@ def add_transformer(layers, x, units):
     return layers.GlobalAveragePooling1D()(x)
 
 
+def add_mlp(layers, x, classes):
+    for units in (512, 256, 128, 64):
+        x = layers.Dense(units, activation="relu")(x)
+    return layers.Dense(classes, activation="softmax")(x)
+
+
+def add_unet(layers, x, filters):
+    def level(x, filters):
+        for _ in range(2):
+            x = layers.Conv2D(filters, 3, padding="same", activation="relu")(x)
+        return x
+
+    top = level(x, filters)
+    middle = level(layers.MaxPooling2D()(top), 2 * filters)
+    x = level(layers.MaxPooling2D()(middle), 4 * filters)
+    for skip in (middle, top):
+        x = level(layers.Concatenate()([layers.UpSampling2D()(x), skip]), skip.shape[-1])
+    return layers.Conv2D(1, 1, activation="sigmoid")(x)
+
+
+def add_resnet18(layers, x, classes):
+    def convolve(x, filters, size, stride):
+        return layers.BatchNormalization()(layers.Conv2D(filters, size, stride, "same", use_bias=False)(x))
+
+    x = layers.MaxPooling2D(3, 2, "same")(layers.ReLU()(convolve(x, 64, 7, 2)))
+    for filters in (64, 64, 128, 128, 256, 256, 512, 512):
+        stride = filters // x.shape[-1]
+        y = convolve(layers.ReLU()(convolve(x, filters, 3, stride)), filters, 3, 1)
+        x = layers.ReLU()(layers.Add()([y, x if stride == 1 else convolve(x, filters, 1, stride)]))
+    return layers.Dense(classes)(layers.GlobalAveragePooling2D()(x))
+
+
+WHOLE_MODELS = {"mlp": add_mlp, "unet": add_unet, "resnet18": add_resnet18}
 ENCODERS = {
     "lstm": lambda layers, x, units: layers.LSTM(units)(x),
     "gru": lambda layers, x, units: layers.GRU(units)(x),
@@ -29,6 +62,9 @@ ENCODERS = {
 
 
 def make_model(keras, workload):
+    if workload.encoder in WHOLE_MODELS:
+        source = keras.Input(workload.shape[1:])
+        return keras.Model(source, WHOLE_MODELS[workload.encoder](keras.layers, source, workload.units))
     if workload.words:
         source = keras.Input((workload.length,), dtype="int32")
         x = keras.layers.Embedding(workload.words, workload.features)(source)
@@ -48,6 +84,7 @@ def make_step(peer, workload, threads):
     model = make_model(keras, workload)
     uses_xla = peer.endswith(("xla", "jax"))
     optimizer = {"rmsprop": keras.optimizers.RMSprop, "adam": keras.optimizers.Adam}[workload.optimizer]
-    model.compile(optimizer(1e-3), "binary_crossentropy", jit_compile=uses_xla)
+    loss = "sparse_categorical_crossentropy" if workload.encoder == "mlp" else "binary_crossentropy"
+    model.compile(optimizer(1e-3), loss, jit_compile=uses_xla)
     step = model.train_on_batch if workload.trains else lambda x, _: model.predict_on_batch(x)
     return step, backend.__version__

@@ -21,7 +21,9 @@ def seconds_since_start():
 
 def main(peer, folder, threads, seconds):
     workload = SimpleNamespace(**json.loads((folder / "workload.json").read_text()))
-    batches = itertools.cycle(zip(np.load(folder / "x.npy"), np.load(folder / "y.npy"), strict=True))
+    x, y = np.load(folder / "x.npy"), np.load(folder / "y.npy")
+    workload.shape = x.shape[1:]
+    batches = itertools.cycle(zip(x, y, strict=True))
     module = importlib.import_module("peer_keras" if peer.startswith("keras") else "peer_torch")
     try:
         step, version = module.make_step(peer, workload, threads)

@@ -46,26 +46,38 @@ static batches pad_at_end(batches front) {
         {ids, TPK_INT32, front.x.shape}, {labels, TPK_FLOAT32, front.y.shape}, NULL, ids, labels};
 }
 
+static tpk_array undrawn(const workload *work, tpk_dtype dtype, tpk_shape row, void **memory) {
+    tpk_array all = {.dtype = dtype,
+                     .shape = {.rank = 2 + row.rank, .dims = {work->batch_count, work->rows}}};
+    memcpy(all.shape.dims + 2, row.dims, (size_t)row.rank * sizeof *row.dims);
+    all.data = *memory = resize(NULL, count_values(&all.shape), sizeof(float));
+    return all;
+}
+
 /* Draws each batch's inputs, then its labels. */
 static batches draw_batches(const workload *work) {
-    const int64_t count = work->batch_count, rows = work->rows;
-    const bool has_ids = work->input == UNIFORM_IDS;
-    batches all = {.x = has_ids ? TPK_ARRAY(NULL, TPK_INT32, count, rows, work->length)
-                                : TPK_ARRAY(NULL, TPK_FLOAT32, count, rows, work->length, work->features),
-                   .y = TPK_ARRAY(NULL, TPK_FLOAT32, count, rows, 1)};
-    const int64_t size = count_values(&all.x.shape) / count;
-    all.x.data = all.x_memory = resize(NULL, count * size, sizeof(float));
-    all.y.data = all.y_memory = resize(NULL, count * rows, sizeof(float));
+    const output_kind output = work->encoder->output;
+    batches all = {.imdb = NULL};
+    all.x =
+        undrawn(work, work->input == UNIFORM_IDS ? TPK_INT32 : TPK_FLOAT32, input_shape(work), &all.x_memory);
+    all.y = undrawn(work, TPK_FLOAT32,
+                    output == BIT_BY_PIXEL ? TPK_SHAPE(work->length, work->length, 1) : TPK_SHAPE(1),
+                    &all.y_memory);
+    const int64_t size = count_values(&all.x.shape) / work->batch_count,
+                  labels = count_values(&all.y.shape) / work->batch_count;
     generator random = default_generator();
-    for (int64_t batch = 0; batch < count; batch++) {
+    for (int64_t batch = 0; batch < work->batch_count; batch++) {
         for (int64_t i = batch * size; i < (batch + 1) * size; i++) {
-            if (has_ids)
+            if (work->input == UNIFORM_IDS)
                 ((int32_t *)all.x_memory)[i] = (int32_t)next_below(&random, (uint32_t)work->words);
             else
-                ((float *)all.x_memory)[i] = next_normal(&random);
+                ((float *)all.x_memory)[i] = work->input == NORMAL_FLOATS
+                                                 ? next_normal(&random)
+                                                 : 0x1p-24F * (float)next_below(&random, 1U << 24);
         }
-        for (int64_t i = batch * rows; i < (batch + 1) * rows; i++)
-            ((float *)all.y_memory)[i] = (float)next_below(&random, 2);
+        for (int64_t i = batch * labels; i < (batch + 1) * labels; i++)
+            ((float *)all.y_memory)[i] =
+                (float)next_below(&random, output == CLASSES ? (uint32_t)work->units : 2);
     }
     return all;
 }

@@ -11,7 +11,7 @@
 static const char usage[] =
     "usage: tpukeras-bench WORKLOAD [FLAG...]\n"
     "Times one call of train_on_batch or predict_on_batch a step, and prints a line of JSON.\n"
-    "  --precision f32|bf16  default f32\n"
+    "  --precision P         f32, bf16 or mixed_bf16; default f32\n"
     "  --threads N           default every CPU allowed\n"
     "  --cores N             emulated cores, or 0 for no strategy; default 8 to train and 0 to predict\n"
     "  --disable REWRITE     switches a host rewrite off; may be repeated\n"
@@ -36,10 +36,14 @@ static int64_t parse_number(const char *flag, int64_t low, int64_t high) {
     return value;
 }
 
+const char *const precision_names[] = {
+    [TPK_PRECISION_F32] = "f32", [TPK_PRECISION_BF16] = "bf16", [TPK_PRECISION_MIXED_BF16] = "mixed_bf16"};
+
 static tpk_precision parse_precision(void) {
-    if (strcmp(optarg, "f32") != 0 && strcmp(optarg, "bf16") != 0)
-        stop(EXIT_USAGE, "--precision takes f32 or bf16, not \"%s\"", optarg);
-    return optarg[0] == 'f' ? TPK_PRECISION_F32 : TPK_PRECISION_BF16;
+    for (tpk_precision named = TPK_PRECISION_F32; named <= TPK_PRECISION_MIXED_BF16; named++)
+        if (strcmp(optarg, precision_names[named]) == 0)
+            return named;
+    stop(EXIT_USAGE, "--precision takes f32, bf16 or mixed_bf16, not \"%s\"", optarg);
 }
 
 flags parse_flags(int argc, char **argv) {

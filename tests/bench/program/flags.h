@@ -18,6 +18,8 @@ typedef struct {
 } flags;
 
 /* Ends the program after --help, --list or a mistake. */
+extern const char *const precision_names[TPK_PRECISION_MIXED_BF16 + 1];
+
 flags parse_flags(int argc, char **argv);
 
 #endif

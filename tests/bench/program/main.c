@@ -40,9 +40,11 @@ static void compile(tpk_model *model, const flags *given) {
         check(tpk_strategy_new(TPK_OPTS(strategy, .cores = given->cores), &strategy));
     const tpk_optimizer_options *optimizer =
         TPK_OPTS(optimizer, .name = given->work.encoder->optimizer, .learning_rate = TPK_SET(1e-3));
-    check(tpk_model_compile(model, TPK_OPTS(compile, .optimizer = optimizer, .loss = "binary_crossentropy",
-                                            .strategy = strategy, .precision = given->precision,
-                                            .threads = (int32_t)given->threads,
+    const char *loss =
+        given->work.encoder->output == CLASSES ? "sparse_categorical_crossentropy" : "binary_crossentropy";
+    check(tpk_model_compile(model, TPK_OPTS(compile, .optimizer = optimizer,
+                                            .loss = given->work.trains ? loss : NULL, .strategy = strategy,
+                                            .precision = given->precision, .threads = (int32_t)given->threads,
                                             .disabled_rewrites = {given->disabled, given->disabled_count})));
     tpk_strategy_free(strategy);
 }
@@ -72,7 +74,8 @@ static void measure(const flags *given, const batches *all) {
     check(tpk_kernel_set(&kernels));
     tpk_model *model = make_model(work);
     compile(model, given);
-    const tpk_buffer scores = {resize(NULL, work->rows, sizeof(float)), (size_t)work->rows};
+    const int64_t outputs = work->rows * (work->encoder->output == CLASSES ? work->units : 1);
+    const tpk_buffer scores = {resize(NULL, outputs, sizeof(float)), (size_t)outputs};
 
     time_step(model, work, all, 0, &scores);
     const double first_result = seconds_since_start();
@@ -93,7 +96,7 @@ static void measure(const flags *given, const batches *all) {
     qsort(times, (size_t)count, sizeof *times, compare_times);
     printf("{\"peer\": \"tpukeras-%s\", \"workload\": \"%s\", \"median_ms\": %.4f, \"min_ms\": %.4f, "
            "\"first_result_s\": %.2f, \"peak_mib\": %ld, \"kernels\": \"%s\"}\n",
-           given->precision == TPK_PRECISION_F32 ? "f32" : "bf16", work->name,
+           precision_names[given->precision], work->name,
            1e3 * (times[(count - 1) / 2] + times[count / 2]) / 2, 1e3 * times[0], first_result,
            usage.ru_maxrss / 1024, kernels);
     free(times);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "errors.h"
+#include "resnet18.h"
 
 static tpk_node *add_lstm(tpk_graph *graph, tpk_node *x, int64_t units) {
     return tpk_lstm(graph, x, TPK_OPTS(lstm, .units = units));
@@ -40,9 +41,44 @@ static tpk_node *add_transformer(tpk_graph *graph, tpk_node *x, int64_t units) {
     return tpk_global_average_pooling_1d(graph, x, NULL);
 }
 
-static const encoder lstm = {"lstm", add_lstm, "rmsprop"}, gru = {"gru", add_gru, "rmsprop"},
-                     bilstm = {"bilstm", add_bilstm, "adam"},
-                     transformer = {"transformer", add_transformer, "adam"};
+static tpk_node *add_mlp(tpk_graph *graph, tpk_node *x, int64_t classes) {
+    for (int64_t units = 512; units >= 64; units /= 2)
+        x = tpk_dense(graph, x, TPK_OPTS(dense, .units = units, .activation = "relu"));
+    return tpk_dense(graph, x, TPK_OPTS(dense, .units = classes, .activation = "softmax"));
+}
+
+static tpk_node *add_level(tpk_graph *graph, tpk_node *x, int64_t filters) {
+    const tpk_conv_2d_options *options = TPK_OPTS(conv_2d, .filters = filters, .kernel_size = TPK_SHAPE(3),
+                                                  .padding = "same", .activation = "relu");
+    return tpk_conv_2d(graph, tpk_conv_2d(graph, x, options), options);
+}
+
+static tpk_node *add_rise(tpk_graph *graph, tpk_node *x, tpk_node *skip, int64_t filters) {
+    return add_level(graph, tpk_concatenate(graph, TPK_NODES(tpk_up_sampling_2d(graph, x, NULL), skip), NULL),
+                     filters);
+}
+
+static tpk_node *add_unet(tpk_graph *graph, tpk_node *x, int64_t filters) {
+    tpk_node *top = add_level(graph, x, filters);
+    tpk_node *middle = add_level(graph, tpk_max_pooling_2d(graph, top, NULL), 2 * filters);
+    x = add_level(graph, tpk_max_pooling_2d(graph, middle, NULL), 4 * filters);
+    x = add_rise(graph, add_rise(graph, x, middle, 2 * filters), top, filters);
+    return tpk_conv_2d(graph, x,
+                       TPK_OPTS(conv_2d, .filters = 1, .kernel_size = TPK_SHAPE(1), .activation = "sigmoid"));
+}
+
+static tpk_node *add_resnet18(tpk_graph *graph, tpk_node *x, int64_t classes) {
+    (void)classes;
+    return resnet18(graph, x);
+}
+
+static const encoder lstm = {"lstm", add_lstm, "rmsprop", ONE_BIT},
+                     gru = {"gru", add_gru, "rmsprop", ONE_BIT},
+                     bilstm = {"bilstm", add_bilstm, "adam", ONE_BIT},
+                     transformer = {"transformer", add_transformer, "adam", ONE_BIT},
+                     mlp = {"mlp", add_mlp, "rmsprop", CLASSES},
+                     unet = {"unet", add_unet, "rmsprop", BIT_BY_PIXEL},
+                     resnet = {"resnet18", add_resnet18, "rmsprop", CLASSES};
 
 // clang-format off
 static const workload workloads[] = {
@@ -73,22 +109,19 @@ static const workload workloads[] = {
      "Embedding > 2 x [Bidirectional(LSTM(64)) > Dropout(0.2)] > Dense(1), Adam, 256 reviews x 200"},
     {"transformer-train", true, REVIEWS,               304, 64,   128, 10000,  128, 512, &transformer,
      "Embedding > 2 encoder blocks (4 heads of 32, 512 hidden) > mean > Dense(1), Adam, 64 reviews x 128"},
+    {"mlp-train",        true,  VECTORS,               50,  1200, 1,   0,      784, 10, &mlp,
+     "floats (1200, 784) > Dense 512, 256, 128, 64 (relu) > Dense(10), RMSprop"},
+    {"unet-train",       true,  IMAGES,                4,   16,   96,  0,      3,   32, &unet,
+     "floats (16, 96, 96, 3) > UNet 32-64-128, two 3x3 convolutions a level > 1x1 convolution, RMSprop"},
+    {"resnet18-predict-1", false, IMAGES,              4,   1,    224, 0,      3,   RESNET18_CLASSES, &resnet,
+     "ResNet-18, forward only, one 224 x 224 image a call"},
 };
 // clang-format on
-
-static const struct {
-    const char *name, *needs;
-} unsupported[] = {
-    {"unet-train", "convolution, 2D pooling and upsampling layers"},
-};
 
 workload find_workload(const char *name) {
     for (size_t i = 0; i < sizeof workloads / sizeof *workloads; i++)
         if (strcmp(name, workloads[i].name) == 0)
             return workloads[i];
-    for (size_t i = 0; i < sizeof unsupported / sizeof *unsupported; i++)
-        if (strcmp(name, unsupported[i].name) == 0)
-            stop(EXIT_FAILURE, "%s needs %s, which do not exist yet", name, unsupported[i].needs);
     stop(EXIT_USAGE, "there is no workload \"%s\"; --list shows them", name);
 }
 
@@ -97,18 +130,25 @@ void print_workloads(FILE *stream) {
         fprintf(stream, "%-29s %s\n", workloads[i].name, workloads[i].description);
 }
 
+tpk_shape input_shape(const workload *work) {
+    if (work->words > 0)
+        return TPK_SHAPE(work->length);
+    return work->input == VECTORS  ? TPK_SHAPE(work->features)
+           : work->input == IMAGES ? TPK_SHAPE(work->length, work->length, work->features)
+                                   : TPK_SHAPE(work->length, work->features);
+}
+
 tpk_model *make_model(const workload *work) {
     tpk_graph *graph = tpk_graph_new(NULL);
-    tpk_node *source = NULL, *x = NULL;
-    if (work->words > 0) {
-        source = tpk_input(graph, TPK_OPTS(input, .shape = TPK_SHAPE(work->length), .dtype = TPK_INT32));
-        x = tpk_embedding(graph, source,
+    tpk_node *source = tpk_input(graph, TPK_OPTS(input, .shape = input_shape(work),
+                                                 .dtype = work->words > 0 ? TPK_INT32 : TPK_FLOAT32));
+    tpk_node *x = source;
+    if (work->words > 0)
+        x = tpk_embedding(graph, x,
                           TPK_OPTS(embedding, .input_dim = work->words, .output_dim = work->features));
-    } else {
-        x = source = tpk_input(graph, TPK_OPTS(input, .shape = TPK_SHAPE(work->length, work->features)));
-    }
     x = work->encoder->add(graph, x, work->units);
-    x = tpk_dense(graph, x, TPK_OPTS(dense, .units = 1, .activation = "sigmoid"));
+    if (work->encoder->output == ONE_BIT)
+        x = tpk_dense(graph, x, TPK_OPTS(dense, .units = 1, .activation = "sigmoid"));
     tpk_model *model = NULL;
     check(
         tpk_model_new(graph, TPK_OPTS(model, .inputs = TPK_NODES(source), .outputs = TPK_NODES(x)), &model));
