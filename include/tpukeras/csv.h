@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 
+#include "tpukeras/dataset.h"
 #include "tpukeras/model.h"
 
 /* Reads a row at a time, so its memory does not grow with the file. For one thread at a time. */
@@ -57,6 +58,29 @@ TPK_API const char *tpk_csv_text(const tpk_csv *csv, size_t column);
  * one decimal mark. Anything else is TPK_ERROR_DATA, as is 1,234 where the column's other cells leave open
  * what it means. */
 TPK_API tpk_status tpk_csv_number(tpk_csv *csv, size_t column, double *value);
+
+/* One array of a dataset's item: a vector with a number for each column or, for TPK_UINT8, one column's text.
+ */
+typedef struct tpk_csv_field {
+    tpk_names columns;
+    tpk_dtype dtype;
+} tpk_csv_field;
+
+typedef struct tpk_csv_fields {
+    const tpk_csv_field *items;
+    size_t count;
+} tpk_csv_fields;
+
+/* TPK_CSV_FIELDS({TPK_NAMES("width", "height"), TPK_FLOAT32}, {TPK_NAMES("label"), TPK_INT32}) */
+#define TPK_CSV_FIELDS(...)                                 \
+    ((tpk_csv_fields){(const tpk_csv_field[]){__VA_ARGS__}, \
+                      sizeof((tpk_csv_field[]){__VA_ARGS__}) / sizeof(tpk_csv_field)})
+
+/* An item for each row of the files whose paths `files` gives. Each file has its own header and layout. A bad
+ * row or cell is TPK_ERROR_DATA, which tpk_dataset_ignore_errors leaves out; a file that cannot be read ends
+ * the reading. */
+TPK_API tpk_dataset *tpk_dataset_csv(tpk_dataset *files, tpk_csv_fields fields,
+                                     const tpk_csv_options *options);
 
 /* Writes UTF-8 cells between commas. It keeps its first error for tpk_csv_writer_finish. */
 typedef struct tpk_csv_writer tpk_csv_writer;

@@ -9,6 +9,7 @@
 #include "tpukeras/common.h"
 #include "tpukeras/convolution.h"
 #include "tpukeras/csv.h"
+#include "tpukeras/curves.h"
 #include "tpukeras/data.h"
 #include "tpukeras/dataset.h"
 #include "tpukeras/gradients.h"

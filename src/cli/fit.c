@@ -1,5 +1,6 @@
 /* tpukeras fit. */
 #include "command.h"
+#include "curves.h"
 #include "destination.h"
 
 static outcome freeze_layers(const session *self) {
@@ -30,7 +31,7 @@ static outcome run(session *self) {
         .shuffle = TPK_SET(!has_flag(given, FLAG_NO_SHUFFLE)),
         .verbose = 1,
     };
-    TRY(check_with_loss(tpk_model_fit(self->model, &data, &options, NULL)));
+    TRY(check_with_loss(fit_with_curves(self, &data, &options)));
     return save_model(self, path);
 }
 
@@ -42,10 +43,11 @@ const command fit_command = {
                "--out ends with .h5, .hdf5, .keras or .weights.h5.\n",
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_OUT),
-              .optional = BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) | BIT(FLAG_LOSS) | BIT(FLAG_FROM_LOGITS) |
-                          BIT(FLAG_METRICS) | BIT(FLAG_OPTIMIZER) | BIT(FLAG_LEARNING_RATE) |
-                          BIT(FLAG_MOMENTUM) | BIT(FLAG_EPOCHS) | BIT(FLAG_NO_SHUFFLE) | BIT(FLAG_SEED) |
-                          BIT(FLAG_VALIDATION_SPLIT) | BIT(FLAG_FREEZE),
+              .optional = CURVE_FLAGS | BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) | BIT(FLAG_LOSS) |
+                          BIT(FLAG_FROM_LOGITS) | BIT(FLAG_METRICS) | BIT(FLAG_OPTIMIZER) |
+                          BIT(FLAG_LEARNING_RATE) | BIT(FLAG_MOMENTUM) | BIT(FLAG_EPOCHS) |
+                          BIT(FLAG_NO_SHUFFLE) | BIT(FLAG_SEED) | BIT(FLAG_VALIDATION_SPLIT) |
+                          BIT(FLAG_FREEZE),
               .repeatable = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_METRICS) | BIT(FLAG_FREEZE)},
     .run = run,
     .text_form = &fit_template_command,

@@ -5,6 +5,7 @@
 
 #include "class_report.h"
 #include "command.h"
+#include "curves.h"
 #include "destination.h"
 #include "held_out.h"
 
@@ -182,7 +183,7 @@ static outcome train(session *self, template_run *work) {
         .callbacks = {&work->early_stopping, validates},
         .verbose = 1,
     };
-    return check(tpk_model_fit(self->model, &work->training.data, &options, NULL));
+    return check(fit_with_curves(self, &work->training.data, &options));
 }
 
 static outcome print_report(session *self, template_run *work) {
@@ -236,7 +237,8 @@ const command fit_template_command = {
                ".keras or .h5, and holds the vocabulary and the labels too.\n",
     .rules = {.required = BIT(FLAG_TEMPLATE) | BIT(FLAG_CSV) | BIT(FLAG_TEXT_COLUMN) |
                           BIT(FLAG_LABEL_COLUMN) | BIT(FLAG_OUT),
-              .optional = TABLE_FLAGS | BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) | BIT(FLAG_LEARNING_RATE) |
-                          BIT(FLAG_EPOCHS) | BIT(FLAG_SEED) | BIT(FLAG_VALIDATION_SPLIT)},
+              .optional = CURVE_FLAGS | TABLE_FLAGS | BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) |
+                          BIT(FLAG_LEARNING_RATE) | BIT(FLAG_EPOCHS) | BIT(FLAG_SEED) |
+                          BIT(FLAG_VALIDATION_SPLIT)},
     .run = run,
 };

@@ -15,8 +15,8 @@ typedef struct {
 
 static outcome find_places(const flag_values *paths, predictions *out) {
     for (size_t i = 0; i < out->count; i++) {
-        if (!ends_with(paths->items[i], ".npy"))
-            return MISUSE("%s must end with .npy", paths->items[i]);
+        if (!ends_with(paths->items[i], ".npy") && !ends_with(paths->items[i], ".npz"))
+            return MISUSE("%s must end with .npy or .npz", paths->items[i]);
         TRY(find_destination(paths->items[i], &out->places[i]));
         for (size_t earlier = 0; earlier < i; earlier++)
             if (strcmp(out->places[earlier].path, out->places[i].path) == 0)
@@ -36,11 +36,15 @@ static outcome make_room(const tpk_node *output, const tpk_shape *shape, tpk_buf
 }
 
 /* No file is replaced until all are written, so that a full disk leaves no mixture of old and new. */
-static outcome write_all(predictions *out) {
+static outcome write_all(const session *self, predictions *out) {
     for (size_t i = 0; i < out->count; i++) {
         const tpk_array values = {out->buffers[i].data, TPK_FLOAT32, out->shapes[i]};
         TRY(begin_draft(&out->places[i], ".npy"));
-        TRY(check_draft(&out->places[i], tpk_npy_save(out->places[i].draft, &values)));
+        const char *draft = out->places[i].draft,
+                   *name = tpk_layer_name(tpk_node_layer(tpk_model_outputs(self->model).items[i]));
+        TRY(check_draft(&out->places[i], ends_with(self->given.of[FLAG_OUT].items[i], ".npz")
+                                             ? tpk_npz_save(draft, TPK_NAMES(name), &values, NULL)
+                                             : tpk_npy_save(draft, &values)));
     }
     for (size_t i = 0; i < out->count; i++)
         TRY(commit_draft(&out->places[i]));
@@ -60,7 +64,7 @@ static outcome predict(session *self, predictions *out) {
     }
     TRY(check(tpk_model_predict(self->model, &data, TPK_OPTS(predict, .batch_size = batch_size(self)),
                                 out->buffers, out->count)));
-    return write_all(out);
+    return write_all(self, out);
 }
 
 static outcome run(session *self) {
@@ -82,7 +86,7 @@ static outcome run(session *self) {
 const command predict_command = {
     .name = "predict",
     .purpose = "Write a model's outputs for the given rows",
-    .details = "Give --out, a .npy file for float32 values, once for each output.\n",
+    .details = "Give --out, a .npy or .npz file for float32 values, once for each output.\n",
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_OUT),
               .repeatable = BIT(FLAG_X) | BIT(FLAG_OUT)},

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "array_files.h"
+
 tpk_precision precision_named(const char *name) {
     return strcmp(name, "f32") == 0    ? TPK_PRECISION_F32
            : strcmp(name, "bf16") == 0 ? TPK_PRECISION_BF16
@@ -77,7 +79,8 @@ outcome check_one_each(const session *self, flag_id id, tpk_nodes nodes, const c
     return MISUSED;
 }
 
-static outcome load_arrays(const flag_values *paths, array_list *list) {
+static outcome load_arrays(const session *self, flag_id id, tpk_nodes nodes, array_list *list) {
+    const flag_values *paths = &self->given.of[id];
     if (paths->count == 0)
         return SUCCEEDED;
     list->files = calloc(paths->count, sizeof(tpk_npy *));
@@ -85,7 +88,7 @@ static outcome load_arrays(const flag_values *paths, array_list *list) {
     if (!list->files || !list->views)
         return FAIL("out of memory");
     for (; list->count < paths->count; list->count++) {
-        TRY(check(tpk_npy_load(paths->items[list->count], &list->files[list->count])));
+        TRY(load_array(paths->items[list->count], id, nodes.items[list->count], &list->files[list->count]));
         list->views[list->count] = *tpk_npy_array(list->files[list->count]);
     }
     return SUCCEEDED;
@@ -95,8 +98,8 @@ outcome load_data(session *self, tpk_data *data) {
     TRY(check_one_each(self, FLAG_X, tpk_model_inputs(self->model), "input"));
     if (has_flag(&self->given, FLAG_Y))
         TRY(check_one_each(self, FLAG_Y, tpk_model_outputs(self->model), "output"));
-    TRY(load_arrays(&self->given.of[FLAG_X], &self->x));
-    TRY(load_arrays(&self->given.of[FLAG_Y], &self->y));
+    TRY(load_arrays(self, FLAG_X, tpk_model_inputs(self->model), &self->x));
+    TRY(load_arrays(self, FLAG_Y, tpk_model_outputs(self->model), &self->y));
     *data =
         *TPK_DATA(.x = self->x.views, .x_count = self->x.count, .y = self->y.views, .y_count = self->y.count);
     return SUCCEEDED;

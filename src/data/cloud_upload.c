@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/saved_error.h"
 #include "data/cloud_storage.h"
 #include "data/http.h"
 #include "tpukeras/remote.h"
@@ -146,11 +147,11 @@ void tpk_upload_free(cloud_upload *upload) {
     if (!upload)
         return;
     if (upload->session && !upload->complete) {
-        char message[MESSAGE_BYTES];
-        snprintf(message, sizeof message, "%s", tpk_last_error());
+        saved_error error;
+        save_error(&error);
         long code = 0;
         tpk_http_send(upload->client, &(http_request){.method = "DELETE", .url = upload->session}, &code);
-        tpk_set_error("%s", message);
+        restore_error(&error, TPK_OK);
     }
     tpk_http_free(upload->client);
     tpk_release(upload->pending.bytes);

@@ -6,6 +6,7 @@
 
 #include "base/number_text.h"
 #include "base/options.h"
+#include "base/saved_error.h"
 #include "data/byte_buffer.h"
 #include "data/csv_number.h"
 #include "data/stream.h"
@@ -16,7 +17,7 @@ struct tpk_csv_writer {
     byte_buffer row;
     size_t cells;
     tpk_status status;
-    char message[MESSAGE_BYTES];
+    saved_error error;
 };
 
 tpk_status tpk_csv_writer_new(const tpk_csv_writer_options *options, tpk_csv_writer **writer) {
@@ -49,13 +50,13 @@ static tpk_status check_writer(const tpk_csv_writer *writer) {
     if (!writer)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "the CSV writer is NULL");
     if (writer->status != TPK_OK)
-        return TPK_FAIL(writer->status, "%s", writer->message);
+        return restore_error(&writer->error, writer->status);
     return writer->file || writer->stream ? TPK_OK : TPK_FAIL(TPK_ERROR_STATE, "the CSV writer has finished");
 }
 
 static tpk_status keep_error(tpk_csv_writer *writer, tpk_status status) {
     if (status != TPK_OK)
-        snprintf(writer->message, sizeof writer->message, "%s", tpk_last_error());
+        save_error(&writer->error);
     return writer->status = status;
 }
 

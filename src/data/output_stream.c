@@ -1,5 +1,6 @@
 /* Writing a file whole or not at all, through a buffer and perhaps gzip. */
 #include "base/file.h"
+#include "base/saved_error.h"
 #include "data/cloud_storage.h"
 #include "data/stream.h"
 #include "data/zlib_memory.h"
@@ -13,7 +14,7 @@ struct output_stream {
     bool gzip;
     z_stream zlib;
     tpk_status status; /* Of the first write that failed, whose message is kept. */
-    char message[MESSAGE_BYTES];
+    saved_error error;
     size_t used;
     unsigned char buffer[STREAM_BUFFER_BYTES];
 };
@@ -80,7 +81,7 @@ static tpk_status write_gzip(output_stream *output, const void *bytes, size_t si
 }
 
 static tpk_status earlier_failure(const output_stream *output) {
-    return output->status == TPK_OK ? TPK_OK : TPK_FAIL(output->status, "%s", output->message);
+    return output->status == TPK_OK ? TPK_OK : restore_error(&output->error, output->status);
 }
 
 tpk_status tpk_output_write(output_stream *output, const void *bytes, size_t size) {
@@ -89,7 +90,7 @@ tpk_status tpk_output_write(output_stream *output, const void *bytes, size_t siz
         return TPK_OK;
     output->status = output->gzip ? write_gzip(output, bytes, size) : write_plain(output, bytes, size);
     if (output->status != TPK_OK)
-        strncpy(output->message, tpk_last_error(), sizeof output->message - 1);
+        save_error(&output->error);
     return output->status;
 }
 

@@ -53,6 +53,9 @@ void tpk_output_discard(output_stream *output); /* Takes NULL. */
 /* Commits if `status` is TPK_OK; otherwise discards, and returns `status`. */
 tpk_status tpk_output_finish(output_stream *output, tpk_status status);
 
+/* How often to rewrite a remote file that is kept up to date. Cloud Storage allows once a second. */
+enum { REMOTE_REFRESH_SECONDS = 10 };
+
 /* Opens, writes and commits. */
 tpk_status tpk_write_path(const char *path, const void *bytes, size_t size);
 

@@ -83,6 +83,10 @@ static size_t plain_length(const char *bytes, size_t size, bool utf8) {
     return at;
 }
 
+size_t tpk_utf8_length(const char *bytes, size_t size) {
+    return plain_length(bytes, size, true);
+}
+
 /* Chooses at the first byte that is not ASCII. Western text has such bytes one or two at a time, and they
  * seldom make UTF-8 by chance; the code pages of other scripts have whole words of them. */
 static tpk_status choose_encoding(decoder *self) {

@@ -15,4 +15,7 @@ tpk_status tpk_text_open(const char *path, const char *encoding, stream **opened
  * line of more than `max_bytes` is TPK_ERROR_FORMAT. */
 tpk_status tpk_stream_read_line(stream *input, size_t max_bytes, byte_buffer *line);
 
+/* How many of the bytes, from the first, are valid UTF-8. */
+size_t tpk_utf8_length(const char *bytes, size_t size);
+
 #endif

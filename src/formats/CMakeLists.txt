@@ -11,7 +11,7 @@ endif()
 
 set(generated ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
-foreach(messages example saved_model)
+foreach(messages events example saved_model)
     set(code ${generated}/${messages}.pb-c)
     add_custom_command(
         OUTPUT ${code}.c ${code}.h

@@ -35,6 +35,8 @@ tpk_status tpk_callback_finish(tpk_callback *made, tpk_status status, tpk_callba
 }
 
 void tpk_callback_free(tpk_callback *callback) {
+    if (callback && callback->kind->destroy)
+        callback->kind->destroy(callback);
     if (callback)
         tpk_arena_clear(&callback->memory);
     tpk_release(callback);

@@ -40,6 +40,7 @@ typedef struct {
      * taken, however fit ends. */
     tpk_status (*check)(tpk_callback *self, const fit_outline *outline);
     void (*release)(tpk_callback *self);
+    void (*destroy)(tpk_callback *self); /* Optional. Frees what it keeps from one fit to the next. */
 } callback_class;
 
 struct tpk_callback {

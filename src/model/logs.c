@@ -6,8 +6,6 @@
 
 #include "base/memory.h"
 
-static const char VALIDATION_PREFIX[] = "val_";
-
 struct tpk_history {
     arena memory;
     tpk_logs **epochs;

@@ -15,6 +15,13 @@ typedef struct {
     bool known; /* The public calls see only the entries that are. */
 } log_entry;
 
+#define VALIDATION_PREFIX "val_"
+
+/* "loss" for both "loss" and "val_loss". */
+static inline const char *statistic_name(const log_entry *entry) {
+    return entry->name + (entry->source == LOG_VALIDATION ? sizeof VALIDATION_PREFIX - 1 : 0);
+}
+
 struct tpk_logs {
     size_t count;
     log_entry entries[]; /* The names follow them, in the same block. */

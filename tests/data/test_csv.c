@@ -219,6 +219,48 @@ TEST(reading_goes_on_after_a_bad_row) {
     tpk_csv_free(csv);
 }
 
+static tpk_dataset *two_files(void) {
+    static const char second[] = "Export\nLabel;B;A;Text\n3;0,5;4;last\n";
+    save("a,b,text,label\n1,2.5,first,1\n1,2\n1,2,bad,2.5\n1,1e39,large,2\n");
+    const path_text other = join_path(folder, "other.csv");
+    assert_ok(tpk_write_path(other.text, second, strlen(second)));
+    return tpk_dataset_csv(tpk_dataset_from_strings((const char *[]){path.text, other.text}, 2),
+                           TPK_CSV_FIELDS({TPK_NAMES("a", "b"), TPK_FLOAT32}, {TPK_NAMES("text"), TPK_UINT8},
+                                          {TPK_NAMES("label"), TPK_INT64}),
+                           NULL);
+}
+
+TEST(a_dataset_gives_the_fields_of_each_row) {
+    tpk_dataset *rows = two_files();
+    tpk_iterator *iterator = NULL;
+    const tpk_item *item = NULL;
+    assert_ok(tpk_iterator_new(rows, NULL, &iterator));
+    assert_ok(tpk_iterator_next(iterator, &item));
+    assert_string_equal(tpk_item_arrays(item)[1].data, "first");
+    assert_fails(tpk_iterator_next(iterator, &item), TPK_ERROR_DATA, "table.csv, line 3: the row");
+    assert_fails(tpk_iterator_next(iterator, &item), TPK_ERROR_DATA, "line 4, column \"label\": \"2.5\"",
+                 "int64");
+    assert_fails(tpk_iterator_next(iterator, &item), TPK_ERROR_DATA, "\"1e39\"", "float32");
+    tpk_iterator_free(iterator);
+
+    rows = tpk_dataset_batch(tpk_dataset_ignore_errors(rows), 4, TPK_OPTS(batch, .pad = true));
+    assert_ok(tpk_iterator_new(rows, NULL, &iterator));
+    assert_ok(tpk_iterator_next(iterator, &item));
+    const tpk_array *arrays = tpk_item_arrays(item);
+    assert_int_equal(arrays[0].shape.dims[0], 2);
+    assert_memory_equal(arrays[0].data, ((float[]){1, 2.5F, 4, 0.5F}), 4 * sizeof(float));
+    assert_memory_equal(arrays[1].data, "firstlast", 10);
+    assert_memory_equal(arrays[2].data, ((int64_t[]){1, 3}), 2 * sizeof(int64_t));
+    assert_int_equal(tpk_dataset_skipped(rows), 3);
+    tpk_iterator_free(iterator);
+
+    save("a,b\n1,2\n");
+    assert_ok(tpk_iterator_new(rows, NULL, &iterator));
+    assert_fails(tpk_iterator_next(iterator, &item), TPK_ERROR_NOT_FOUND, "no column \"text\"");
+    tpk_iterator_free(iterator);
+    tpk_dataset_free(rows);
+}
+
 TEST(written_text_is_never_a_formula) {
     static const char *const texts[] = {"=1+1", "+A1",     "-2+3", "@SUM(A1)", " =1", "\t=1",
                                         "a;=1", "a\n\"=1", "＝1",  "-1",       "a=b", "a,\"b\""};
@@ -260,6 +302,7 @@ int main(void) {
         cmocka_unit_test(a_long_file_is_read_whole_without_allocating),
         cmocka_unit_test(odd_tables_are_read_or_refused_by_name),
         cmocka_unit_test(reading_goes_on_after_a_bad_row),
+        cmocka_unit_test(a_dataset_gives_the_fields_of_each_row),
         cmocka_unit_test(written_text_is_never_a_formula),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

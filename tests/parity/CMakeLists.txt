@@ -4,3 +4,4 @@ set_tests_properties(parity/callbacks parity/goals parity/imdb parity/models par
                      PROPERTIES LABELS slow TIMEOUT 900)
 set_tests_properties(parity/images PROPERTIES LABELS slow)
 set_tests_properties(parity/datasets PROPERTIES LABELS slow)
+set_tests_properties(parity/interchange PROPERTIES LABELS slow)

@@ -1,5 +1,5 @@
 /* Reading a table: its columns by name, its rows, and their cells as numbers. */
-#include "tpukeras/csv.h"
+#include "data/csv_table.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -179,14 +179,14 @@ static tpk_status start_table(tpk_csv *csv, const char *path, const tpk_csv_opti
     return pass_header(csv, &layout, has_header, false, &header);
 }
 
-static tpk_status check_names(tpk_names names, const char *option) {
+tpk_status tpk_check_column_names(tpk_names names, const char *option) {
     for (size_t i = 0; i < names.count; i++)
         if (!names.items || !names.items[i])
             return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s[%zu] is NULL", option, i);
     return TPK_OK;
 }
 
-static tpk_status read_options(tpk_csv_options *options, const tpk_csv_options *given) {
+tpk_status tpk_read_csv_options(tpk_csv_options *options, const tpk_csv_options *given) {
     TPK_TRY(tpk_read_options(options, sizeof *options, given, "tpk_csv_options"));
     const char *separator = options->separator, *decimal = options->decimal;
     if (separator && strcmp(separator, "\\t") == 0) /* As a shell passes it on. */
@@ -201,15 +201,15 @@ static tpk_status read_options(tpk_csv_options *options, const tpk_csv_options *
     if (options->skip_lines < 0)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "skip_lines is %" PRId64 "; it must not be negative",
                         options->skip_lines);
-    TPK_TRY(check_names(options->columns, "columns"));
-    return check_names(options->column_names, "column_names");
+    TPK_TRY(tpk_check_column_names(options->columns, "columns"));
+    return tpk_check_column_names(options->column_names, "column_names");
 }
 
 tpk_status tpk_csv_open(const char *path, const tpk_csv_options *options, tpk_csv **csv) {
     if (!path || !csv)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_csv_open needs a path and a place for the handle");
     tpk_csv_options given;
-    TPK_TRY(read_options(&given, options));
+    TPK_TRY(tpk_read_csv_options(&given, options));
     tpk_csv *made = tpk_allocate(1, sizeof *made);
     if (!made)
         return TPK_OUT_OF_MEMORY();
@@ -365,6 +365,12 @@ static tpk_status read_number(tpk_csv *csv, table_column *column, const char *te
     return TPK_OK;
 }
 
+tpk_status tpk_blame_csv_cell(const tpk_csv *csv, size_t column, tpk_status status) {
+    return TPK_FAIL(status, "%s, line %" PRId64 ", column %s: %s %s", csv->path, csv->row.line,
+                    quoted(csv->column_names[column]).text, quoted(tpk_csv_text(csv, column)).text,
+                    tpk_last_error());
+}
+
 tpk_status tpk_csv_number(tpk_csv *csv, size_t column, double *value) {
     const char *text = tpk_csv_text(csv, column);
     if (!text || !value)
@@ -374,8 +380,7 @@ tpk_status tpk_csv_number(tpk_csv *csv, size_t column, double *value) {
     double number = 0;
     const tpk_status status = read_number(csv, &csv->columns[column], text, &number);
     if (status != TPK_OK)
-        return TPK_FAIL(status, "%s, line %" PRId64 ", column %s: %s %s", csv->path, csv->row.line,
-                        quoted(csv->column_names[column]).text, quoted(text).text, tpk_last_error());
+        return tpk_blame_csv_cell(csv, column, status);
     *value = number;
     return TPK_OK;
 }
