@@ -4,6 +4,5 @@ set_tests_properties(parity/callbacks parity/goals parity/imdb parity/models par
                      PROPERTIES LABELS slow TIMEOUT 900)
 set_tests_properties(parity/datasets PROPERTIES LABELS slow)
 set_tests_properties(parity/interchange PROPERTIES LABELS slow)
-set_tests_properties(parity/callbacks parity/goals parity/imdb parity/models PROPERTIES LABELS slow TIMEOUT 900)
 set_tests_properties(parity/images parity/resnet18 PROPERTIES LABELS slow)
 target_sources(parity_resnet18 PRIVATE ${PROJECT_SOURCE_DIR}/examples/resnet18.c)
