@@ -41,7 +41,7 @@ static void require_weights_name(const char *path) {
 
 /* A file is tried beside it, so that an old one stays. */
 static void require_writable(const char *path) {
-char trial[PATH_MAX + 8];
+    char trial[PATH_MAX + 8];
     snprintf(trial, sizeof trial, "%s.XXXXXX", path);
     struct stat old;
     const bool replaceable = stat(path, &old) != 0 || S_ISREG(old.st_mode);
@@ -68,7 +68,9 @@ static _Noreturn void refuse(const char *usage) {
 }
 
 static tpk_precision parse_precision(const char *usage) {
-    static const char *const names[] = {[TPK_PRECISION_F32] = "f32", [TPK_PRECISION_BF16] = "bf16", [TPK_PRECISION_MIXED_BF16] = "mixed_bf16"};
+    static const char *const names[] = {[TPK_PRECISION_F32] = "f32",
+                                        [TPK_PRECISION_BF16] = "bf16",
+                                        [TPK_PRECISION_MIXED_BF16] = "mixed_bf16"};
     for (int precision = TPK_PRECISION_F32; precision <= TPK_PRECISION_MIXED_BF16; precision++)
         if (strcmp(optarg, names[precision]) == 0)
             return (tpk_precision)precision;
@@ -91,7 +93,7 @@ void parse_flags(int argc, char **argv, const char *usage, flags *given) {
                                         {"threads", 1, NULL, 't'},   {"weights", 1, NULL, 'w'},
                                         {"candidate", 1, NULL, 'C'}};
     enum { FIRST_OWN = 256 };
-struct option known[sizeof all / sizeof *all + MAX_OWN_FLAGS + 2] = {{"help", 0, NULL, 'h'}};
+    struct option known[sizeof all / sizeof *all + MAX_OWN_FLAGS + 2] = {{"help", 0, NULL, 'h'}};
     size_t count = 1;
     for (size_t i = 0; i < sizeof all / sizeof *all; i++) {
         char dashed[16];
@@ -101,7 +103,7 @@ struct option known[sizeof all / sizeof *all + MAX_OWN_FLAGS + 2] = {{"help", 0,
     }
     for (int i = 0; i < MAX_OWN_FLAGS && given->own[i].name; i++)
         known[count++] = (struct option){given->own[i].name, !given->own[i].on, NULL, FIRST_OWN + i};
-for (int flag = 0; (flag = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
+    for (int flag = 0; (flag = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         if (flag == 'e') {
             given->epochs = parse_number("epochs", 1, 1000000);
         } else if (flag == 's') {
@@ -115,10 +117,10 @@ for (int flag = 0; (flag = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         } else if (flag == 'w' && optarg[0] != '\0') {
             given->weights = optarg;
         } else if (flag == 'p') {
-given->precision = parse_precision(usage);
-} else if (flag >= FIRST_OWN) {
-parse_own(&given->own[flag - FIRST_OWN]);
-} else if (flag == 'h') {
+            given->precision = parse_precision(usage);
+        } else if (flag >= FIRST_OWN) {
+            parse_own(&given->own[flag - FIRST_OWN]);
+        } else if (flag == 'h') {
             fputs(usage, stdout);
             exit(0);
         } else {
@@ -132,9 +134,9 @@ parse_own(&given->own[flag - FIRST_OWN]);
         refuse(usage);
     }
     if (given->weights) {
-require_weights_name(given->weights);
-require_writable(given->weights);
-}
+        require_weights_name(given->weights);
+        require_writable(given->weights);
+    }
 }
 
 static void print_warning(const char *message, void *user_data) {
@@ -153,8 +155,8 @@ void greet(const char *first_task) {
 void *allocate(int64_t count, size_t size) {
     void *memory = calloc((size_t)count, size);
     if (!memory)
-stop(1, "out of memory");
-return memory;
+        stop(1, "out of memory");
+    return memory;
 }
 
 void *reallocate(void *memory, int64_t count, size_t size) {

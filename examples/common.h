@@ -31,7 +31,7 @@ typedef struct {
     int64_t epochs, seed, cores, threads;
     tpk_precision precision;
     const char *weights, *candidate;
-own_flag own[MAX_OWN_FLAGS];
+    own_flag own[MAX_OWN_FLAGS];
 } flags;
 
 /* `given` starts with the defaults. Only the flags that `usage` names are taken, and a path for the weights

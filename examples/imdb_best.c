@@ -6,7 +6,8 @@
 enum { WORDS = 100000, LENGTH = 1000, HASH_BITS = 21, HASHES_PER_RUN = 512, BATCH = 256 };
 
 static const char usage[] =
-    "usage: imdb_best [--candidate NAME] [--epochs N] [--seed N] [--precision f32|bf16|mixed_bf16] [--cores N]\n"
+    "usage: imdb_best [--candidate NAME] [--epochs N] [--seed N] [--precision f32|bf16|mixed_bf16] [--cores "
+    "N]\n"
     "                 [--threads N]\n"
     "Trains the chosen recipe on all the training reviews, and tests it. With --candidate it trains that\n"
     "recipe on four fifths of them, scores it on the rest, and leaves the test set alone.\n"

@@ -14,13 +14,15 @@ static int is_visible(const struct dirent *entry) {
 static int is_photo(const struct dirent *entry) {
     const char *ending = strrchr(entry->d_name, '.');
     return is_visible(entry) && ending &&
-           (strcasecmp(ending, ".jpg") == 0 || strcasecmp(ending, ".jpeg") == 0 || strcasecmp(ending, ".png") == 0);
+           (strcasecmp(ending, ".jpg") == 0 || strcasecmp(ending, ".jpeg") == 0 ||
+            strcasecmp(ending, ".png") == 0);
 }
 
 /* As timm prepares a photograph for these weights: Pillow's decoding, and its bicubic filter. */
 static bool read_photo(const char *path, int64_t side, uint8_t *pixels) {
     tpk_image *image = NULL;
-    if (tpk_image_load(path, TPK_OPTS(image_decode, .channels = 3, .dct_method = "integer_accurate"), &image)) {
+    if (tpk_image_load(path, TPK_OPTS(image_decode, .channels = 3, .dct_method = "integer_accurate"),
+                       &image)) {
         fprintf(stderr, "warning: left out: %s\n", tpk_last_error());
         return false;
     }
@@ -52,7 +54,8 @@ static void add_class(photo_set *photos, const char *folder, const char *name, i
     }
     free(files);
     if (photos->count > before)
-        printf("  class %lld, %s: %lld photographs\n", (long long)photos->classes++, name, (long long)(photos->count - before));
+        printf("  class %lld, %s: %lld photographs\n", (long long)photos->classes++, name,
+               (long long)(photos->count - before));
 }
 
 photo_set load_photos(const char *folder, int64_t side) {

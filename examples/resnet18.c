@@ -21,23 +21,28 @@ typedef struct {
     int64_t size;
 } unit;
 
-static tpk_node *convolve(tpk_graph *g, tpk_node *x, const char *block, unit kind, int64_t filters, int64_t stride) {
+static tpk_node *convolve(tpk_graph *g, tpk_node *x, const char *block, unit kind, int64_t filters,
+                          int64_t stride) {
     /* PyTorch pads every side alike. With a stride, Keras's "same" pads the top and the left less. */
     if (stride > 1 && kind.size > 1)
         x = tpk_zero_padding_2d(g, x, TPK_OPTS(zero_padding_2d, .padding = TPK_SHAPE(kind.size / 2)));
     char name[NAME_BYTES];
     snprintf(name, sizeof name, "%s%s", block, kind.convolution);
-    x = tpk_conv_2d(g, x, TPK_OPTS(conv_2d, .name = name, .filters = filters, .kernel_size = TPK_SHAPE(kind.size),
+    x = tpk_conv_2d(g, x,
+                    TPK_OPTS(conv_2d, .name = name, .filters = filters, .kernel_size = TPK_SHAPE(kind.size),
                              .strides = TPK_SHAPE(stride), .padding = stride > 1 ? "valid" : "same",
                              .use_bias = TPK_SET(false), .kernel_initializer = "he_normal"));
     snprintf(name, sizeof name, "%s%s", block, kind.normalization);
-    return tpk_batch_normalization(g, x, TPK_OPTS(batch_normalization, .name = name, .momentum = TPK_SET(0.9), .epsilon = TPK_SET(1e-5)));
+    return tpk_batch_normalization(
+        g, x,
+        TPK_OPTS(batch_normalization, .name = name, .momentum = TPK_SET(0.9), .epsilon = TPK_SET(1e-5)));
 }
 
 static tpk_node *stem(tpk_graph *g, tpk_node *x) {
     x = tpk_relu(g, convolve(g, x, "", (unit){"conv1", "bn1", 7}, STEM_FILTERS, 2), NULL);
     x = tpk_zero_padding_2d(g, x, NULL); /* Nothing is negative here, so a zero changes no maximum. */
-    return tpk_max_pooling_2d(g, x, TPK_OPTS(max_pooling_2d, .pool_size = TPK_SHAPE(3), .strides = TPK_SHAPE(2)));
+    return tpk_max_pooling_2d(g, x,
+                              TPK_OPTS(max_pooling_2d, .pool_size = TPK_SHAPE(3), .strides = TPK_SHAPE(2)));
 }
 
 static tpk_node *residual_block(tpk_graph *g, tpk_node *x, int stage, int index) {
@@ -58,14 +63,18 @@ tpk_node *resnet18_stages(tpk_graph *graph, tpk_node *x, int first, int end) {
 }
 
 tpk_node *resnet18(tpk_graph *graph, tpk_node *images) {
-    tpk_node *features = tpk_global_average_pooling_2d(graph, resnet18_stages(graph, images, 0, RESNET18_STAGES), NULL);
+    tpk_node *features =
+        tpk_global_average_pooling_2d(graph, resnet18_stages(graph, images, 0, RESNET18_STAGES), NULL);
     return tpk_dense(graph, features, TPK_OPTS(dense, .name = "fc", .units = RESNET18_CLASSES));
 }
 
 /* "bn1/gamma" is PyTorch's "bn1.weight". */
 static void name_in_pytorch(const char *ours, char theirs[NAME_BYTES]) {
-    static const char *const names[][2] = {{"kernel", "weight"}, {"gamma", "weight"}, {"beta", "bias"},
-                                           {"moving_mean", "running_mean"}, {"moving_variance", "running_var"}};
+    static const char *const names[][2] = {{"kernel", "weight"},
+                                           {"gamma", "weight"},
+                                           {"beta", "bias"},
+                                           {"moving_mean", "running_mean"},
+                                           {"moving_variance", "running_var"}};
     const int length = (int)strcspn(ours, "/");
     const char *kind = ours + length + 1;
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
@@ -91,7 +100,8 @@ static tpk_status set_kernel(tpk_model *model, size_t index, const tpk_array *th
     for (int64_t input = 0; ours && input < inputs; input++)
         for (int64_t output = 0; output < outputs; output++)
             for (int64_t place = 0; place < places; place++)
-                ours[(place * inputs + input) * outputs + output] = from[(output * inputs + input) * places + place];
+                ours[(place * inputs + input) * outputs + output] =
+                    from[(output * inputs + input) * places + place];
     const tpk_status status = tpk_model_set_weight(model, index, &(tpk_array){ours, TPK_FLOAT32, shape});
     free(ours);
     return status;

@@ -47,7 +47,8 @@ static void paint(canvas *scene, int x, int y, colour surface, float light, floa
 
 static void draw_background(canvas *scene) {
     const colour sky = colour_between(scene, (colour){{0.3F, 0.5F, 0.7F}}, (colour){{0.6F, 0.8F, 1}});
-    const colour ground = colour_between(scene, (colour){{0.25F, 0.3F, 0.15F}}, (colour){{0.5F, 0.55F, 0.3F}});
+    const colour ground =
+        colour_between(scene, (colour){{0.25F, 0.3F, 0.15F}}, (colour){{0.5F, 0.55F, 0.3F}});
     const float tile = between(scene, 0.3F, 0.7F), shift = between(scene, 100, 200);
     for (int y = 0; y < SCENE_SIDE; y++) {
         const float nearness = ((float)y - scene->horizon) / (SCENE_SIDE - scene->horizon);
@@ -76,7 +77,8 @@ static void draw_object(canvas *scene, float depth) {
     const float radius = between(scene, 16, 24) * (1.1F - depth), centre_x = between(scene, 0, SCENE_SIDE);
     const float centre_y = scene->horizon + (1 - depth) * (SCENE_SIDE - scene->horizon) - radius;
     for (int y = (int)fmaxf(centre_y - radius, 0); y < (int)fminf(centre_y + radius + 1, SCENE_SIDE); y++) {
-        for (int x = (int)fmaxf(centre_x - radius, 0); x < (int)fminf(centre_x + radius + 1, SCENE_SIDE); x++) {
+        for (int x = (int)fmaxf(centre_x - radius, 0); x < (int)fminf(centre_x + radius + 1, SCENE_SIDE);
+             x++) {
             const float u = ((float)x - centre_x) / radius, v = ((float)y - centre_y) / radius;
             if (covers(kind, u, v))
                 paint(scene, x, y, surface, 0.85F - 0.15F * u - 0.1F * v, depth, true);

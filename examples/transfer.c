@@ -36,7 +36,8 @@ typedef struct {
 
 static tpk_model *model_of(tpk_graph *g, tpk_node *input, tpk_node *output, const char *name) {
     tpk_model *model = NULL;
-    check(tpk_model_new(g, TPK_OPTS(model, .name = name, .inputs = TPK_NODES(input), .outputs = TPK_NODES(output)), &model));
+    check(tpk_model_new(
+        g, TPK_OPTS(model, .name = name, .inputs = TPK_NODES(input), .outputs = TPK_NODES(output)), &model));
     return model;
 }
 
@@ -47,9 +48,10 @@ static tpk_node *input_like(tpk_graph *g, tpk_shape rows) {
 }
 
 static void compile(const experiment *run, tpk_model *model, const tpk_optimizer_options *optimizer) {
-    check(tpk_model_compile(model, TPK_OPTS(compile, .optimizer = optimizer, .loss = optimizer ? "sparse_categorical_crossentropy" : NULL,
-                                     .strategy = run->strategy, .precision = run->given.precision,
-                                     .threads = (int32_t)run->given.threads)));
+    check(tpk_model_compile(model, TPK_OPTS(compile, .optimizer = optimizer,
+                                            .loss = optimizer ? "sparse_categorical_crossentropy" : NULL,
+                                            .strategy = run->strategy, .precision = run->given.precision,
+                                            .threads = (int32_t)run->given.threads)));
 }
 
 static size_t row_bytes(const tpk_array *rows) {
@@ -60,7 +62,9 @@ static size_t row_bytes(const tpk_array *rows) {
 }
 
 static void free_rows(tpk_array rows) {
-    free((void *)(uintptr_t)rows.data);
+    void *values = NULL;
+    memcpy(&values, &rows.data, sizeof values); /* A tpk_array only views, so its pointer is to const. */
+    free(values);
 }
 
 static tpk_array predict(tpk_model *model, const tpk_array *x) {
@@ -68,7 +72,8 @@ static tpk_array predict(tpk_model *model, const tpk_array *x) {
     check(tpk_model_output_shape(model, TPK_DATA(.x = x), 0, &y.shape));
     float *values = allocate(y.shape.dims[0], row_bytes(&y));
     check(tpk_model_predict(model, TPK_DATA(.x = x), TPK_OPTS(predict, .batch_size = BATCH),
-                            &(tpk_buffer){values, (size_t)y.shape.dims[0] * row_bytes(&y) / sizeof(float)}, 1));
+                            &(tpk_buffer){values, (size_t)y.shape.dims[0] * row_bytes(&y) / sizeof(float)},
+                            1));
     y.data = values;
     return y;
 }
@@ -89,8 +94,9 @@ static classifier make_classifier(const experiment *run) {
     tpk_node *x = run->base ? input : resnet18_normalize(g, input);
     x = resnet18_stages(g, x, RESNET18_STAGES - (int)run->unfrozen, RESNET18_STAGES);
     tpk_node *pooled = tpk_global_average_pooling_2d(g, x, NULL);
-    tpk_node *scores = tpk_dense(g, pooled, TPK_OPTS(dense, .name = "head", .units = run->photos.classes,
-                                                     .activation = "softmax", .kernel_initializer = "zeros"));
+    tpk_node *scores = tpk_dense(g, pooled,
+                                 TPK_OPTS(dense, .name = "head", .units = run->photos.classes,
+                                          .activation = "softmax", .kernel_initializer = "zeros"));
     tpk_node *features = tpk_input(g, TPK_OPTS(input, .shape = TPK_SHAPE(RESNET18_FEATURES)));
     const classifier made = {
         .backbone = model_of(g, input, pooled, "backbone"),
@@ -113,8 +119,8 @@ static void free_classifier(classifier *models) {
     tpk_model_free(models->whole);
 }
 
-/* Copies the rows that are in a fold, or those that are not. Rows are dealt to the folds in turn, so that each
- * has its share of every class. */
+/* Copies the rows that are in a fold, or those that are not. Rows are dealt to the folds in turn, so that
+ * each has its share of every class. */
 static tpk_array take_rows(const experiment *run, const tpk_array *all, int64_t fold, bool within) {
     const size_t bytes = row_bytes(all);
     char *taken = allocate(run->photos.count, bytes);
@@ -122,18 +128,24 @@ static tpk_array take_rows(const experiment *run, const tpk_array *all, int64_t 
     rows.shape.dims[0] = 0;
     for (int64_t row = 0; row < run->photos.count; row++)
         if ((row % run->folds == fold) == within)
-            memcpy(taken + (size_t)rows.shape.dims[0]++ * bytes, (const char *)all->data + (size_t)row * bytes, bytes);
+            memcpy(taken + (size_t)rows.shape.dims[0]++ * bytes,
+                   (const char *)all->data + (size_t)row * bytes, bytes);
     return rows;
 }
 
 /* Trains without the fold. The rate rises for the first fifth of the steps, and then falls as a cosine. */
-static void train(const experiment *run, tpk_model *model, const tpk_array *all, int64_t fold, int64_t epochs, double rate) {
+static void train(const experiment *run, tpk_model *model, const tpk_array *all, int64_t fold, int64_t epochs,
+                  double rate) {
     const tpk_array x = take_rows(run, all, fold, false);
-    const tpk_array y = take_rows(run, &TPK_ARRAY(run->photos.labels, TPK_INT32, run->photos.count), fold, false);
+    const tpk_array y =
+        take_rows(run, &TPK_ARRAY(run->photos.labels, TPK_INT32, run->photos.count), fold, false);
     const int64_t steps = epochs * ((x.shape.dims[0] + BATCH - 1) / BATCH), warmup = steps / 5;
-    compile(run, model, TPK_OPTS(optimizer, .name = "adam", .learning_rate = TPK_SET(rate),
-                     .schedule = TPK_OPTS(schedule, .name = "cosine_decay", .warmup_steps = warmup, .decay_steps = steps - warmup)));
-    check(tpk_model_fit(model, TPK_DATA(.x = &x, .y = &y), TPK_OPTS(fit, .batch_size = BATCH, .epochs = epochs), NULL));
+    compile(run, model,
+            TPK_OPTS(optimizer, .name = "adam", .learning_rate = TPK_SET(rate),
+                     .schedule = TPK_OPTS(schedule, .name = "cosine_decay", .warmup_steps = warmup,
+                                          .decay_steps = steps - warmup)));
+    check(tpk_model_fit(model, TPK_DATA(.x = &x, .y = &y),
+                        TPK_OPTS(fit, .batch_size = BATCH, .epochs = epochs), NULL));
     free_rows(x);
     free_rows(y);
 }
@@ -143,7 +155,8 @@ static int64_t count_right(const experiment *run, tpk_model *model, const tpk_ar
     const int64_t classes = run->photos.classes;
     int64_t right = 0;
     for (int64_t i = 0; i < x.shape.dims[0]; i++)
-        right += likeliest((const float *)scores.data + i * classes, (int)classes) == run->photos.labels[fold + i * run->folds];
+        right += likeliest((const float *)scores.data + i * classes, (int)classes) ==
+                 run->photos.labels[fold + i * run->folds];
     free_rows(x);
     free_rows(scores);
     return right;
@@ -165,9 +178,11 @@ static double cross_validate(const experiment *run) {
         int64_t frozen = 0;
         classifier models = train_without(run, fold, &frozen);
         const int64_t tuned = count_right(run, models.whole, &run->inputs, fold);
+        const int64_t tested = (run->photos.count - fold - 1) / run->folds + 1;
         free_classifier(&models);
-        printf("Fold %lld, of %lld photographs: %lld right with the backbone frozen, %lld after fine-tuning\n",
-               (long long)fold + 1, (long long)((run->photos.count - fold - 1) / run->folds + 1), (long long)frozen, (long long)tuned);
+        printf(
+            "Fold %lld, of %lld photographs: %lld right with the backbone frozen, %lld after fine-tuning\n",
+            (long long)fold + 1, (long long)tested, (long long)frozen, (long long)tuned);
         fflush(stdout);
         all_frozen += frozen;
         all_tuned += tuned;
@@ -191,7 +206,8 @@ static void train_on_all_and_save(const experiment *run, const char *path) {
 }
 
 static void run_frozen_layers(experiment *run) {
-    run->inputs = TPK_ARRAY(run->photos.pixels, TPK_UINT8, run->photos.count, RESNET18_SIDE, RESNET18_SIDE, 3);
+    run->inputs =
+        TPK_ARRAY(run->photos.pixels, TPK_UINT8, run->photos.count, RESNET18_SIDE, RESNET18_SIDE, 3);
     if (run->unfrozen < RESNET18_STAGES) {
         make_base(run);
         run->inputs = predict(run->base, &run->inputs);
@@ -199,8 +215,9 @@ static void run_frozen_layers(experiment *run) {
     classifier models = make_classifier(run);
     compile(run, models.backbone, NULL);
     run->pooled = predict(models.backbone, &run->inputs);
-    printf("The head is trained for %d epochs, and then %lld of the backbone's weights with it for %lld.\n", HEAD_EPOCHS,
-           (long long)tpk_model_count_trainable_params(models.backbone), (long long)run->given.epochs);
+    printf("The head is trained for %d epochs, and then %lld of the backbone's weights with it for %lld.\n",
+           HEAD_EPOCHS, (long long)tpk_model_count_trainable_params(models.backbone),
+           (long long)run->given.epochs);
     free_classifier(&models);
 }
 
@@ -208,8 +225,10 @@ static void run_frozen_layers(experiment *run) {
 static tpk_safetensors *fetch_weights(const char *backbone, const char *sha256) {
     const bool is_default = !sha256 && strcmp(backbone, RESNET18_REPOSITORY) == 0;
     char path[TPK_MAX_PATH];
-    check(tpk_hub_fetch(backbone, RESNET18_FILE, TPK_OPTS(hub, .sha256 = is_default ? RESNET18_SHA256 : sha256,
-                                 .revision = is_default ? RESNET18_REVISION : NULL), path, sizeof path));
+    check(tpk_hub_fetch(backbone, RESNET18_FILE,
+                        TPK_OPTS(hub, .sha256 = is_default ? RESNET18_SHA256 : sha256,
+                                 .revision = is_default ? RESNET18_REVISION : NULL),
+                        path, sizeof path));
     tpk_safetensors *weights = NULL;
     check(tpk_safetensors_load(path, &weights));
     printf("Its weights are in %s\n", path);
@@ -220,7 +239,8 @@ static photo_set find_photos(const char *folder) {
     char flowers[TPK_MAX_PATH];
     const char *data = getenv("TPUKERAS_DATA_DIR");
     if (!folder && (!data || !data[0]))
-        stop(1, "name a folder of photographs with --photos, or set TPUKERAS_DATA_DIR to one that has flowers/");
+        stop(1,
+             "name a folder of photographs with --photos, or set TPUKERAS_DATA_DIR to one that has flowers/");
     if (!folder)
         snprintf(flowers, sizeof flowers, "%s/flowers", data);
     return load_photos(folder ? folder : flowers, RESNET18_SIDE);
@@ -230,10 +250,17 @@ int main(int argc, char **argv) {
     const char *folder = NULL, *backbone = RESNET18_REPOSITORY, *sha256 = NULL, *output = NULL;
     bool only_fetch = false;
     experiment run = {.folds = 5, .unfrozen = RESNET18_STAGES};
-    run.given = (flags){.epochs = 2, .seed = 1, .cores = 1, .precision = TPK_PRECISION_BF16,
-                        .own = {{"photos", .text = &folder}, {"backbone", .text = &backbone}, {"sha256", .text = &sha256},
-                                {"output", .text = &output}, {"fetch", .on = &only_fetch},
-                                {"stages", .number = &run.unfrozen, 1, RESNET18_STAGES}, {"folds", .number = &run.folds, 2, 1000}}};
+    run.given = (flags){.epochs = 2,
+                        .seed = 1,
+                        .cores = 1,
+                        .precision = TPK_PRECISION_BF16,
+                        .own = {{"photos", .text = &folder},
+                                {"backbone", .text = &backbone},
+                                {"sha256", .text = &sha256},
+                                {"output", .text = &output},
+                                {"fetch", .on = &only_fetch},
+                                {"stages", .number = &run.unfrozen, 1, RESNET18_STAGES},
+                                {"folds", .number = &run.folds, 2, 1000}}};
     parse_flags(argc, argv, usage, &run.given);
     if (output)
         require_output(output, ".keras");
@@ -242,7 +269,8 @@ int main(int argc, char **argv) {
     if (!only_fetch) {
         run.photos = find_photos(folder);
         if (run.photos.count < run.folds)
-            stop(1, "%lld photographs are too few for %lld folds", (long long)run.photos.count, (long long)run.folds);
+            stop(1, "%lld photographs are too few for %lld folds", (long long)run.photos.count,
+                 (long long)run.folds);
         run.strategy = list_cores(&run.given);
         run_frozen_layers(&run);
         const double accuracy = cross_validate(&run);

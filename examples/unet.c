@@ -22,7 +22,8 @@ typedef struct {
 } scene_batch;
 
 static scene_batch new_batch(int64_t count) {
-    return (scene_batch){count, allocate(count * SCENE_PIXELS, 3), allocate(count * SCENE_PIXELS, sizeof(float)),
+    return (scene_batch){count, allocate(count * SCENE_PIXELS, 3),
+                         allocate(count * SCENE_PIXELS, sizeof(float)),
                          allocate(count * SCENE_PIXELS, sizeof(float))};
 }
 
@@ -44,11 +45,16 @@ static tpk_array images_of(const scene_batch *batch) {
 
 static void compile(tpk_model *model, const flags *given, int64_t steps, double rate) {
     tpk_strategy *strategy = list_cores(given);
-    const tpk_schedule_options *schedule = TPK_OPTS(schedule, .name = "cosine_decay", .warmup_steps = steps / 20, .decay_steps = steps - steps / 20);
-    check(tpk_model_compile(model, TPK_OPTS(compile,
-        .optimizer = TPK_OPTS(optimizer, .name = "adam", .learning_rate = TPK_SET(rate), .schedule = schedule),
-        .losses = TPK_MEASURES(TPK_OPTS(loss, .name = "binary_crossentropy"), TPK_OPTS(loss, .name = "mae")),
-        .strategy = strategy, .precision = given->precision, .threads = (int32_t)given->threads)));
+    const tpk_schedule_options *schedule = TPK_OPTS(
+        schedule, .name = "cosine_decay", .warmup_steps = steps / 20, .decay_steps = steps - steps / 20);
+    check(tpk_model_compile(
+        model,
+        TPK_OPTS(compile,
+                 .optimizer = TPK_OPTS(optimizer, .name = "adam", .learning_rate = TPK_SET(rate),
+                                       .schedule = schedule),
+                 .losses = TPK_MEASURES(TPK_OPTS(loss, .name = "binary_crossentropy"),
+                                        TPK_OPTS(loss, .name = "mae")),
+                 .strategy = strategy, .precision = given->precision, .threads = (int32_t)given->threads)));
     tpk_strategy_free(strategy);
 }
 
@@ -102,8 +108,8 @@ static void train(tpk_model *model, int64_t steps, int64_t batch_size, uint64_t 
         check(tpk_model_apply_gradients(model));
         lap(&watch, UPDATE);
         if ((step + 1) * REPORTS / steps > step * REPORTS / steps) {
-            printf("Step %lld/%lld - mask_loss: %.4f - depth_loss: %.4f\n", (long long)step + 1, (long long)steps,
-                   tpk_logs_get(logs, "mask_loss"), tpk_logs_get(logs, "depth_loss"));
+            printf("Step %lld/%lld - mask_loss: %.4f - depth_loss: %.4f\n", (long long)step + 1,
+                   (long long)steps, tpk_logs_get(logs, "mask_loss"), tpk_logs_get(logs, "depth_loss"));
             fflush(stdout);
         }
         tpk_logs_free(logs);
@@ -119,7 +125,8 @@ static void save_picture(const char *path, const scene_batch *truth, const scene
     const float *const maps[ROWS] = {NULL, truth->masks, guess->masks, truth->depths, guess->depths};
     float *picture = allocate(HEIGHT * WIDTH * 3, sizeof(float));
     for (int i = 0; i < HEIGHT * WIDTH * 3; i++) {
-        const int down = i / 3 / WIDTH, across = i / 3 % WIDTH, y = down % TILE - GAP, x = across % TILE - GAP;
+        const int down = i / 3 / WIDTH, across = i / 3 % WIDTH, y = down % TILE - GAP,
+                  x = across % TILE - GAP;
         const int row = down / TILE, pixel = across / TILE * SCENE_PIXELS + y * SCENE_SIDE + x;
         if (y < 0 || x < 0)
             picture[i] = BORDER;
@@ -148,7 +155,8 @@ static void test(tpk_model *model, int64_t batch_size, const char *path) {
         depth_error += (double)fabsf(guess.depths[i] - truth.depths[i]);
     }
     save_picture(path, &truth, &guess);
-    printf("On %d new scenes:\ndepth error: %.4f\nmask IoU: %.4f\n", TEST_SCENES, depth_error / PIXELS, both / either);
+    printf("On %d new scenes:\ndepth error: %.4f\nmask IoU: %.4f\n", TEST_SCENES, depth_error / PIXELS,
+           both / either);
     free_batch(&truth);
     free_batch(&guess);
 }
@@ -157,9 +165,14 @@ int main(int argc, char **argv) {
     unet_design design = {.side = SCENE_SIDE};
     const char *skips = "concat", *output = "unet.png";
     int64_t steps = 0, batch_size = 0;
-    flags given = {.seed = 1, .cores = 8, .precision = TPK_PRECISION_BF16,
-                   .own = {{"full", .on = &design.full}, {"skips", .text = &skips}, {"output", .text = &output},
-                           {"steps", .number = &steps, 1, 1000000}, {"batch", .number = &batch_size, 1, 65536}}};
+    flags given = {.seed = 1,
+                   .cores = 8,
+                   .precision = TPK_PRECISION_BF16,
+                   .own = {{"full", .on = &design.full},
+                           {"skips", .text = &skips},
+                           {"output", .text = &output},
+                           {"steps", .number = &steps, 1, 1000000},
+                           {"batch", .number = &batch_size, 1, 65536}}};
     parse_flags(argc, argv, usage, &given);
     design.adds_skips = strcmp(skips, "add") == 0;
     design.seed = (uint64_t)given.seed;
@@ -174,7 +187,8 @@ int main(int argc, char **argv) {
 
     tpk_model *model = NULL;
     check(unet_new(design, &model));
-    printf("It has %lld parameters in %zu layers. The scenes are generated.\n", (long long)tpk_model_count_params(model), tpk_model_layer_count(model));
+    printf("It has %lld parameters in %zu layers. The scenes are generated.\n",
+           (long long)tpk_model_count_params(model), tpk_model_layer_count(model));
     compile(model, &given, steps, design.full ? 1e-3 : 2e-2);
     /* The test's scenes have the lowest numbers, and each seed has a range of its own above them. */
     train(model, steps, batch_size, (design.seed % 1000000 + 1) << 40);

@@ -14,8 +14,10 @@ static const unet_size small = {4, {8, 16, 32, 64}, {0, 1, 1, 1}, false};
 static const unet_size full = {5, {32, 64, 128, 256, 512}, {0, 3, 4, 7, 4}, true};
 
 static tpk_node *convolve(tpk_graph *g, tpk_node *x, int64_t filters, int64_t size, int64_t stride) {
-    x = tpk_conv_2d(g, x, TPK_OPTS(conv_2d, .filters = filters, .kernel_size = TPK_SHAPE(size), .strides = TPK_SHAPE(stride),
-                             .padding = "same", .use_bias = TPK_SET(false), .kernel_initializer = "he_normal"));
+    x = tpk_conv_2d(g, x,
+                    TPK_OPTS(conv_2d, .filters = filters, .kernel_size = TPK_SHAPE(size),
+                             .strides = TPK_SHAPE(stride), .padding = "same", .use_bias = TPK_SET(false),
+                             .kernel_initializer = "he_normal"));
     /* The moving statistics have to settle within a short run. */
     return tpk_batch_normalization(g, x, TPK_OPTS(batch_normalization, .momentum = TPK_SET(0.8)));
 }
@@ -34,15 +36,18 @@ static tpk_node *join(tpk_graph *g, tpk_node *below, tpk_node *skip, bool adds) 
 }
 
 static tpk_node *output(tpk_graph *g, tpk_node *x, const char *name, const char *activation) {
-    return tpk_conv_2d(g, x, TPK_OPTS(conv_2d, .name = name, .filters = 1, .kernel_size = TPK_SHAPE(1),
+    return tpk_conv_2d(g, x,
+                       TPK_OPTS(conv_2d, .name = name, .filters = 1, .kernel_size = TPK_SHAPE(1),
                                 .activation = activation, .kernel_initializer = "zeros"));
 }
 
 tpk_status unet_new(unet_design design, tpk_model **model) {
     const unet_size *size = design.full ? &full : &small;
     tpk_graph *g = tpk_graph_new(TPK_OPTS(graph, .seed = design.seed));
-    tpk_node *image = tpk_input(g, TPK_OPTS(input, .name = "image", .shape = TPK_SHAPE(design.side, design.side, 3)));
-    tpk_node *x = tpk_rescaling(g, image, TPK_OPTS(rescaling, .scale = TPK_NUMBERS(2.0 / 255), .offset = TPK_NUMBERS(-1)));
+    tpk_node *image =
+        tpk_input(g, TPK_OPTS(input, .name = "image", .shape = TPK_SHAPE(design.side, design.side, 3)));
+    tpk_node *x = tpk_rescaling(
+        g, image, TPK_OPTS(rescaling, .scale = TPK_NUMBERS(2.0 / 255), .offset = TPK_NUMBERS(-1)));
     x = tpk_relu(g, convolve(g, x, size->filters[0], 3, 1), NULL);
     tpk_node *skips[MAX_LEVELS];
     for (int level = 0; level < size->levels; level++) {
@@ -56,7 +61,9 @@ tpk_status unet_new(unet_design design, tpk_model **model) {
                                              : tpk_relu(g, convolve(g, x, size->filters[0], 3, 1), NULL);
     }
     tpk_node *mask = output(g, x, "mask", "sigmoid"), *depth = output(g, x, "depth", "linear");
-    const tpk_status status = tpk_model_new(g, TPK_OPTS(model, .name = "unet", .inputs = TPK_NODES(image), .outputs = TPK_NODES(mask, depth)), model);
+    const tpk_status status = tpk_model_new(
+        g, TPK_OPTS(model, .name = "unet", .inputs = TPK_NODES(image), .outputs = TPK_NODES(mask, depth)),
+        model);
     tpk_graph_free(g);
     return status;
 }

@@ -11,7 +11,8 @@ typedef struct {
     uint64_t seed;
 } unet_design;
 
-/* The input is from 0 to 255. The outputs, "mask" and "depth", have one channel; the mask is a probability. */
+/* The input is from 0 to 255. The outputs, "mask" and "depth", have one channel; the mask is a probability.
+ */
 tpk_status unet_new(unet_design design, tpk_model **model);
 
 #endif

@@ -120,8 +120,7 @@ static tpk_status read_header(tpk_safetensors *file, config **header, size_t *st
         return TPK_OUT_OF_MEMORY();
     TPK_TRY(tpk_config_from_json(&file->memory, memcpy(text, bytes + LENGTH_BYTES, length), what, header));
     *start = LENGTH_BYTES + length;
-    return config_is(*header, CONFIG_OBJECT) ? TPK_OK
-                                             : TPK_FAIL(TPK_ERROR_FORMAT, "%s is not a JSON object", what);
+    return TPK_OK;
 }
 
 static int by_place(const void *first, const void *second) {
@@ -159,6 +158,8 @@ static tpk_status read_file(tpk_safetensors *file, const char *path) {
     config *header = NULL;
     size_t start = 0, count = 0;
     TPK_TRY(read_header(file, &header, &start));
+    if (!config_is(header, CONFIG_OBJECT))
+        return TPK_FAIL(TPK_ERROR_FORMAT, "the header of %s is not a JSON object", path);
     file->metadata = tpk_config_remove(header, METADATA);
     for (const config *entry = header->first; entry; entry = entry->next)
         count++;
