@@ -1,5 +1,4 @@
-/* The examples' ResNet-18, with its pretrained weights, on real photographs. resnet18.py checks the logits.
- */
+/* The pretrained ResNet-18 of the examples, on real photographs. resnet18.py checks the logits. */
 #include <glob.h>
 #include <stdlib.h>
 
