@@ -13,9 +13,10 @@ enum { MAX_TOKENS = 20000, SHORTEST = 64, LONGEST = 512, FEATURES = 32, UNITS = 
 
 /* A small file holds out a larger share, and still takes enough steps between two validations to learn from.
  */
-enum { SMALL_FILE = 2000, LEAST_HELD_OUT = 10, LEAST_STEPS = 20, PATIENCE_STEPS = 100, MAX_EPOCHS = 30 };
+enum { SMALL_FILE = 2000, LEAST_HELD_OUT = 10, LEAST_STEPS = 20, LEAST_DECAY_STEPS = 300 };
+enum { PATIENCE_STEPS = 100, MAX_EPOCHS = 30 };
 
-static const double LEARNING_RATE = 0.005;
+static const double LEARNING_RATE = 0.008, DECAY_RATE = 3, LOSS_SHARE = 0.1, LEAST_GAIN = 0.005;
 
 typedef struct {
     table_part rows;
@@ -29,7 +30,8 @@ typedef struct {
     text_table table;
     encoded_part training, held;
     tpk_vectorizer *vectorizer;
-    tpk_callback *early_stopping;
+    int64_t batch, pass_steps, epoch_steps;
+    tpk_callback *callbacks[2];
     tpk_array *probabilities;
 } template_run;
 
@@ -150,37 +152,62 @@ static outcome make_model(session *self, const template_run *work) {
     tpk_graph_free(g);
     TRY(check(status));
     TRY(check(tpk_model_set_vectorizer(self->model, work->vectorizer)));
-    TRY(check(tpk_model_set_class_names(self->model, class_names_of(&work->table))));
-    TRY(check(tpk_model_compile(
-        self->model,
-        TPK_OPTS(compile,
-                 .optimizer = TPK_OPTS(optimizer, .name = "adam", .learning_rate = TPK_SET(LEARNING_RATE)),
-                 .loss = is_binary ? "binary_crossentropy" : "sparse_categorical_crossentropy",
-                 .metrics = TPK_NAMES("accuracy")))));
+    return check(tpk_model_set_class_names(self->model, class_names_of(&work->table)));
+}
+
+static void plan_steps(const session *self, template_run *work) {
+    const int64_t cores = has_flag(&self->given, FLAG_CORES) ? (int64_t)self->given.of[FLAG_CORES].whole : 1;
+    const int64_t usual_batch = work->table.count < SMALL_FILE ? 32 : 64;
+    work->batch = batch_size(self) ? batch_size(self) : steps_for(usual_batch, cores) * cores;
+    work->pass_steps = steps_for((int64_t)work->training.rows.count, work->batch);
+    work->epoch_steps = work->pass_steps < LEAST_STEPS ? LEAST_STEPS : work->pass_steps;
+}
+
+/* Under the rows' weights, accuracy is the mean of each class's recall. */
+static outcome compile(session *self, const template_run *work) {
+    const tpk_schedule_options *schedule =
+        TPK_OPTS(schedule, .name = "inverse_time_decay", .decay_rate = TPK_SET(DECAY_RATE),
+                 .decay_steps = work->pass_steps < LEAST_DECAY_STEPS ? LEAST_DECAY_STEPS : work->pass_steps);
+    const tpk_compile_options options = {
+        .struct_size = sizeof options,
+        .optimizer = TPK_OPTS(optimizer, .name = "adam", .learning_rate = TPK_SET(LEARNING_RATE),
+                              .schedule = schedule),
+        .loss = work->table.class_count == 2 ? "binary_crossentropy" : "sparse_categorical_crossentropy",
+        .metric_options = TPK_MEASURES(
+            TPK_OPTS(metric, .name = "accuracy", .label = "balanced_accuracy", .weighted = true)),
+    };
+    TRY(check(tpk_model_compile(self->model, &options)));
     return apply_flags(self);
+}
+
+/* On a small file a model grows sure of itself before it grows right, so the loss alone would favour an epoch
+ * that has learnt nothing. Accuracy alone would favour the first that is right, however unsure. */
+static tpk_status add_score(tpk_fit_event *event) {
+    const double accuracy = tpk_logs_get(event->logs, "val_balanced_accuracy");
+    return tpk_logs_set(event->logs, "val_score",
+                        accuracy - LOSS_SHARE * tpk_logs_get(event->logs, "val_loss"));
 }
 
 static outcome train(session *self, template_run *work) {
     const arguments *given = &self->given;
     const bool validates = work->held.rows.count > 0;
-    const int64_t cores = has_flag(given, FLAG_CORES) ? (int64_t)given->of[FLAG_CORES].whole : 1;
-    const int64_t usual_batch = work->table.count < SMALL_FILE ? 32 : 64;
-    const int64_t batch = batch_size(self) ? batch_size(self) : steps_for(usual_batch, cores) * cores;
-    const int64_t pass = steps_for((int64_t)work->training.rows.count, batch),
-                  steps = pass < LEAST_STEPS ? LEAST_STEPS : pass;
-    const int64_t patience = steps_for(PATIENCE_STEPS, steps);
-    TRY(check(tpk_early_stopping_new(TPK_OPTS(early_stopping, .patience = patience, .min_delta = 1e-3,
+    const int64_t patience = steps_for(PATIENCE_STEPS, work->epoch_steps);
+    TRY(check(
+        tpk_callback_new(TPK_OPTS(callback, .on_epoch_end = add_score, .log_names = TPK_NAMES("val_score")),
+                         &work->callbacks[0])));
+    TRY(check(tpk_early_stopping_new(TPK_OPTS(early_stopping, .monitor = "val_score", .mode = "max",
+                                              .patience = patience, .min_delta = LEAST_GAIN,
                                               .restore_best_weights = true, .verbose = true),
-                                     &work->early_stopping)));
+                                     &work->callbacks[1])));
     const tpk_fit_options options = {
         .struct_size = sizeof options,
-        .batch_size = batch,
+        .batch_size = work->batch,
         .epochs = has_flag(given, FLAG_EPOCHS) ? (int64_t)given->of[FLAG_EPOCHS].whole
                   : validates                  ? MAX_EPOCHS
                                                : patience + 1,
-        .steps_per_epoch = steps == pass ? 0 : steps,
+        .steps_per_epoch = work->epoch_steps == work->pass_steps ? 0 : work->epoch_steps,
         .validation_data = validates ? &work->held.data : NULL,
-        .callbacks = {&work->early_stopping, validates},
+        .callbacks = {work->callbacks, validates ? 2 : 0},
         .verbose = 1,
     };
     return check(fit_with_curves(self, &work->training.data, &options));
@@ -209,6 +236,8 @@ static outcome fit_template(session *self, template_run *work) {
     split_rows(self, work);
     TRY(prepare_rows(work));
     TRY(make_model(self, work));
+    plan_steps(self, work);
+    TRY(compile(self, work));
     TRY(rehearse_save(self, path));
     TRY(train(self, work));
     TRY(save_model(self, path));
@@ -223,7 +252,8 @@ static outcome run(session *self) {
     tpk_array_free(work.probabilities);
     free(work.training.weights);
     free(work.held.weights);
-    tpk_callback_free(work.early_stopping);
+    tpk_callback_free(work.callbacks[0]);
+    tpk_callback_free(work.callbacks[1]);
     tpk_vectorizer_free(work.vectorizer);
     free_text_table(&work.table);
     return result;

@@ -165,7 +165,7 @@ tpk_status tpk_find_csv_layout(csv_records *records, const tpk_csv_options *opti
     const char *separators = options->separator ? options->separator : declared[0] ? declared : usual;
     verdict best = {NO_TABLE, -1, 0};
     for (; *separators; separators++) {
-        const csv_dialect dialect = {*separators, options->literal_quotes, options->verbatim};
+        const csv_dialect dialect = {*separators, options->literal_quotes, options->verbatim, false};
         sample taken;
         TPK_TRY(take_sample(records, dialect, options->columns, &taken));
         const verdict found = judge(&taken, options, *separators);

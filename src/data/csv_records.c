@@ -160,18 +160,25 @@ static void forget_passed_lines(csv_records *self) {
 }
 
 tpk_status tpk_csv_records_next(csv_records *records, csv_dialect dialect, csv_record *record) {
+    bool is_kept = false;
     do {
         forget_passed_lines(records);
+        const size_t start = records->at;
         *record = (csv_record){.line = records->line};
         TPK_TRY(split(records, dialect, record));
         if (record->quotes != QUOTES_FINE)
-            TPK_TRY(split(records, (csv_dialect){dialect.separator, true, dialect.verbatim}, record));
+            TPK_TRY(split(records,
+                          (csv_dialect){.separator = dialect.separator,
+                                        .literal_quotes = true,
+                                        .verbatim = dialect.verbatim},
+                          record));
         record->text = records->text.bytes;
         record->starts = (const void *)records->starts.bytes;
         record->filled = record->count = records->starts.size / sizeof(size_t);
         while (record->filled > 0 && !record_cell(record, record->filled - 1)[0])
             record->filled--;
-    } while (records->ended && record->filled == 0);
+        is_kept = dialect.keeps_quoted_empty && record->count == 1 && records->lines.bytes[start] == '"';
+    } while (records->ended && record->filled == 0 && !is_kept);
     return TPK_OK;
 }
 

@@ -10,7 +10,8 @@
 typedef struct {
     char separator;
     bool literal_quotes;
-    bool verbatim; /* Otherwise a cell is trimmed, and its accents are composed. */
+    bool verbatim;           /* Otherwise a cell is trimmed, and its accents are composed. */
+    bool keeps_quoted_empty; /* A line of "" is then the empty cell of a table of one column. */
 } csv_dialect;
 
 typedef struct {

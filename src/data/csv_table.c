@@ -299,6 +299,7 @@ tpk_status tpk_csv_next(tpk_csv *csv, bool *has_row) {
     if (!csv || !has_row)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_csv_next needs a table and a place for the answer");
     *has_row = csv->has_row = false;
+    csv->dialect.keeps_quoted_empty = csv->width == 1;
     do
         TPK_TRY(tpk_csv_records_next(csv->records, csv->dialect, &csv->row));
     while (!csv->dialect.verbatim && repeats_header(csv));
