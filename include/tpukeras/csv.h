@@ -44,7 +44,8 @@ TPK_API const char *tpk_csv_column_name(const tpk_csv *csv, size_t column);
 TPK_API tpk_status tpk_csv_find_column(const tpk_csv *csv, const char *name, size_t *column);
 
 /* Moves to the next row that is not blank, or sets `*has_row` to false at the end. A row with too few or too
- * many cells, or a quote left open, is TPK_ERROR_DATA, and the next call goes on after it. */
+ * many cells, or a quote left open, is TPK_ERROR_DATA, and the next call goes on after it. In a table of one
+ * column, a line of "" is a row. */
 TPK_API tpk_status tpk_csv_next(tpk_csv *csv, bool *has_row);
 
 /* The line of the file on which the row starts, counted from 1. */

@@ -137,12 +137,10 @@ static void print_json(const class_scores *scores) {
         fputs(i ? ", " : ", \"classes\": [", stdout);
         print_json_string(scores->names.items[i]);
     }
-    for (size_t i = 0; i < count * count; i++)
-        printf("%s%zu",
-               i == 0      ? "], \"confusion_matrix\": [["
-               : i % count ? ", "
-                           : "], [",
-               scores->confusion[i]);
+    fputs("], \"confusion_matrix\": [[", stdout);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < count; j++)
+            printf("%s%zu", j ? ", " : i ? "], [" : "", scores->confusion[i * count + j]);
     puts("]]}");
 }
 

@@ -64,12 +64,6 @@ static void split_rows(const session *self, template_run *work) {
     const table_part *training = &work->training.rows, *held = &work->held.rows;
     hold_out(&work->table, share, is_given ? 1 : LEAST_HELD_OUT, seed_of(self), &work->training.rows,
              &work->held.rows);
-    size_t empty = 0;
-    for (size_t row = 0; row < table->count; row++)
-        empty += !*table->texts[row];
-    if (empty > 0)
-        report("warning", "%s: %zu of the %zu texts %s empty", table->path, empty, table->count,
-               empty == 1 ? "is" : "are");
     if (held->count == 0 && share > 0)
         report("warning",
                "%zu rows are too few to hold any out, so nothing shows how the model does on new texts",

@@ -81,6 +81,12 @@ static outcome read_rows(tpk_csv *csv, bool takes_new_labels, text_table *table)
             TRY(takes_new_labels ? add_class(table, label) : refuse_label(table, csv, label));
         TRY(add_row(table, tpk_csv_text(csv, 0), class));
     }
+    size_t empty = 0;
+    for (size_t row = 0; row < table->count; row++)
+        empty += !*table->texts[row];
+    if (empty > 0)
+        report("warning", "%s: %zu of the %zu texts %s empty", table->path, empty, table->count,
+               empty == 1 ? "is" : "are");
     if (unlabelled > 0)
         report("warning", "%s: left out %" PRId64 " row%s without a label, the first on line %" PRId64,
                table->path, unlabelled, unlabelled == 1 ? "" : "s", first_unlabelled);
@@ -110,7 +116,7 @@ static void sort_classes(text_table *table) {
 outcome read_text_table(const arguments *given, tpk_names known, text_table *table) {
     const char *columns[] = {flag_text(given, FLAG_TEXT_COLUMN), flag_text(given, FLAG_LABEL_COLUMN)};
     const char *separator = flag_text(given, FLAG_SEPARATOR);
-    if (columns[1] && strcasecmp(columns[0], columns[1]) == 0)
+    if (columns[0] && columns[1] && strcasecmp(columns[0], columns[1]) == 0)
         return MISUSE("--text-column and --label-column name the same column");
     table->path = flag_text(given, FLAG_CSV);
     if (known.count > MAX_CLASSES)

@@ -70,7 +70,7 @@ static bool read_number(const char *field, float *value) {
 /* The numbers are counted from the end, since some of GloVe's words have spaces in them. */
 static tpk_status read_vector(reader *self, char *line) {
 
-    char *word_end = line + strlen(line), *numbers = NULL;
+    char *word_end = line + strlen(line), *numbers = word_end;
     int64_t fields = 0;
     for (; fields < self->dimension && word_end > line; fields++) {
         numbers = field_start(line, word_end);

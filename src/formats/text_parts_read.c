@@ -113,7 +113,7 @@ static config *describe_rows(config_builder *builder, const tpk_vectorizer *vect
 tpk_status tpk_lift_text_layer(config_builder *builder, config *model, keras_file *file, notes *unsupported) {
     config *settings = tpk_config_find(model, "config"), *layers = tpk_config_find(settings, "layers");
     config *input = layers ? layers->first : NULL,
-           *layer = has_class(input, "InputLayer") ? input->next : input;
+           *layer = input && has_class(input, "InputLayer") ? input->next : input;
     const char *name = entry_name(layer);
     const bool is_stack = has_class(model, "Sequential");
     if (!layer || !name || !has_class(layer, TEXT_VECTORIZATION) || tpk_is_custom_object(layer))

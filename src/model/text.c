@@ -139,7 +139,7 @@ static void make_probabilities(float *values, int64_t rows, int64_t units, bool 
 
 /* Rows of an open length are padded a batch at a time, as in Keras, since padding counts where nothing masks
  * it. */
-static tpk_status predict_parts(tpk_model *model, tpk_names texts, int64_t batch_size, float *outputs) {
+static tpk_status predict_parts(tpk_model *model, tpk_names texts, int64_t batch_size, tpk_array *made) {
     const int64_t width = tpk_vectorizer_width(model->vectorizer), units = model->outputs[0]->shape.dims[1];
     const int64_t batch = batch_size > 0        ? batch_size
                           : model->static_batch ? model->static_batch
@@ -147,7 +147,7 @@ static tpk_status predict_parts(tpk_model *model, tpk_names texts, int64_t batch
     const size_t part = (size_t)(width == TPK_ANY ? batch : round_up(ceil_div(PART_VALUES, width), batch));
     for (size_t first = 0; first < texts.count; first += part) {
         const size_t count = texts.count - first < part ? texts.count - first : part;
-        const tpk_buffer room = {outputs + first * (size_t)units, count * (size_t)units};
+        const tpk_buffer room = {(float *)made_values(made) + first * (size_t)units, count * (size_t)units};
         tpk_array *rows = NULL;
         TPK_TRY(tpk_vectorize(model->vectorizer, (tpk_names){texts.items + first, count}, &rows));
         const tpk_status status = tpk_model_predict(model, TPK_DATA(.x = rows),
@@ -177,7 +177,7 @@ tpk_status tpk_model_classify(tpk_model *model, tpk_names texts, const tpk_class
     TPK_TRY(tpk_check_texts(texts, "texts"));
     tpk_array *made = NULL;
     TPK_TRY(tpk_array_new(TPK_FLOAT32, TPK_SHAPE((int64_t)texts.count, classes), &made));
-    const tpk_status status = predict_parts(model, texts, given.batch_size, made_values(made));
+    const tpk_status status = predict_parts(model, texts, given.batch_size, made);
     if (status != TPK_OK) {
         tpk_array_free(made);
         return status;

@@ -204,7 +204,8 @@ TEST(the_template_learns_sorted_unbalanced_classes) {
 
 TEST(a_tiny_file_trains_and_says_what_its_figures_are) {
     write_text("tiny.csv", "text;label\ngood film;10\nbad film;9\nvery good;10\n");
-    const printed *result = run(0, TEMPLATE "tiny.csv --cores 8");
+    const printed *result = run(0, TEMPLATE "tiny.csv --cores 8 --plot tiny.svg --tensorboard logs");
+    assert_int_equal(count_files("tiny.svg") + count_files("logs"), 2);
     assert_contains(result->errors, "3 rows are too few");
     assert_contains(result->out, "that it was trained on", "\n   9   1   0\n  10   0   2\n");
     remove("new.keras");
