@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static _Atomic uint64_t allocations;
 
@@ -27,6 +28,17 @@ void *tpk_allocate_aligned(size_t count, size_t size) {
     size_t bytes = 0;
     void *block = NULL;
     return admit(count, size, &bytes) && posix_memalign(&block, ALIGNMENT, bytes) == 0 ? block : NULL;
+}
+
+void *tpk_allocate_hot(size_t bytes) {
+    enum { HUGE_PAGE = 2 << 20 };
+    void *block = NULL;
+    if (bytes < HUGE_PAGE)
+        return tpk_allocate_aligned(bytes, 1);
+    if (!admit(bytes, 1, &bytes) || posix_memalign(&block, HUGE_PAGE, bytes) != 0)
+        return NULL;
+    madvise(block, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE); /* Only a hint. */
+    return block;
 }
 
 void *tpk_reallocate(void *block, size_t count, size_t size) {

@@ -16,6 +16,10 @@ void *tpk_allocate(size_t count, size_t size);
 /* Aligned to ALIGNMENT and not cleared, so pages that are never written take no memory. */
 void *tpk_allocate_aligned(size_t count, size_t size);
 
+/* The same for memory that every step goes through. It is in huge pages where the system allows, which spares
+ * the misses of address translation. */
+void *tpk_allocate_hot(size_t bytes);
+
 /* Resizes a block from tpk_allocate, or makes one from NULL. New bytes are not cleared. */
 void *tpk_reallocate(void *block, size_t count, size_t size);
 

@@ -98,25 +98,26 @@ static inline void gemm_in_blocks(const gemm_call *call, void (*consume)(const p
                                .panel_stride = call->depth * PANEL_COLUMNS,
                                .c = call->c + row * call->c_stride,
                                .c_stride = call->c_stride,
-                               .accumulate = call->accumulate || k > 0});
+                               .accumulate = call->accumulate || k > 0,
+ .following = call->packed_b + (k + depth < call->depth ? packed_depth(k + depth, call->bf16) : 0) * PANEL_COLUMNS});
         }
     }
 }
 
-/* While it works on one packed panel it fetches the next, which may be as far away as main memory. The one
- * after the last is the first's continuation. */
+/* While it works on one packed panel it fetches the next, which may be as far away as main memory. After the last
+ * comes the caller's `following`. */
 INLINE void multiply_by_panels(product p, void (*multiply_panels)(const product *)) {
     enum { LINE_FLOATS = ALIGNMENT / sizeof(float) };
     if (p.rows == 1) {
         multiply_panels(&p);
         return;
     }
-    const float *continuation = p.b + p.depth * PANEL_COLUMNS;
+    
     lookahead ahead = {.step = min64(LINE_FLOATS, ceil_div(PANEL_COLUMNS, ceil_div(p.rows, PANEL_ROWS)))};
     p.ahead = &ahead;
     for (int64_t left = p.columns; left > 0; left -= PANEL_COLUMNS) {
         p.columns = min64(left, PANEL_COLUMNS);
-        ahead.next = left > PANEL_COLUMNS ? p.b + p.panel_stride : continuation;
+        ahead.next = left > PANEL_COLUMNS ? p.b + p.panel_stride : p.following;
         multiply_panels(&p);
         p.b += p.panel_stride;
         p.c += PANEL_COLUMNS;

@@ -52,6 +52,10 @@ static void trace_relu(const layer_call *call) {
     ir_value *upper = self->max_value.is_set
                           ? tpk_ir_binary(MAP_MINIMUM, x, tpk_ir_constant_like(x, self->max_value.value))
                           : x;
+    if (self->threshold == 0 && self->negative_slope == 0) {
+        call->outputs[0] = tpk_ir_binary(MAP_MAXIMUM, upper, threshold);
+        return;
+    }
     ir_value *lower = self->negative_slope != 0
                           ? tpk_ir_scale(tpk_ir_subtract(x, threshold), self->negative_slope)
                           : tpk_ir_constant_like(x, 0);

@@ -59,7 +59,7 @@ static tpk_status reserve(block *memory, size_t size) {
     if (memory->bytes && memory->size >= size)
         return TPK_OK;
     tpk_release(memory->bytes);
-    *memory = (block){tpk_allocate_aligned(size, 1), size};
+    *memory = (block){tpk_allocate_hot(size), size};
     return memory->bytes ? TPK_OK
                          : TPK_FAIL(TPK_ERROR_MEMORY,
                                     "no memory for a workspace of %zu MiB; try a smaller batch", size >> 20);
