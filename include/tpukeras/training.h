@@ -74,7 +74,7 @@ TPK_API tpk_status tpk_model_predict(tpk_model *model, const tpk_data *data,
 TPK_API tpk_status tpk_model_output_shape(tpk_model *model, const tpk_data *data, size_t index,
                                           tpk_shape *shape);
 
-/* One step of fit, with all of `data` as its batch, padded as a short last batch is. `logs` is as for
+/* One step of fit, with all of `data` as its batch, padded to one of a few sizes. `logs` is as for
  * tpk_model_evaluate, and describes the weights before the update. */
 TPK_API tpk_status tpk_model_train_on_batch(tpk_model *model, const tpk_data *data, tpk_logs **logs);
 

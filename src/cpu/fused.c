@@ -11,7 +11,7 @@ typedef enum {
     WIDENED,   /* or from there in a slot. */
     PRODUCT,   /* In the caller's tile. */
     CONSTANT,  /* In a slot that is filled once for each task. */
-    PERIODIC,  /* A broadcast over the leading dimensions. Two slots hold its pattern, from any start. */
+    PERIODIC,  /* A broadcast that repeats a short run many times. Two slots hold that, from any start. */
     BROADCAST, /* In a slot. */
     MAPPED     /* In a slot or, unless that is narrow, in its result. */
 } origin;
@@ -23,7 +23,7 @@ typedef struct {
     int last_use; /* The last op of the body that reads it. */
     int in[3];
     map_kernel map;
-    int64_t period;
+    int64_t period, stretch; /* Of a broadcast: the run, and the elements over which it repeats. */
 } home;
 
 struct fused_plan {
@@ -38,6 +38,7 @@ struct fused_place {
     bool narrow_result;
     float *slot;
     const float *block;
+    range repeated; /* The elements whose pattern the slots hold. */
 };
 
 static void run_map(const fused_run *run, int id, int64_t first, int64_t count) {
@@ -48,6 +49,25 @@ static void run_map(const fused_run *run, int id, int64_t first, int64_t count) 
     if (place->narrow_result)
         run->kernels->narrow((uint16_t *)place->result + first, out, count);
     place->block = out;
+}
+
+static void find_pattern(const fused_run *run, int id, int64_t first, int64_t count) {
+    const home *at = &run->plan->homes[id];
+    const ir_op *op = run->plan->body->ops[id];
+    struct fused_place *place = &run->places[id];
+    if (first < place->repeated.first || first + count > place->repeated.first + place->repeated.count) {
+        const int64_t start = first - first % at->stretch;
+        if (first + count > start + at->stretch) {
+            tpk_fill_broadcast(run->kernels, op, place->operand.data, place->slot, first, count);
+            place->repeated = (range){0, 0};
+            place->block = place->slot;
+            return;
+        }
+        tpk_fill_broadcast(run->kernels, op, place->operand.data, place->slot, start,
+                           min64(at->period - 1 + run->longest, at->stretch));
+        place->repeated = (range){start, at->stretch};
+    }
+    place->block = place->slot + first % at->period;
 }
 
 static void run_block(const fused_run *run, int64_t first, int64_t count, const float *product) {
@@ -66,7 +86,7 @@ static void run_block(const fused_run *run, int64_t first, int64_t count, const 
             place->block = product;
             break;
         case PERIODIC:
-            place->block = place->slot + first % at->period;
+            find_pattern(run, i, first, count);
             break;
         case BROADCAST:
             tpk_fill_broadcast(run->kernels, body->ops[i], place->operand.data, place->slot, first, count);
@@ -93,7 +113,7 @@ static struct fused_place *carve_places(const fused_plan *plan, carver *scratch,
 
 fused_run tpk_begin_fused(const task *t, const fused_plan *plan, carver *scratch, int64_t longest) {
     float *slots = NULL;
-    const fused_run run = {plan, task_kernels(t), carve_places(plan, scratch, &slots)};
+    const fused_run run = {plan, task_kernels(t), carve_places(plan, scratch, &slots), min64(BLOCK, longest)};
     for (int i = 0; i < plan->body->op_count; i++) {
         const home *at = &plan->homes[i];
         struct fused_place *place = &run.places[i];
@@ -106,11 +126,7 @@ fused_run tpk_begin_fused(const task *t, const fused_plan *plan, carver *scratch
             place->narrow_result = place->result && t->step->op->results[at->result].type.element == IR_BF16;
         }
         if (at->origin == CONSTANT)
-            tpk_fill_constant(run.kernels, plan->body->ops[i], place->slot, min64(BLOCK, longest));
-        if (at->origin == PERIODIC)
-            tpk_fill_broadcast(run.kernels, plan->body->ops[i], place->operand.data, place->slot, 0,
-                               min64(at->period - 1 + min64(BLOCK, longest),
-                                     element_count(&plan->body->ops[i]->results[0].type)));
+            tpk_fill_constant(run.kernels, plan->body->ops[i], place->slot, run.longest);
     }
     return run;
 }
@@ -128,9 +144,11 @@ static home home_of(const ir_op *fused, const ir_op *op, const kernel_set *kerne
         made.origin = operand_type(fused, made.operand)->element == IR_BF16 ? WIDENED : OPERAND;
     } else if (op->def == &tpk_op_broadcast) {
         made.operand = (int)op->operands[0]->op->attributes.start;
-        made.period = element_count(operand_type(op, 0));
-        const bool repeats_whole = span(operand_type(op, 0), 0, op->attributes.axis) == 1;
-        made.origin = repeats_whole && made.period >= 1 && made.period <= BLOCK ? PERIODIC : BROADCAST;
+        const ir_attributes *a = &op->attributes;
+        made.period = span(&a->type, a->axis + a->count, a->type.rank);
+        made.stretch = span(&a->type, a->axis, a->type.rank);
+        const bool repeats = a->axis == 0 || made.stretch >= (int64_t)2 * BLOCK;
+        made.origin = repeats && made.period >= 1 && made.period <= BLOCK ? PERIODIC : BROADCAST;
     } else if (is_elementwise(op)) {
         made.origin = MAPPED;
         made.map = kernels->map[function_of(op)];
@@ -142,7 +160,7 @@ static home home_of(const ir_op *fused, const ir_op *op, const kernel_set *kerne
     return made;
 }
 
-static bool is_filled_once(const home *at) {
+static bool keeps_slot(const home *at) {
     return at->origin == CONSTANT || at->origin == PERIODIC;
 }
 
@@ -154,7 +172,7 @@ static bool slot_is_free(const home *homes, int slot, int at) {
     for (int i = 0; i < at; i++)
         if (needs_slot(&homes[i]) && slot >= homes[i].slot &&
             slot <= homes[i].slot + (homes[i].origin == PERIODIC) &&
-            (homes[i].last_use > at || is_filled_once(&homes[i])))
+            (homes[i].last_use > at || keeps_slot(&homes[i])))
             return false;
     return true;
 }
@@ -174,7 +192,7 @@ static void assign_homes(const ir_op *fused, const kernel_set *kernels, fused_pl
             homes[i].origin = UNUSED;
         if (!needs_slot(&homes[i]))
             continue;
-        int slot = is_filled_once(&homes[i]) ? plan->slots : 0;
+        int slot = keeps_slot(&homes[i]) ? plan->slots : 0;
         while (!slot_is_free(homes, slot, i))
             slot++;
         homes[i].slot = slot;

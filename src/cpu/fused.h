@@ -11,6 +11,7 @@ typedef struct {
     const fused_plan *plan;
     const kernel_set *kernels;
     struct fused_place *places;
+    int64_t longest; /* Of its blocks. */
 } fused_run;
 
 /* NULL if the module fails. */

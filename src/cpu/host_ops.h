@@ -46,6 +46,11 @@ ir_scope tpk_packing_scope(const ir_op *op);
 /* A dot that is not over rows, with b packed by an op of its own. */
 ir_value *tpk_ir_packed_dot(ir_value *a, ir_value *b, unsigned flags, const host_target *host);
 
+/* reduction.c */
+
+/* A reduce_sum of the product of its two operands, which is never stored. */
+extern const ir_op_def tpk_op_sum_of_products;
+
 /* sparse.c. A sparse sum (see sparse.h) has the element IR_I32, which keeps row loops from adding such sums
  * up as they do floats: they stack them, for the merge. */
 

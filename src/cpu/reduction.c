@@ -8,16 +8,14 @@
 /* A running sum of this many floats stays in the L1 cache. */
 enum { SUM_COLUMNS = 1024 };
 
-enum { MIN_PART_TERMS = 4 * MXU_TILE, MAX_PARTS = 64 };
+enum { MIN_PART_TERMS = 4 * MXU_TILE, MAX_PARTS = 64, PIECE_TERMS = 512 };
 
-void tpk_sum_runs(const kernel_set *kernels, float *out, stored_floats first, int64_t stride, int64_t terms,
+static const stored_floats NO_FACTORS = {NULL, false};
+
+void tpk_sum_runs(const kernel_set *kernels, float *out, const float *first, int64_t stride, int64_t terms,
                   int64_t count) {
-    if (terms > 0)
-        read_floats(kernels, out, first, count);
-    else
-        kernels->fill(out, 0, count);
-    if (terms > 1)
-        kernels->add_rows(out, stored_at(first, stride), stride, terms - 1, count);
+    kernels->fill(out, 0, count);
+    kernels->add_rows(out, (stored_floats){first, false}, NO_FACTORS, stride, terms, count);
 }
 
 void tpk_use_parts(lowering *lower, int64_t parts) {
@@ -40,9 +38,8 @@ float *tpk_part(const task *t, int64_t part) {
 static void run_sum_of_parts(const task *t) {
     const int64_t elements = element_count(&t->step->op->results[0].type);
     const range columns = piece_of(elements, SUM_COLUMNS, t->index);
-    tpk_sum_runs(task_kernels(t), (float *)task_result(t, 0) + columns.first,
-                 (stored_floats){tpk_part(t, 0) + columns.first, false}, elements,
-                 *(const int64_t *)t->step->plan, columns.count);
+    tpk_sum_runs(task_kernels(t), (float *)task_result(t, 0) + columns.first, tpk_part(t, 0) + columns.first,
+                 elements, *(const int64_t *)t->step->plan, columns.count);
 }
 
 void tpk_add_sum_of_parts(lowering *lower) {
@@ -65,6 +62,31 @@ typedef struct {
     int64_t outer, inner, outer_per_task, column_blocks, parts, terms_per_part;
 } reduce_plan;
 
+static const char *infer_sum_of_products(const ir_op *op, ir_type *results) {
+    return tpk_op_reduce_sum.infer(op, results);
+}
+
+const ir_op_def tpk_op_sum_of_products = {.name = "sum_of_products",
+                                          .flag_names = {"within_core"},
+                                          .infer = infer_sum_of_products,
+                                          .sums_rows = true};
+
+/* A long sum is taken in pieces, each from zero, so that its error grows slowly. */
+static void sum_columns(const task *t, float *out, int64_t first, int64_t terms, int64_t count) {
+    const kernel_set *kernels = task_kernels(t);
+    const int64_t stride = ((const reduce_plan *)t->step->plan)->inner;
+    kernels->fill(out, 0, count);
+    for (int64_t done = 0; done < terms; done += PIECE_TERMS) {
+        const int64_t at = first + done * stride;
+        float *piece = done == 0 ? out : memset(t->scratch, 0, (size_t)count * sizeof *piece);
+        kernels->add_rows(piece, stored_at(task_floats(t, 0), at),
+                          t->step->op->operand_count > 1 ? stored_at(task_floats(t, 1), at) : NO_FACTORS,
+                          stride, min64(PIECE_TERMS, terms - done), count);
+        if (done > 0)
+            add_floats(kernels, out, piece, count);
+    }
+}
+
 static void run_reduce_sum(const task *t) {
     const reduce_plan *plan = t->step->plan;
     const ir_attributes *a = &t->step->op->attributes;
@@ -75,13 +97,12 @@ static void run_reduce_sum(const task *t) {
     const range rows =
         piece_of(span(&type, 0, a->axis), plan->outer_per_task, t->index / plan->parts / plan->column_blocks);
     for (int64_t row = rows.first; row < rows.first + rows.count; row++) {
-        const stored_floats first =
-            stored_at(task_floats(t, 0), (row * all_terms + terms.first) * plan->inner + columns.first);
+        const int64_t first = (row * all_terms + terms.first) * plan->inner + columns.first;
         float *out = tpk_part(t, part) + row * plan->inner + columns.first;
-        if (plan->inner == 1 && !first.narrow)
-            *out = task_kernels(t)->sum(first.data, terms.count);
+        if (plan->inner == 1 && t->step->op->operand_count == 1 && !task_floats(t, 0).narrow)
+            *out = task_kernels(t)->sum((const float *)task_operand(t, 0) + first, terms.count);
         else
-            tpk_sum_runs(task_kernels(t), out, first, plan->inner, terms.count, columns.count);
+            sum_columns(t, out, first, terms.count, columns.count);
     }
 }
 
@@ -103,7 +124,7 @@ void tpk_lower_reduce_sum(lowering *lower) {
                .tasks = ceil_div(plan->outer, plan->outer_per_task) * plan->column_blocks * plan->parts,
                .cost = 0.4 * (double)element_count(x),
                .plan = plan},
-        0);
+        SUM_COLUMNS * sizeof(float));
     tpk_add_sum_of_parts(lower);
 }
 

@@ -82,9 +82,8 @@ static void run_sum_of_gradients(const task *t) {
     const int64_t columns = last_dim(operand_type(t->step->op, 0));
     float *sum = task_result(t, 1 + (int)t->index);
     if (sum)
-        tpk_sum_runs(task_kernels(t), sum,
-                     (stored_floats){(const float *)task_temporary(t) + t->index * columns, false},
-                     2 * columns, part_count(t->step->op), columns);
+        tpk_sum_runs(task_kernels(t), sum, (const float *)task_temporary(t) + t->index * columns, 2 * columns,
+                     part_count(t->step->op), columns);
 }
 
 void tpk_lower_layer_norm_gradient(lowering *lower) {

@@ -26,6 +26,7 @@ static const lowering_row lowerings[] = {
     {&tpk_op_gather, tpk_lower_gather, 0},
     {&tpk_op_gather_or_zero, tpk_lower_gather, 0},
     {&tpk_op_reduce_sum, tpk_lower_reduce_sum, READS_NARROW},
+    {&tpk_op_sum_of_products, tpk_lower_reduce_sum, READS_NARROW},
     {&tpk_op_reduce_max, tpk_lower_reduce_max, 0},
     {&tpk_op_transpose, tpk_lower_reordering, 0},
     {&tpk_op_reverse, tpk_lower_reordering, 0},

@@ -19,9 +19,30 @@ static ir_value *select_single(const host_target *host, const ir_op *op, ir_valu
     return NULL;
 }
 
+/* A broadcast or a constant would have to be stored for it, and a sum along the last axis has a better
+ * kernel. */
+static bool sums_a_product(const ir_rewriter *rewriter, const ir_op *op) {
+    const ir_op *product =
+        op->def == &tpk_op_reduce_sum ? made_by(op->operands[0], &tpk_op_map[MAP_MULTIPLY]) : NULL;
+    if (!product || !applies(rewriter->context, REWRITE_FUSION) ||
+        rewriter->uses[product->results->id].count > 1)
+        return false;
+    for (int i = 0; i < 2; i++)
+        if (made_by(product->operands[i], &tpk_op_broadcast) ||
+            made_by(product->operands[i], &tpk_op_constant))
+            return false;
+    const ir_type *type = &product->results->type;
+    return span(type, op->attributes.axis + op->attributes.count, type->rank) > 1;
+}
+
 static bool select_op(ir_rewriter *rewriter, const ir_op *op) {
     if (tpk_select_recurrent(rewriter, op))
         return true;
+    if (sums_a_product(rewriter, op)) {
+        ir_value **factors = tpk_ir_mapped_operands(rewriter, op->operands[0]->op);
+        return factors && tpk_ir_replace(rewriter, op,
+                                         tpk_ir_apply(&tpk_op_sum_of_products, &op->attributes, factors, 2));
+    }
     ir_value **operands = tpk_ir_mapped_operands(rewriter, op);
     return operands && tpk_ir_replace(rewriter, op, select_single(rewriter->context, op, operands));
 }

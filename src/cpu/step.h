@@ -30,7 +30,7 @@ float *tpk_part(const task *t, int64_t part);
 void tpk_add_sum_of_parts(lowering *lower);
 
 /* out = the sum, in order, of `terms` runs of `count` floats that lie `stride` apart. */
-void tpk_sum_runs(const kernel_set *kernels, float *out, stored_floats first, int64_t stride, int64_t terms,
+void tpk_sum_runs(const kernel_set *kernels, float *out, const float *first, int64_t stride, int64_t terms,
                   int64_t count);
 
 /* Each of these adds the steps of one kind of op. */

@@ -6,16 +6,22 @@
 #include "cpu/convolution.h"
 #include "cpu/product.h"
 
-enum {
-    BLOCK_TILES = 24,       /* Of a task with few channels, */
-    DEEP_BLOCK_TILES = 48,  /* and of one whose kernel is too large to stay in cache. */
-    DEEP_KERNEL = 64 * 128, /* The product of its channels. */
-    BLOCK_CHANNELS = 128,   /* Of the result, or of either side of the kernel's gradient. */
-    STAGED_FLOATS = 4096,   /* The pixels that are transformed together stay in the first-level cache. */
-    FEW_BLOCKS = 8,         /* With fewer, the tasks share out the channels of the result. */
-    MIN_PART_TILES = 384,   /* Of the kernel's gradient. */
-    SKEW = 16 /* Floats between matrices, which would otherwise crowd a few sets of the cache. */
-};
+/* A block of tiles should fit in the second-level cache. A deep kernel, by the product of its channels, comes
+ * from further away than that, and needs more tiles to repay the wait; so does the sum that is a kernel's
+ * gradient. */
+enum { BLOCK_TILES = 24, LARGE_BLOCK_TILES = 48, DEEP_KERNEL = 128 * 128, BLOCK_CHANNELS = 128 };
+
+/* With fewer blocks than this they are made smaller, or the tasks share out a deep kernel's columns. */
+enum { FEW_BLOCKS = 12, SMALL_BLOCK_TILES = 14 };
+
+/* The parts of the kernel's gradient. */
+enum { MIN_PART_TILES = 384, WANTED_TASKS = 32 };
+
+/* The pixels that are transformed together stay in the first-level cache. */
+enum { STAGED_FLOATS = 4096 };
+
+/* Floats between matrices, which would otherwise crowd a few sets of the cache. */
+enum { SKEW = 16 };
 
 /* An image under a grid of tiles. */
 typedef struct {
@@ -274,16 +280,19 @@ void tpk_lower_winograd(lowering *lower) {
         return;
     const int64_t channels = plan->output.channels;
     const bool deep = plan->input.channels * channels > DEEP_KERNEL;
-    plan->block_tiles = tile_size(plan->tiles, deep ? DEEP_BLOCK_TILES : BLOCK_TILES, kernels->panel_rows);
+    const int64_t usual = deep ? LARGE_BLOCK_TILES : BLOCK_TILES;
+    const bool few = plan->tiles * lower->schedule->host.replicas < FEW_BLOCKS * usual;
+    plan->shares_input = few && deep;
+    plan->block_tiles = few && !deep ? tile_size(plan->tiles, SMALL_BLOCK_TILES, 1)
+                                     : tile_size(plan->tiles, usual, kernels->panel_rows);
     const int64_t blocks = ceil_div(plan->tiles, plan->block_tiles);
-    const bool few = blocks * lower->schedule->host.replicas < FEW_BLOCKS && channels > BLOCK_CHANNELS / 2;
-    plan->columns = tile_size(channels, few ? BLOCK_CHANNELS / 2 : BLOCK_CHANNELS, kernels->panel_columns);
+    plan->columns =
+        tile_size(channels, plan->shares_input ? BLOCK_CHANNELS / 2 : BLOCK_CHANNELS, kernels->panel_columns);
     plan->column_blocks = ceil_div(channels, plan->columns);
     plan->depth = round_up(plan->input.channels, kernels->lanes);
-    plan->shares_input = few;
     carver scratch = {.only_counts = true};
     carve_winograd(&scratch, plan);
-    if (few) {
+    if (plan->shares_input) {
         const int64_t floats = points_of(plan->input.m) * matrices_for(plan->tiles, plan->depth).point;
         lower->temporary_bytes = (size_t)floats * sizeof(float);
         tpk_add_step(lower,
@@ -295,7 +304,7 @@ void tpk_lower_winograd(lowering *lower) {
     }
     tpk_add_tile_step(lower,
                       (step){.run = run_winograd,
-                             .tasks = blocks * (few ? plan->column_blocks : 1),
+                             .tasks = blocks * (plan->shares_input ? plan->column_blocks : 1),
                              .cost = cost_of(plan),
                              .plan = plan},
                       scratch.used);
@@ -383,8 +392,8 @@ void tpk_lower_winograd_over_rows(lowering *lower) {
     plan->column_blocks = ceil_div(plan->output.channels, plan->columns);
     const int64_t blocks = plan->row_blocks * plan->column_blocks;
     plan->tiles_per_part =
-        ceil_div(plan->tiles, max64(1, min64(plan->tiles / MIN_PART_TILES, ceil_div(32, blocks))));
-    plan->block_tiles = tile_size(plan->tiles_per_part, 2 * DEEP_BLOCK_TILES, 1);
+        ceil_div(plan->tiles, max64(1, min64(plan->tiles / MIN_PART_TILES, ceil_div(WANTED_TASKS, blocks))));
+    plan->block_tiles = tile_size(plan->tiles_per_part, LARGE_BLOCK_TILES, 1);
     const int64_t parts = ceil_div(plan->tiles, plan->tiles_per_part);
     tpk_use_parts(lower, parts);
     carver scratch = {.only_counts = true};

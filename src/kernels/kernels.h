@@ -99,8 +99,10 @@ typedef struct {
     void (*fill)(float *out, float value, int64_t count);
     float (*sum)(const float *x, int64_t count); /* In an order that the count decides. */
     bool (*all_finite)(const float *x, int64_t count);
-    /* Adds `rows` runs of `count`, `stride` apart, to the sums, in order. */
-    void (*add_rows)(float *sums, stored_floats x, int64_t stride, int64_t rows, int64_t count);
+    /* Adds `rows` runs of `count`, `stride` apart, to the sums, in order. Each element is first multiplied by
+     * its factor, if there are any. */
+    void (*add_rows)(float *sums, stored_floats x, stored_floats factors, int64_t stride, int64_t rows,
+                     int64_t count);
     void (*copy_rows)(const row_copy *call);
     void (*narrow)(uint16_t *to, const float *from, int64_t count); /* They are rounded already. */
 

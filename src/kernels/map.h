@@ -207,16 +207,18 @@ static float sum_floats(const float *x, int64_t count) {
     return add_lanes(sum_vectors(x, count));
 }
 
-INLINE void add_columns(float *sums, stored_floats x, int64_t stride, int64_t rows, int vectors,
-                        int64_t count) {
+INLINE void add_columns(float *sums, stored_floats x, stored_floats factors, int64_t at, int64_t stride,
+                        int64_t rows, int vectors, int64_t count) {
     vector held[4];
     UNROLLED
     for (int64_t v = 0; v < vectors; v++)
         held[v] = load_up_to(sums + v * LANES, count);
-    for (int64_t row = 0; row < rows; row++) {
+    for (int64_t row = 0; row < rows; row++, at += stride) {
         UNROLLED
-        for (int64_t v = 0; v < vectors; v++)
-            held[v] += load_stored(x, row * stride + v * LANES, count);
+        for (int64_t v = 0; v < vectors; v++) {
+            const vector term = load_stored(x, at + v * LANES, count);
+            held[v] += factors.data ? term * load_stored(factors, at + v * LANES, count) : term;
+        }
     }
     UNROLLED
     for (int64_t v = 0; v < vectors; v++)
@@ -224,15 +226,16 @@ INLINE void add_columns(float *sums, stored_floats x, int64_t stride, int64_t ro
 }
 
 /* A few rows at a time, so that memory is still read nearly in order. */
-static void add_rows(float *sums, stored_floats x, int64_t stride, int64_t rows, int64_t count) {
+static void add_rows(float *sums, stored_floats x, stored_floats factors, int64_t stride, int64_t rows,
+                     int64_t count) {
     enum { ROWS = 8, VECTORS = 4, COLUMNS = VECTORS * LANES };
     for (int64_t row = 0; row < rows; row += ROWS) {
         const int64_t taken = min64(ROWS, rows - row);
         int64_t at = 0;
         for (; at + COLUMNS <= count; at += COLUMNS)
-            add_columns(sums + at, stored_at(x, row * stride + at), stride, taken, VECTORS, LANES);
+            add_columns(sums + at, x, factors, row * stride + at, stride, taken, VECTORS, LANES);
         for (; at < count; at += LANES)
-            add_columns(sums + at, stored_at(x, row * stride + at), stride, taken, 1, count - at);
+            add_columns(sums + at, x, factors, row * stride + at, stride, taken, 1, count - at);
     }
 }
 

@@ -101,55 +101,77 @@ static bool was_fused(const layer_call *call, int64_t axis) {
            (axis == 1 || axis == rank - 1);
 }
 
-/* `axis` has been moved to the end of x. */
-static ir_value *normalize_by_batch(const layer_call *call, ir_value *x, int64_t axis) {
+/* The result is centered * factor + shift, where those two are vectors of features, or one for each row. */
+typedef struct {
+    ir_value *centered, *factor, *shift;
+} standardized;
+
+static ir_value *spread_features(ir_value *features, const ir_value *x) {
+    return tpk_ir_broadcast(features, features->type.rank - 1, x->type);
+}
+
+/* Sums each row first, so that the padding rows are dropped from few numbers. */
+static ir_value *sum_features(const pool *rows, ir_value *x, ir_value *real) {
+    return rows->sum(tpk_trace_fill_masked(tpk_ir_reduce_sum(x, 1, x->type.rank - 2), real, 0), 1);
+}
+
+/* `axis` has been moved to the end of x. The variance does not change with the mean, so x is centered on a
+ * constant copy of it, and the mean's gradient comes through a shift of zero. That spares the gradient a pass
+ * over x. */
+static standardized standardize_by_batch(const layer_call *call, ir_value *x, int64_t axis) {
     const tpk_batch_normalization_options *self = call->layer->given;
     const pool *rows = self->synchronized ? &all_cores : &each_core;
     const int last = x->type.rank - 1, first_statistic = call->layer->weight_count - 2;
-    const ir_type given = call->inputs[0]->type;
+    const ir_type by_row = tpk_type_remove(x->type, 1, last - 1);
     ir_value *real_rows = call->step->real_rows(call, x);
-    ir_value *counted = tpk_trace_spread(tpk_trace_differs(real_rows, 0), x->type);
+    ir_value *real = tpk_trace_spread(tpk_trace_differs(real_rows, 0), by_row), *counted = NULL;
     if (call->masks[0] && !was_fused(call, axis))
-        counted =
-            tpk_ir_both(counted, tpk_trace_move_axis(tpk_trace_spread(call->masks[0], given), axis, last));
+        counted = tpk_trace_move_axis(tpk_trace_spread(call->masks[0], call->inputs[0]->type), axis, last);
 
-    ir_value *count = at_least_one(rows->sum(tpk_ir_convert(counted, IR_F32), last));
-    ir_value *mean = tpk_ir_divide(rows->sum(tpk_trace_fill_masked(x, counted, 0), last), count);
-    ir_value *centered = tpk_ir_subtract(x, rows->repeat(mean, x->type));
+    ir_value *places = counted ? tpk_ir_convert(counted, IR_F32)
+                               : tpk_ir_constant(graph_of(x), by_row, (double)span(&x->type, 1, last));
+    ir_value *count = at_least_one(sum_features(rows, places, real));
+    ir_value *mean = tpk_ir_divide(sum_features(rows, tpk_trace_fill_masked(x, counted, 0), real), count);
+    ir_value *center = tpk_ir_stop_gradient(mean);
+    ir_value *centered = tpk_ir_subtract(x, rows->repeat(center, x->type));
     ir_value *deviations = tpk_trace_fill_masked(centered, counted, 0);
-    ir_value *squares = rows->sum(tpk_ir_multiply(deviations, deviations), last);
-    ir_value *variance = tpk_ir_divide(squares, count);
+    ir_value *squares = sum_features(rows, tpk_ir_multiply(deviations, deviations), real);
+    ir_value *inverse = tpk_trace_inverse_deviation(tpk_ir_divide(squares, count), self->epsilon.value);
 
     ir_value *freedom =
         was_fused(call, axis) ? at_least_one(tpk_ir_subtract(count, tpk_ir_constant_like(count, 1))) : count;
     follow(call, first_statistic, mean, real_rows);
     follow(call, first_statistic + 1, tpk_ir_divide(squares, freedom), real_rows);
-    return tpk_ir_multiply(centered,
-                           rows->repeat(tpk_trace_inverse_deviation(variance, self->epsilon.value), x->type));
+    return (standardized){centered, rows->repeat(inverse, by_row),
+                          rows->repeat(tpk_ir_multiply(tpk_ir_subtract(center, mean), inverse), by_row)};
 }
 
-static ir_value *normalize_by_history(const layer_call *call, ir_value *x) {
+static standardized standardize_by_history(const layer_call *call, ir_value *x) {
     const tpk_batch_normalization_options *self = call->layer->given;
     const int first_statistic = call->layer->weight_count - 2;
     ir_value *mean = call->step->fixed_weight(call, first_statistic, NULL);
     ir_value *inverse = tpk_trace_inverse_deviation(call->step->fixed_weight(call, first_statistic + 1, NULL),
                                                     self->epsilon.value);
-    x = tpk_ir_subtract(x, tpk_ir_broadcast(mean, 0, x->type));
-    return tpk_ir_multiply(x, tpk_ir_broadcast(inverse, 0, x->type));
+    return (standardized){x, inverse, tpk_ir_unary(MAP_NEGATE, tpk_ir_multiply(mean, inverse))};
 }
 
-/* Gamma cannot be folded into a core's own statistics, since its gradient is a sum over all cores. */
+/* Gamma meets a core's own statistics only once each row has them, since its gradient is a sum over all
+ * cores. */
 static void trace_batch(const layer_call *call) {
     const tpk_batch_normalization_options *self = call->layer->given;
     const int rank = call->inputs[0]->type.rank;
     const int64_t axis = axis_within(self->axis, rank);
     ir_value *x = tpk_trace_move_axis(call->inputs[0], axis, rank - 1);
-    x = call->training && !call->layer->frozen ? normalize_by_batch(call, x, axis)
-                                               : normalize_by_history(call, x);
-    if (self->scale.value)
-        x = tpk_ir_multiply(x, tpk_ir_broadcast(call->weights[0], 0, x->type));
+    standardized y = call->training && !call->layer->frozen ? standardize_by_batch(call, x, axis)
+                                                            : standardize_by_history(call, x);
+    if (self->scale.value) {
+        ir_value *gamma = tpk_ir_broadcast(call->weights[0], 0, y.factor->type);
+        y.factor = tpk_ir_multiply(y.factor, gamma);
+        y.shift = tpk_ir_multiply(y.shift, gamma);
+    }
     if (self->center.value)
-        x = tpk_ir_add(x, tpk_ir_broadcast(call->weights[self->scale.value], 0, x->type));
+        y.shift = tpk_ir_add(y.shift, tpk_ir_broadcast(call->weights[self->scale.value], 0, y.shift->type));
+    x = tpk_ir_add(tpk_ir_multiply(y.centered, spread_features(y.factor, x)), spread_features(y.shift, x));
     call->outputs[0] = tpk_trace_move_axis(x, rank - 1, axis);
 }
 

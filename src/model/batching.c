@@ -69,19 +69,24 @@ tpk_status tpk_resolve_batch_size(const tpk_model *model, int64_t given, bool ve
     return TPK_OK;
 }
 
-/* Rounds up to one of four sizes in each doubling, so there are few programs and at most a fifth is
- * padding. */
-static int64_t padded_size(int64_t rows) {
+/* How many sizes there are in each doubling. A loop that trains on batches of its own repeats their size for
+ * long enough to repay a closer fit. */
+enum { FEW_SIZES = 4, TRAINING_SIZES = 16 };
+
+/* Rounds up to one of those, so there are few programs and little padding. */
+static int64_t padded_size(int64_t rows, int64_t sizes) {
     int64_t unit = 1;
-    while (rows > 8 * unit)
+    while (rows > 2 * sizes * unit)
         unit *= 2;
     return round_up(rows, unit);
 }
 
-tpk_status tpk_single_batch_size(const tpk_model *model, int64_t rows, int64_t *batch_size) {
+tpk_status tpk_single_batch_size(const tpk_model *model, tpk_step kind, int64_t rows, int64_t *batch_size) {
     const int64_t cores = cores_of(model), fixed = model->static_batch;
     if (fixed == 0)
-        *batch_size = padded_size(ceil_div(max64(rows, 1), cores)) * cores;
+        *batch_size = padded_size(ceil_div(max64(rows, 1), cores),
+                                  kind == TPK_STEP_TRAIN ? TRAINING_SIZES : FEW_SIZES) *
+                      cores;
     else
         *batch_size = rows <= fixed && static_size_can_be_global(model) ? fixed : fixed * cores;
     return rows <= *batch_size ? TPK_OK : refuse_for_static_size(model, rows);
@@ -89,5 +94,6 @@ tpk_status tpk_single_batch_size(const tpk_model *model, int64_t rows, int64_t *
 
 int64_t tpk_rows_per_core(const tpk_model *model, int64_t rows, int64_t batch_size) {
     const int64_t full = batch_size / cores_of(model);
-    return model->static_batch != 0 ? full : min64(full, padded_size(ceil_div(rows, cores_of(model))));
+    return model->static_batch != 0 ? full
+                                    : min64(full, padded_size(ceil_div(rows, cores_of(model)), FEW_SIZES));
 }

@@ -136,8 +136,9 @@ static tpk_status check_batch(tpk_model *model, dataset_feed *feed, checked_data
         TPK_TRY(check_same_outputs(model, feed->first_shapes, checked->shapes));
     feed->warned = feed->warned || tpk_warn_of_targets(model, checked, feed->verbose);
     *batch_size = feed->batch_size;
-    return checked->rows <= feed->batch_size ? TPK_OK
-                                             : tpk_single_batch_size(model, checked->rows, batch_size);
+    return checked->rows <= feed->batch_size
+               ? TPK_OK
+               : tpk_single_batch_size(model, feed->kind, checked->rows, batch_size);
 }
 
 tpk_status tpk_feed_take(tpk_model *model, dataset_feed *feed, checked_data *checked, int64_t *batch_size) {

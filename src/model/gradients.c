@@ -35,7 +35,7 @@ tpk_status tpk_model_compute_gradients(tpk_model *model, const tpk_data *data, t
     compiled_step *ready = NULL;
     TPK_TRY(check_call(model, __func__));
     TPK_TRY(tpk_check_data(model, TPK_STEP_TRAIN, data, false, &checked));
-    TPK_TRY(tpk_single_batch_size(model, checked.rows, &batch_size));
+    TPK_TRY(tpk_single_batch_size(model, TPK_STEP_TRAIN, checked.rows, &batch_size));
     compilation *compiled = model->compiled;
     if (logs)
         TPK_TRY(tpk_logs_new(compiled, false, &made));

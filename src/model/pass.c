@@ -96,7 +96,7 @@ static tpk_status plan_arrays(tpk_model *model, const tpk_data *data, request as
                               pass *work) {
     TPK_TRY(tpk_check_data(model, asked.kind, data, asked.verbose > 0, checked));
     TPK_TRY(asked.one_batch
-                ? tpk_single_batch_size(model, checked->rows, &work->batch_size)
+                ? tpk_single_batch_size(model, asked.kind, checked->rows, &work->batch_size)
                 : tpk_resolve_batch_size(model, asked.batch_size, asked.verbose > 0, &work->batch_size));
     if (asked.steps > 0)
         checked->rows = min64(checked->rows, asked.steps * work->batch_size);

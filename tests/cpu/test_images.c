@@ -66,7 +66,7 @@ TEST(winograd_convolutions_and_their_gradients) {
     static const convolution_case cases[] = {
         {{{13, 3, 1, 1, 1, 1}, {22, 3, 1, 1, 1, 1}}, 1, 16, 32},  /* Tiles of 4, cut at the edges. */
         {{{11, 3, 1, 1, 0, 0}, {12, 3, 1, 1, 4, -1}}, 1, 19, 21}, /* Parts of vectors. */
-        {{{3, 3, 1, 1, 1, 1}, {4, 3, 1, 1, 1, 1}}, 1, 131, 70},   /* Tiles of 2, which the tasks share. */
+        {{{3, 3, 1, 1, 1, 1}, {4, 3, 1, 1, 1, 1}}, 1, 131, 133},  /* Tiles of 2, which the tasks share. */
         {{{3, 3, 1, 1, 1, 1}, {3, 3, 1, 1, 1, 1}}, 1, 17, 150},
         {{{9, 3, 1, 1, 1, 1}, {513, 3, 1, 1, 1, 1}}, 1, 16, 16}}; /* Several parts to the sum. */
     check_convolutions("Winograd", cases, TPK_COUNT(cases), &tpk_op_winograd_over_rows);

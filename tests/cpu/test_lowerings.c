@@ -93,13 +93,16 @@ TEST(movement_over_several_tasks) {
 }
 
 TEST(sums_over_several_tasks_and_parts) {
-    const ir_type types[] = {BATCH(3 * 1301, 3, 7), BATCH(9, 5, 2053), BATCH(3, 1, 1), FIXED(1301, 17, 3)};
+    const ir_type types[] = {BATCH(3 * 1301, 3, 7), BATCH(9, 5, 2053), BATCH(3, 1, 1), FIXED(1301, 17, 3),
+                             BATCH(3, 1301, 3)};
     for (size_t i = 0; i < TPK_COUNT(types); i++) {
         trial t = trial_begin(3);
         ir_value *x = ranged_input(&t, types[i], -0.5, 1);
         for (int axis = 0; axis < 3; axis++)
-            for (int count = 1; axis + count <= 3; count++)
+            for (int count = 1; axis + count <= 3; count++) {
                 give(tpk_ir_reduce_sum(x, axis, count));
+                give(tpk_ir_reduce_sum(tpk_ir_multiply(x, ranged_input(&t, types[i], 0, 1)), axis, count));
+            }
         check_on_hosts("sums", &t, TOLERANCE);
     }
 }
