@@ -168,9 +168,11 @@ void *reallocate(void *memory, int64_t count, size_t size) {
 
 tpk_strategy *list_cores(const flags *given) {
     tpk_strategy *strategy = NULL;
-    check(tpk_strategy_new(TPK_OPTS(strategy, .tpu = "v2-8", .cores = given->cores), &strategy));
+    check(tpk_strategy_new(
+        TPK_OPTS(strategy, .tpu = "v2-8", .cores = given->cores, .pjrt_plugin = given->pjrt), &strategy));
     const int64_t cores = tpk_strategy_num_replicas(strategy);
-    printf("\nTraining on %lld emulated TPU cores:\n", (long long)cores);
+    printf("\nTraining on %lld %s:\n", (long long)cores,
+           given->pjrt ? "devices of a PJRT plugin" : "emulated TPU cores");
     for (int64_t core = 0; core < cores; core++)
         printf("  %s\n", tpk_strategy_device_name(strategy, core));
     return strategy;

@@ -30,7 +30,7 @@ enum { MAX_OWN_FLAGS = 12 };
 typedef struct {
     int64_t epochs, seed, cores, threads;
     tpk_precision precision;
-    const char *weights, *candidate;
+    const char *weights, *candidate, *pjrt;
     own_flag own[MAX_OWN_FLAGS];
 } flags;
 

@@ -5,7 +5,7 @@ enum { CORE_BATCH = 128 };
 
 static const char usage[] =
     "usage: imdb_lstm [--epochs N] [--seed N] [--precision f32|bf16|mixed_bf16] [--cores N] [--threads N]\n"
-    "                 [--weights OUT.h5]\n"
+    "                 [--weights OUT.h5] [--pjrt PLUGIN.so]\n"
     "defaults: 20 epochs, seed 1, bf16, 8 emulated cores, every CPU allowed, tpu_model.h5\n";
 
 static void compile(tpk_model *model, const tpk_strategy *strategy, tpk_precision precision,
@@ -67,6 +67,7 @@ static double serve_on_cpu(const tpk_imdb *imdb, const flags *given) {
 int main(int argc, char **argv) {
     flags given = {
         .epochs = 20, .seed = 1, .cores = 8, .precision = TPK_PRECISION_BF16, .weights = "tpu_model.h5"};
+    given.own[0] = (own_flag){"pjrt", .text = &given.pjrt};
     parse_flags(argc, argv, usage, &given);
     greet("Loading the IMDB reviews");
     bool generated = false;

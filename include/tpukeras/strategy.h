@@ -1,4 +1,4 @@
-/* A distribution strategy: the emulated TPU cores over which each batch is split. */
+/* A distribution strategy: the cores over which each batch is split, emulated or a PJRT plugin's. */
 #ifndef TPUKERAS_STRATEGY_H
 #define TPUKERAS_STRATEGY_H
 
@@ -14,6 +14,10 @@ typedef struct tpk_strategy_options {
      * The default is "v2-8". */
     const char *tpu;
     int64_t cores; /* Emulates this many cores of that generation, in place of the number in the name. */
+    /* The path of a PJRT plugin, whose devices then compile and run the steps in place of emulated cores.
+     * Without `tpu` or `cores`, it is all that the plugin has. The plugin is code that runs in this process,
+     * and stays loaded. A build without PJRT gives TPK_ERROR_UNSUPPORTED. */
+    const char *pjrt_plugin;
 } tpk_strategy_options;
 
 TPK_API tpk_status tpk_strategy_new(const tpk_strategy_options *options, tpk_strategy **strategy);

@@ -36,6 +36,7 @@
 #include "tpukeras/reshaping.h"
 #include "tpukeras/safetensors.h"
 #include "tpukeras/saving.h"
+#include "tpukeras/stablehlo.h"
 #include "tpukeras/status.h"
 #include "tpukeras/strategy.h"
 #include "tpukeras/structure.h"

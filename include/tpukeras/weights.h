@@ -15,7 +15,8 @@ TPK_API const char *tpk_model_weight_name(const tpk_model *model, size_t index);
  * weight takes its initial values when it is first needed. */
 TPK_API bool tpk_model_has_weights(const tpk_model *model);
 
-/* Views a weight as float32. The view lasts as long as the model, and shows later changes. */
+/* Views a weight as float32. The view lasts as long as the model, and shows later changes. Those
+ * that a PJRT plugin makes reach it when fit returns, or when this is called again. */
 TPK_API tpk_status tpk_model_get_weight(tpk_model *model, size_t index, tpk_array *view);
 
 /* Copies `values`, which has the weight's shape and any dtype, into a weight. */

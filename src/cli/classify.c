@@ -100,7 +100,7 @@ const command predict_text_command = {
                "label, and that label's probability.\n",
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_CSV) | BIT(FLAG_TEXT_COLUMN),
-              .optional = TABLE_FLAGS | BIT(FLAG_OUT) | BIT(FLAG_FROM_LOGITS)},
+              .optional = TABLE_FLAGS | BIT(FLAG_OUT) | BIT(FLAG_FROM_LOGITS) | BIT(FLAG_PJRT)},
     .run = run,
 };
 
@@ -110,6 +110,6 @@ const command evaluate_text_command = {
     .details = "",
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_CSV) | BIT(FLAG_TEXT_COLUMN) | BIT(FLAG_LABEL_COLUMN),
-              .optional = TABLE_FLAGS | BIT(FLAG_JSON) | BIT(FLAG_FROM_LOGITS)},
+              .optional = TABLE_FLAGS | BIT(FLAG_JSON) | BIT(FLAG_FROM_LOGITS) | BIT(FLAG_PJRT)},
     .run = run,
 };

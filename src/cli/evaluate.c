@@ -39,7 +39,8 @@ const command evaluate_command = {
     .details = "They are those that the model was saved with, unless flags give others.\n",
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_Y),
-              .optional = BIT(FLAG_JSON) | BIT(FLAG_LOSS) | BIT(FLAG_FROM_LOGITS) | BIT(FLAG_METRICS),
+              .optional = BIT(FLAG_JSON) | BIT(FLAG_LOSS) | BIT(FLAG_FROM_LOGITS) | BIT(FLAG_METRICS) |
+                          BIT(FLAG_PJRT),
               .repeatable = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_METRICS)},
     .run = run,
     .text_form = &evaluate_text_command,

@@ -47,7 +47,7 @@ const command fit_command = {
                           BIT(FLAG_FROM_LOGITS) | BIT(FLAG_METRICS) | BIT(FLAG_OPTIMIZER) |
                           BIT(FLAG_LEARNING_RATE) | BIT(FLAG_MOMENTUM) | BIT(FLAG_EPOCHS) |
                           BIT(FLAG_NO_SHUFFLE) | BIT(FLAG_SEED) | BIT(FLAG_VALIDATION_SPLIT) |
-                          BIT(FLAG_FREEZE),
+                          BIT(FLAG_FREEZE) | BIT(FLAG_PJRT),
               .repeatable = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_METRICS) | BIT(FLAG_FREEZE)},
     .run = run,
     .text_form = &fit_template_command,

@@ -263,6 +263,6 @@ const command fit_template_command = {
                           BIT(FLAG_LABEL_COLUMN) | BIT(FLAG_OUT),
               .optional = CURVE_FLAGS | TABLE_FLAGS | BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) |
                           BIT(FLAG_LEARNING_RATE) | BIT(FLAG_EPOCHS) | BIT(FLAG_SEED) |
-                          BIT(FLAG_VALIDATION_SPLIT)},
+                          BIT(FLAG_VALIDATION_SPLIT) | BIT(FLAG_PJRT)},
     .run = run,
 };

@@ -89,6 +89,7 @@ const command predict_command = {
     .details = "Give --out, a .npy or .npz file for float32 values, once for each output.\n",
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_OUT),
+              .optional = BIT(FLAG_PJRT),
               .repeatable = BIT(FLAG_X) | BIT(FLAG_OUT)},
     .run = run,
     .text_form = &predict_text_command,

@@ -13,6 +13,12 @@ tpk_precision precision_named(const char *name) {
                                        : TPK_PRECISION_MIXED_BF16;
 }
 
+tpk_step step_named(const char *name) {
+    return strcmp(name, "train") == 0  ? TPK_STEP_TRAIN
+           : strcmp(name, "test") == 0 ? TPK_STEP_TEST
+                                       : TPK_STEP_PREDICT;
+}
+
 outcome apply_flags(const session *self) {
     const arguments *given = &self->given;
     const tpk_optimizer_options optimizer = {
@@ -28,9 +34,10 @@ outcome apply_flags(const session *self) {
     if (loss->from_logits && !loss->name && !has_flag(given, FLAG_CSV))
         return MISUSE("--from-logits needs --loss");
     tpk_strategy *strategy = NULL;
-    if (has_flag(given, FLAG_CORES))
-        TRY(check(
-            tpk_strategy_new(TPK_OPTS(strategy, .cores = (int64_t)given->of[FLAG_CORES].whole), &strategy)));
+    if (has_flag(given, FLAG_CORES) || has_flag(given, FLAG_PJRT))
+        TRY(check(tpk_strategy_new(TPK_OPTS(strategy, .cores = (int64_t)given->of[FLAG_CORES].whole,
+                                            .pjrt_plugin = flag_text(given, FLAG_PJRT)),
+                                   &strategy)));
     const tpk_compile_options options = {
         .struct_size = sizeof options,
         .amend = true,

@@ -50,7 +50,8 @@ static inline int64_t batch_size(const session *self) {
     return (int64_t)self->given.of[FLAG_BATCH_SIZE].whole;
 }
 
-/* For a value that --precision has accepted. */
+/* For values that --precision and --step have accepted. */
 tpk_precision precision_named(const char *name);
+tpk_step step_named(const char *name);
 
 #endif

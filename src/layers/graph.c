@@ -34,8 +34,10 @@ void tpk_graph_free(tpk_graph *graph) {
     if (!graph || --graph->holders > 0)
         return;
     for (tpk_layer *layer = graph->newest; layer; layer = layer->older) {
-        for (int i = 0; i < layer->weight_count; i++)
+        for (int i = 0; i < layer->weight_count; i++) {
             tpk_release(layer->weights[i].values);
+            drop_copy(&layer->weights[i].copy);
+        }
         for (int i = 0; i < layer->state_count; i++)
             tpk_release(layer->states[i].values);
         if (layer->class->release)

@@ -6,7 +6,14 @@
 #include "base/memory.h"
 #include "layers/layer.h"
 
+tpk_status tpk_weight_fetch(weight *self) {
+    if (self->copy.is_newer)
+        self->copied_version = ++self->version;
+    return fetch_copy(&self->copy, self->values);
+}
+
 tpk_status tpk_weight_allocate(weight *self) {
+    TPK_TRY(tpk_weight_fetch(self));
     if (!self->values)
         self->values = tpk_allocate_aligned((size_t)tpk_shape_elements(&self->shape), sizeof(float));
     return self->values ? TPK_OK
@@ -16,7 +23,7 @@ tpk_status tpk_weight_allocate(weight *self) {
 
 tpk_status tpk_weight_initialize(weight *self) {
     if (self->version > 0)
-        return TPK_OK;
+        return tpk_weight_fetch(self);
     if (self->no_initializer)
         return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "%s", self->no_initializer);
     TPK_TRY(tpk_weight_allocate(self));
@@ -27,6 +34,17 @@ tpk_status tpk_weight_initialize(weight *self) {
     for (int64_t i = 0; i < self->ones; i++)
         self->values[self->first_one + i] = 1;
     self->version++;
+    return TPK_OK;
+}
+
+tpk_status tpk_weight_copy(weight *self, device_copy **copy) {
+    *copy = &self->copy;
+    if (self->copy.is_newer)
+        return TPK_OK;
+    TPK_TRY(tpk_weight_initialize(self));
+    if (self->copied_version != self->version)
+        drop_copy(&self->copy);
+    self->copied_version = self->version;
     return TPK_OK;
 }
 

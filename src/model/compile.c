@@ -8,6 +8,7 @@
 #include "base/cpus.h"
 #include "base/memory.h"
 #include "model/step.h"
+#include "runtime/strategy.h"
 
 void tpk_compilation_free(compilation *compiled) {
     if (!compiled)
@@ -15,9 +16,12 @@ void tpk_compilation_free(compilation *compiled) {
     tpk_free_steps(compiled->steps);
     for (int i = 0; i < compiled->weight_count; i++) {
         tpk_release(compiled->gradients[i]);
-        for (int kind = 0; kind < SLOT_KINDS; kind++)
+        for (int kind = 0; kind < SLOT_KINDS; kind++) {
             tpk_release(compiled->slots[i][kind]);
+            drop_copy(&compiled->slot_copies[i][kind]);
+        }
     }
+    tpk_pjrt_release(compiled->devices);
     tpk_workspace_free(compiled->workspace);
     tpk_arena_clear(&compiled->memory);
     tpk_release(compiled);
@@ -41,6 +45,8 @@ static tpk_status choose_host(compilation *compiled, const tpk_compile_options *
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "threads is %d; it must be from 1 to %d, or 0 for the default",
                         given->threads, TPK_MAX_THREADS);
     compiled->has_strategy = given->strategy || kept->has_strategy;
+    compiled->devices =
+        tpk_pjrt_hold(given->strategy ? tpk_strategy_devices(given->strategy) : kept->devices);
     compiled->asked_precision = given->precision ? given->precision : kept->asked_precision;
     compiled->asked_threads = given->threads ? given->threads : kept->asked_threads;
     const bool bf16 =
@@ -96,9 +102,11 @@ static tpk_status fill_in(const tpk_model *model, compilation *compiled, const t
     TPK_TRY(tpk_choose_goals(model, given, compiled));
     compiled->slots =
         tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count, sizeof *compiled->slots);
+    compiled->slot_copies =
+        tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count, sizeof *compiled->slot_copies);
     compiled->frozen = tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count, sizeof(bool));
     compiled->gradients = tpk_arena_allocate(&compiled->memory, (size_t)model->weight_count, sizeof(float *));
-    if (!compiled->slots || !compiled->frozen || !compiled->gradients)
+    if (!compiled->slots || !compiled->slot_copies || !compiled->frozen || !compiled->gradients)
         return TPK_OUT_OF_MEMORY();
     compiled->weight_count = model->weight_count;
     static const compilation defaults = {.host = {.replicas = 1, .rewrites = ALL_REWRITES}};
@@ -112,7 +120,9 @@ static void take_over_state(compilation *old, compilation *compiled) {
         for (int kind = 0; kind < SLOT_KINDS; kind++)
             if (compiled->optimizer.slots[kind].name) {
                 compiled->slots[i][kind] = old->slots[i][kind];
+                compiled->slot_copies[i][kind] = old->slot_copies[i][kind];
                 old->slots[i][kind] = NULL;
+                old->slot_copies[i][kind] = (device_copy){NULL, false};
             }
 }
 
@@ -160,6 +170,7 @@ static tpk_status check_options(const tpk_model *model, tpk_step kind) {
 /* It belongs to an update that the weight will miss. */
 static void drop_pending_gradient(const tpk_model *model, int index) {
     float *pending = model->compiled->slots[index][SLOT_PENDING];
+    drop_copy(&model->compiled->slot_copies[index][SLOT_PENDING]);
     if (pending)
         model->compiled->host.kernels->fill(pending, 0,
                                             tpk_shape_elements(&model->weights[index].weight->shape));
@@ -184,6 +195,12 @@ static tpk_status follow_freezing(const tpk_model *model, tpk_step kind) {
     }
     return any || kind != TPK_STEP_TRAIN ? TPK_OK
                                          : TPK_FAIL(TPK_ERROR_STATE, "the model has no weights to train");
+}
+
+tpk_status tpk_check_step(tpk_step kind) {
+    return (unsigned)kind <= TPK_STEP_PREDICT
+               ? TPK_OK
+               : TPK_FAIL(TPK_ERROR_ARGUMENT, "step is %d, which is not a tpk_step", (int)kind);
 }
 
 tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind) {
@@ -218,6 +235,9 @@ tpk_status tpk_find_slot(const tpk_model *model, int weight_index, int kind, flo
                             model->weights[weight_index].name);
         compiled->host.kernels->fill(*slot, compiled->optimizer.slots[kind].initial_value, count);
     }
+    device_copy *copy = &compiled->slot_copies[weight_index][kind];
+    TPK_TRY(fetch_copy(copy, *slot));
+    drop_copy(copy);
     *values = *slot;
     return TPK_OK;
 }

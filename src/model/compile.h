@@ -15,6 +15,7 @@ struct compilation {
     arena memory;
     host_target host;
     bool has_strategy;
+    pjrt_client *devices;          /* Held. NULL unless a plugin runs the steps. */
     tpk_precision asked_precision; /* These two as they were given, for an amendment to keep. */
     int32_t asked_threads;
     unsigned precision; /* PRODUCT_BF16 or 0. */
@@ -33,6 +34,7 @@ struct compilation {
     float update_scalars[UPDATE_SCALARS]; /* Of the step at hand. */
     bool *frozen;                         /* By weight: whether its layer was when the programs were built. */
     float *(*slots)[SLOT_KINDS];          /* By weight. NULL stands for the initial value. */
+    device_copy (*slot_copies)[SLOT_KINDS];
     int weight_count;
     /* A custom loop's: the step whose results are the replicas' gradients, or NULL, and their sums by weight.
      */
@@ -49,6 +51,9 @@ static inline bool is_mixed(const tpk_model *model) {
 
 void tpk_compilation_free(compilation *compiled);
 
+/* Refuses a number that is not a tpk_step. */
+tpk_status tpk_check_step(tpk_step kind);
+
 /* Compiles a model with the defaults if it is only to predict, and refuses any other step without a loss. */
 tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind);
 
@@ -62,7 +67,7 @@ static inline size_t metrics_in(const tpk_compile_options *given) {
 /* Copies the reasons, either of which may be NULL. */
 tpk_status tpk_set_problems(compilation *compiled, const char *loss_problem, const char *optimizer_problem);
 
-/* A slot of the optimizer, with memory and values. */
+/* A slot of the optimizer, with memory and values. The caller may change them, so no device keeps a copy. */
 tpk_status tpk_find_slot(const tpk_model *model, int weight_index, int kind, float **values);
 
 #endif

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "model/batching.h"
 #include "model/callback.h"
+#include "model/device_step.h"
 #include "model/pass.h"
 
 typedef struct {
@@ -275,6 +276,7 @@ static tpk_status run_epochs(fit_run *run) {
         run->epoch = epoch;
         TPK_TRY(run_epoch(run));
     }
+    TPK_TRY(tpk_fetch_weights(run->model));
     return call_hooks(run, ON_TRAIN_END, -1);
 }
 

@@ -2,27 +2,9 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/memory.h"
 #include "model/batching.h"
 #include "model/shapes.h"
 #include "model/step.h"
-
-static tpk_status find_shapes(tpk_model *model, int64_t open_size, const model_shapes **shapes) {
-    tpk_array *x = tpk_allocate((size_t)model->input_count, sizeof *x);
-    tpk_status status = x ? TPK_OK : TPK_OUT_OF_MEMORY();
-    for (int i = 0; x && i < model->input_count; i++) {
-        x[i].shape = model->inputs[i]->shape;
-        for (int axis = 1; axis < x[i].shape.rank; axis++)
-            if (x[i].shape.dims[axis] == TPK_ANY) {
-                x[i].shape.dims[axis] = open_size;
-                status = tpk_check_size(open_size, "the inputs leave a size open, and open_size");
-            }
-    }
-    if (status == TPK_OK)
-        status = tpk_find_shapes(model, x, shapes);
-    tpk_release(x);
-    return status;
-}
 
 tpk_status tpk_model_print_program(tpk_model *model, const tpk_print_program_options *options, FILE *stream) {
     tpk_print_program_options given;
@@ -32,12 +14,11 @@ tpk_status tpk_model_print_program(tpk_model *model, const tpk_print_program_opt
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_print_program_options"));
     if (!stream)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "the stream is NULL");
-    if ((unsigned)given.step > TPK_STEP_PREDICT)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "step is %d, which is not a tpk_step", (int)given.step);
+    TPK_TRY(tpk_check_step(given.step));
     TPK_TRY(tpk_require_compiled(model, given.step));
     TPK_TRY(tpk_resolve_batch_size(model, given.batch_size, false, &batch_size));
     const model_shapes *shapes = NULL;
-    TPK_TRY(find_shapes(model, given.open_size, &shapes));
+    TPK_TRY(tpk_find_open_shapes(model, given.open_size, &shapes));
     TPK_TRY(
         tpk_find_step(model, given.step, shapes, tpk_rows_per_core(model, batch_size, batch_size), &found));
     tpk_ir_print(given.host ? found->program.schedule->graph : found->program.per_core, stream);

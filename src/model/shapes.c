@@ -1,6 +1,7 @@
 /* The shapes on which a model runs. */
 #include "model/shapes.h"
 
+#include "base/memory.h"
 #include "model/feed.h"
 #include "model/tracer.h"
 #include "tpukeras/structure.h"
@@ -52,6 +53,23 @@ tpk_status tpk_find_shapes(tpk_model *model, const tpk_array *x, const model_sha
     TPK_TRY(trace_outputs(model, made));
     *found = model->shapes = made;
     return TPK_OK;
+}
+
+tpk_status tpk_find_open_shapes(tpk_model *model, int64_t open_size, const model_shapes **shapes) {
+    tpk_array *x = tpk_allocate((size_t)model->input_count, sizeof *x);
+    tpk_status status = x ? TPK_OK : TPK_OUT_OF_MEMORY();
+    for (int i = 0; x && i < model->input_count; i++) {
+        x[i].shape = model->inputs[i]->shape;
+        for (int axis = 1; axis < x[i].shape.rank; axis++)
+            if (x[i].shape.dims[axis] == TPK_ANY) {
+                x[i].shape.dims[axis] = open_size;
+                status = tpk_check_size(open_size, "the inputs leave a size open, and open_size");
+            }
+    }
+    if (status == TPK_OK)
+        status = tpk_find_shapes(model, x, shapes);
+    tpk_release(x);
+    return status;
 }
 
 tpk_status tpk_model_output_shape(tpk_model *model, const tpk_data *data, size_t index, tpk_shape *shape) {

@@ -16,4 +16,7 @@ bool tpk_shape_fits(const tpk_shape *array, const tpk_shape *node);
 /* For arrays that fit the inputs. The model keeps the result, and gives the same one for the same shapes. */
 tpk_status tpk_find_shapes(tpk_model *model, const tpk_array *x, const model_shapes **found);
 
+/* The same without data: each size that an input leaves open, other than the batch, is `open_size`. */
+tpk_status tpk_find_open_shapes(tpk_model *model, int64_t open_size, const model_shapes **shapes);
+
 #endif

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "model/batching.h"
+#include "model/device_step.h"
 #include "model/shapes.h"
 #include "passes/own_share.h"
 #include "passes/passes.h"
@@ -19,6 +20,7 @@ void tpk_free_steps(compiled_step *first) {
         compiled_step *next = first->next;
         for (int i = 0; first->staging && i < staging_count(first); i++)
             tpk_release(first->staging[i]);
+        tpk_pjrt_program_free(first->device_program);
         tpk_ir_module_free(first->module);
         tpk_release(first);
         first = next;
@@ -55,6 +57,7 @@ static tpk_status compile_step(const tpk_model *model, compiled_step *self) {
                 ? compile_gradients(model, global, &host, self)
                 : tpk_compile_program(global, self->rows_per_core, &host, &self->program));
     self->arguments = tpk_ir_allocate(self->module, global->parameter_count, sizeof(void *));
+    self->copies = tpk_ir_allocate(self->module, global->parameter_count, sizeof(void *));
     self->results = tpk_ir_allocate(self->module, global->output_count, sizeof(void *));
     self->staging = tpk_ir_allocate(self->module, staging_count(self), sizeof(void *));
     return self->module->status;
@@ -113,7 +116,9 @@ static tpk_status bind_step(tpk_model *model, compiled_step *self, const checked
                             is_first,
                             source->subject,
                             source->index};
-        TPK_TRY(source->bind(&at, &self->arguments[i]));
+        TPK_TRY(model->compiled->devices
+                    ? tpk_bind_for_devices(source, &at, &self->copies[i], &self->arguments[i])
+                    : source->bind(&at, &self->arguments[i]));
     }
     for (int i = 0; i < graph->output_count; i++) {
         void **staging = &self->staging[graph->parameter_count + i];
@@ -137,7 +142,9 @@ static void count_step(tpk_model *model, const compiled_step *self) {
             model->weights[graph->outputs[i].updates].weight->version++;
 }
 
-static tpk_status run_step(const tpk_model *model, const compiled_step *self) {
+static tpk_status run_step(const tpk_model *model, compiled_step *self) {
+    if (model->compiled->devices)
+        return tpk_run_on_devices(model, self);
     uint64_t version = 1; /* No weight's version falls, so their sum changes whenever one of them does. */
     for (int i = 0; i < model->weight_count; i++)
         version += model->weights[i].weight->version;

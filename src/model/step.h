@@ -18,6 +18,9 @@ struct compiled_step {
     const void **arguments;
     void **results;
     void **staging; /* For each parameter and then each output: its memory, if it needs any. */
+    /* With a plugin: its program, once the step has run, and the copy of each parameter that has one. */
+    pjrt_program *device_program;
+    device_copy **copies;
     compiled_step *next;
 };
 

@@ -33,11 +33,17 @@ static tpk_status bind_slot(const binding *at, const void **address) {
     return TPK_OK;
 }
 
+static tpk_status find_slot_copy(const binding *at, device_copy **copy) {
+    *copy = &at->model->compiled->slot_copies[at->index / SLOT_KINDS][at->index % SLOT_KINDS];
+    return TPK_OK;
+}
+
 static ir_value *slot_value(tracer *self, const ir_value *value, int kind) {
     const char *name = self->model->compiled->optimizer.slots[kind].name;
     const int index = index_of(value);
     return name ? tpk_trace_parameter(self, self->model->weights[index].name, name, value->type, SCOPE_STATE,
-                                      (parameter_source){bind_slot, .index = index * SLOT_KINDS + kind})
+                                      (parameter_source){bind_slot, .index = index * SLOT_KINDS + kind,
+                                                         .find_copy = find_slot_copy})
                 : NULL;
 }
 
@@ -149,6 +155,8 @@ traced_step tpk_trace_step(const tpk_model *model, tpk_step kind, step_part part
         loss = tpk_trace_goals(self);
         swap_origin(module, NULL);
         made.tally_count = self->graph->output_count;
+        if (part == EXPORTED_STEP && loss.mean)
+            tpk_ir_output(self->graph, loss.mean, UPDATES_NOTHING);
     }
     const int forward_ops = self->graph->op_count;
     tpk_tracer_finish(self, kind == TPK_STEP_TRAIN ? trace_training(self, part, loss) : NULL);

@@ -6,7 +6,7 @@
 #include "model/tracer.h"
 
 /* A custom loop runs a train step in two parts. */
-typedef enum { WHOLE_STEP, GRADIENT_PART, UPDATE_PART } step_part;
+typedef enum { WHOLE_STEP, GRADIENT_PART, UPDATE_PART, EXPORTED_STEP } step_part;
 
 /* A predict step's outputs are the model's. A test step's elements are what it adds to the totals, in their
  * order. A train step has those, then the loss's sums added up, then whether that and the gradients were
@@ -14,7 +14,7 @@ typedef enum { WHOLE_STEP, GRADIENT_PART, UPDATE_PART } step_part;
  *
  * The gradient part asks only that the loss be finite, and gives each trained weight's gradient before the
  * updates, which are the layers' own. The update part has no batch, adds to no totals, and has a loss of 0.
- */
+ * An exported step is a whole one that also gives the batch's mean loss, just after the totals. */
 typedef struct {
     tracer tracer;
     int tally_count; /* How many outputs add to the totals. */

@@ -49,13 +49,17 @@ static tpk_status bind_weight(const binding *at, const void **address) {
     return TPK_OK;
 }
 
+static tpk_status find_weight_copy(const binding *at, device_copy **copy) {
+    return tpk_weight_copy(at->model->weights[at->index].weight, copy);
+}
+
 tracer tpk_tracer_begin(const tpk_model *model, tpk_step kind, int64_t rows, ir_module *module) {
     tracer self = {.model = model, .kind = kind, .rows = rows, .graph = tpk_ir_graph_new(module)};
     for (int i = 0; i < model->weight_count; i++) {
         swap_origin(module, model->weights[i].layer->name);
         tpk_trace_parameter(&self, model->weights[i].name, NULL,
                             tpk_type_of(&model->weights[i].weight->shape), SCOPE_STATE,
-                            (parameter_source){bind_weight, .index = i});
+                            (parameter_source){bind_weight, .index = i, .find_copy = find_weight_copy});
     }
     swap_origin(module, NULL);
     return self;

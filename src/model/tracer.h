@@ -24,6 +24,8 @@ typedef struct {
     bool staged;
     const void *subject;
     int index;
+    /* For what a plugin's devices keep between steps. `bind` must bring the host's values up to date. */
+    tpk_status (*find_copy)(const binding *at, device_copy **copy);
 } parameter_source;
 
 typedef struct {

@@ -1,5 +1,5 @@
-/* The strategy: a topology and the names of its emulated cores. */
-#include "tpukeras/strategy.h"
+/* The strategy: a topology, the names of its cores, and any plugin's devices that stand for them. */
+#include "runtime/strategy.h"
 
 #include <stdio.h>
 
@@ -11,8 +11,21 @@ enum { DEVICE_NAME_BYTES = 80 };
 
 struct tpk_strategy {
     tpu_topology topology;
+    pjrt_client *devices;
     char device_names[][DEVICE_NAME_BYTES];
 };
+
+static tpk_status name_devices(tpk_strategy *self) {
+    const tpu_generation *generation = self->topology.generation;
+    for (int core = 0; core < self->topology.cores; core++)
+        if (self->devices)
+            TPK_TRY(tpk_pjrt_name_device(self->devices, core, self->device_names[core], DEVICE_NAME_BYTES));
+        else
+            snprintf(self->device_names[core], DEVICE_NAME_BYTES,
+                     "/device:TPU:%d (emulated %s, chip %d, core %d)", core, generation->name,
+                     core / generation->cores_per_chip, core % generation->cores_per_chip);
+    return TPK_OK;
+}
 
 tpk_status tpk_strategy_new(const tpk_strategy_options *options, tpk_strategy **strategy) {
     tpk_strategy_options given;
@@ -26,21 +39,33 @@ tpk_status tpk_strategy_new(const tpk_strategy_options *options, tpk_strategy **
                         TPK_MAX_CORES);
     if (given.cores > 0)
         topology.cores = given.cores;
+    pjrt_client *devices = NULL;
+    if (given.pjrt_plugin) {
+        TPK_TRY(tpk_pjrt_open(given.pjrt_plugin, given.tpu || given.cores ? topology.cores : 0, &devices));
+        topology.cores = tpk_pjrt_replicas(devices);
+    }
     tpk_strategy *made = tpk_allocate(1, sizeof *made + (size_t)topology.cores * DEVICE_NAME_BYTES);
-    if (!made)
+    if (!made) {
+        tpk_pjrt_release(devices);
         return TPK_OUT_OF_MEMORY();
+    }
     made->topology = topology;
-    const tpu_generation *generation = topology.generation;
-    for (int core = 0; core < topology.cores; core++)
-        snprintf(made->device_names[core], DEVICE_NAME_BYTES,
-                 "/device:TPU:%d (emulated %s, chip %d, core %d)", core, generation->name,
-                 core / generation->cores_per_chip, core % generation->cores_per_chip);
-    *strategy = made;
-    return TPK_OK;
+    made->devices = devices;
+    const tpk_status status = name_devices(made);
+    if (status == TPK_OK)
+        *strategy = made;
+    else
+        tpk_strategy_free(made);
+    return status;
 }
 
 void tpk_strategy_free(tpk_strategy *strategy) {
+    tpk_pjrt_release(strategy ? strategy->devices : NULL);
     tpk_release(strategy);
+}
+
+pjrt_client *tpk_strategy_devices(const tpk_strategy *strategy) {
+    return strategy->devices;
 }
 
 int64_t tpk_strategy_num_replicas(const tpk_strategy *strategy) {

@@ -1,0 +1,11 @@
+/* What the library reads of a strategy, beyond its public calls. */
+#ifndef TPK_RUNTIME_STRATEGY_H
+#define TPK_RUNTIME_STRATEGY_H
+
+#include "pjrt/pjrt.h"
+#include "tpukeras/strategy.h"
+
+/* NULL if the cores are emulated. */
+pjrt_client *tpk_strategy_devices(const tpk_strategy *strategy);
+
+#endif
