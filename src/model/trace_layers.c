@@ -20,7 +20,7 @@ static void check_masks(const layer_call *traced, ir_module *module) {
                         "the file gives it a mask that does not come with its input");
 }
 
-/* What no weight has touched is still the caller's data, and may be ids. */
+/* What no weight has touched is still the caller's data, which is not stored again. */
 static void round_outputs(const layer_call *traced, int count) {
     bool are_activations = traced->layer->weight_count > 0;
     for (int i = 0; i < traced->input_count; i++)

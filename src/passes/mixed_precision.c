@@ -30,10 +30,9 @@ bool tpk_is_activation(const ir_value *x) {
                                        : made_by(x, &tpk_op_map[MAP_ROUND]) || is_from_table(x);
 }
 
-/* A loop's gradient must go through the very states that the loop did, and a maximum's looks for an equal. */
-static bool needs_exact_operands(const ir_op *op) {
-    return op->def == &tpk_op_recurrence_gradient || op->def == &tpk_op_scan ||
-           op->def == &tpk_op_map[MAP_EQUAL];
+/* A loop keeps its own states, and the host's rewrites look through what feeds it. */
+static bool is_loop(const ir_op *op) {
+    return op->def == &tpk_op_recurrence || op->def == &tpk_op_recurrence_gradient || op->def == &tpk_op_scan;
 }
 
 typedef struct {
@@ -41,35 +40,35 @@ typedef struct {
     bool *is_saved; /* By value id. */
 } rounding;
 
-static bool reads_saved(const rounding *self, const ir_op *op, int operand) {
-    const ir_value *x = op->operands[operand];
-    return x && op->id >= self->forward_ops && x->op->id < self->layer_ops && !needs_exact_operands(op);
-}
-
-/* A saved value is rounded as soon as it is made, so that the builder has that op when the gradient asks. */
+/* The layers go on from the rounded value too, so that the other need not be stored. The loss does not. */
 static bool round_saved(ir_rewriter *rewriter, const ir_op *op) {
     const rounding *self = rewriter->context;
+    const bool is_loss = op->id >= self->layer_ops && op->id < self->forward_ops;
     ir_value **operands = tpk_ir_mapped_operands(rewriter, op);
-    if (!operands)
+    if (!operands || is_loss || is_loop(op) || op->def == &tpk_op_map[MAP_ROUND])
         return false;
     for (int i = 0; i < op->operand_count; i++)
-        if (reads_saved(self, op, i))
+        if (op->operands[i] && self->is_saved[op->operands[i]->id])
             operands[i] = tpk_round_activation(operands[i]);
     tpk_ir_remake(rewriter, op, NULL, operands);
-    for (int i = 0; i < op->result_count; i++)
-        if (self->is_saved[op->results[i].id])
-            tpk_round_activation(tpk_ir_mapped(rewriter, &op->results[i]));
     return true;
 }
 
 ir_graph *tpk_round_saved_values(const ir_graph *graph, int layer_ops, int forward_ops) {
     rounding self = {layer_ops, forward_ops,
                      tpk_ir_allocate(graph->module, graph->value_count, sizeof(bool))};
-    if (!self.is_saved)
+    const ir_uses *uses = tpk_ir_find_uses(graph);
+    if (!self.is_saved || !uses)
         return &graph->module->empty_graph;
-    for (int i = forward_ops; i < graph->op_count; i++)
-        for (int j = 0; j < graph->ops[i]->operand_count; j++)
-            if (reads_saved(&self, graph->ops[i], j))
-                self.is_saved[graph->ops[i]->operands[j]->id] = true;
+    for (int i = forward_ops; i < graph->op_count; i++) {
+        const ir_op *op = graph->ops[i];
+        for (int j = 0; !is_loop(op) && tpk_ir_is_live(uses, op) && j < op->operand_count; j++) {
+            const ir_value *x = op->operands[j];
+            while (made_by(x, &tpk_op_reshape))
+                x = x->op->operands[0];
+            if (x && x->op->id < layer_ops)
+                self.is_saved[x->id] = true;
+        }
+    }
     return tpk_ir_rewrite(graph, round_saved, &self);
 }

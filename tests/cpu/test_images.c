@@ -39,11 +39,14 @@ static void give_with_gradients(trial *t, ir_value *y, int count) {
     give_gradients(weighted_total(t, biased), count);
 }
 
+/* Each in float32, and then on narrow images. */
 static void check_convolutions(const char *name, const convolution_case *cases, size_t count,
                                const ir_op_def *def) {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < 2 * count; i++) {
         trial t = trial_begin(i);
-        give_with_gradients(&t, random_convolution(&t, &cases[i], 2, 0), 2);
+        give_with_gradients(&t, random_convolution(&t, &cases[i / 2], 2, 0), 2);
+        if (i % 2)
+            round_batches(&t);
         check_on_hosts(name, i, &t, def);
     }
 }

@@ -39,6 +39,17 @@ TEST(every_op_and_its_gradient) {
     }
 }
 
+TEST(every_op_and_its_gradient_on_narrow_operands) {
+    for (int i = 0; op_case_at(i); i++) {
+        trial t = differentiated_case(op_case_at(i));
+        t.graph->output_count--;
+        round_batches(&t);
+        const host_target host = {tested_kernels(i % 2 && tested_kernels(1)), 3, ALL_REWRITES};
+        assert_close(op_case_at(i)->name, run_on_host(&t, host), interpret(&t, IN_FLOAT64), TOLERANCE);
+        trial_end(&t);
+    }
+}
+
 /* More ops than one fused op holds, values that live long, and each kind of operand. */
 TEST(long_chains_of_maps) {
     trial t = trial_begin(1);
@@ -103,6 +114,8 @@ TEST(sums_over_several_tasks_and_parts) {
                 give(tpk_ir_reduce_sum(x, axis, count));
                 give(tpk_ir_reduce_sum(tpk_ir_multiply(x, ranged_input(&t, types[i], 0, 1)), axis, count));
             }
+        if (i % 2)
+            round_batches(&t);
         check_on_hosts("sums", &t, TOLERANCE);
     }
 }
@@ -118,6 +131,8 @@ TEST(products_over_several_tiles_and_parts) {
         give(tpk_ir_dot(a, random_input(&t, FIXED(columns, depth)), DOT_TRANSPOSED));
         give(tpk_ir_dot(a, random_input(&t, BATCH(rows, columns)), DOT_OVER_ROWS));
         give(tpk_ir_dot(random_input(&t, FIXED(5, depth)), b, 0));
+        if (i % 2 == 0)
+            round_batches(&t);
         check_on_hosts("products", &t, TOLERANCE);
     }
 }
@@ -325,6 +340,7 @@ TEST(stop_gradient_passes_the_value_alone) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_op_and_its_gradient),
+        cmocka_unit_test(every_op_and_its_gradient_on_narrow_operands),
         cmocka_unit_test(long_chains_of_maps),
         cmocka_unit_test(conversions_saturate_and_keep_integers_whole),
         cmocka_unit_test(movement_over_several_tasks),

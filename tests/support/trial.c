@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "ir/rewrite.h"
 #include "ops/interpreter.h"
 #include "passes/passes.h"
 
@@ -78,6 +79,21 @@ void give_gradients(ir_value *loss, int count) {
     tpk_differentiate(loss, floats, found, gradients);
     for (int i = 0; i < found; i++)
         give(gradients[i]);
+}
+
+void round_batches(trial *t) {
+    ir_graph *rounded = tpk_ir_graph_new(t->module);
+    ir_value *arguments[MAX_TRIAL_VALUES], *results[MAX_TRIAL_VALUES];
+    for (int i = 0; i < t->graph->parameter_count; i++) {
+        const ir_value *old = t->graph->parameters[i];
+        arguments[i] = tpk_ir_parameter(rounded, NULL, old->type, old->scope);
+        if (old->type.element == IR_F32 && is_batched(&old->type))
+            arguments[i] = tpk_ir_unary(MAP_ROUND, arguments[i]);
+    }
+    tpk_ir_inline(rounded, t->graph, arguments, results);
+    for (int i = 0; i < t->graph->output_count; i++)
+        give(results[i]);
+    t->graph = rounded;
 }
 
 int64_t size_on(const ir_value *value, int64_t replicas) {

@@ -47,6 +47,9 @@ ir_value *weighted_total(trial *t, ir_value *x);
 /* Gives the gradient of `loss` for each float among the first `count` parameters. */
 void give_gradients(ir_value *loss, int count);
 
+/* Rounds each batch of floats to bfloat16 as it enters the graph, so that the host stores it in two bytes. */
+void round_batches(trial *t);
+
 /* A run's outputs. One of SCOPE_REPLICA holds each replica's elements in turn. */
 typedef struct {
     int count;
