@@ -23,28 +23,40 @@ INLINE void copy_operands(float *to, const float *from, int64_t count, bool bf16
     }
 }
 
-/* A panel is (depth, PANEL_COLUMNS), row-major, with zeros past the last column. Pairs fill its first half.
- */
-static void pack(float *packed, matrix_view b, int64_t depth, int64_t columns, bool bf16) {
-    for (int64_t column = 0; column < columns; column += PANEL_COLUMNS) {
-        const int64_t count = min64(PANEL_COLUMNS, columns - column);
-        float *panel = packed + column * depth;
-        if (count < PANEL_COLUMNS)
-            memset(panel, 0, (size_t)depth * PANEL_COLUMNS * sizeof *panel);
-        for (int64_t k = 0; k < depth; k++) {
-            const float *from = b.data + k * b.row_stride + column * b.column_stride;
-            float *to = panel + k * PANEL_COLUMNS;
-            if (b.column_stride == 1)
-                copy_operands(to, from, count, bf16 && !is_paired(bf16));
-            else
-                for (int64_t j = 0; j < count; j++)
-                    to[j] = from[j * b.column_stride];
-        }
-        if (is_paired(bf16))
-            pair_across(panel, PANEL_COLUMNS, panel, PANEL_COLUMNS, depth, PANEL_COLUMNS);
-        else if (bf16 && b.column_stride != 1)
-            copy_operands(panel, panel, depth * PANEL_COLUMNS, true);
+/* Some terms of one panel, of which `count` columns exist. */
+INLINE void copy_terms(float *to, matrix_view b, int64_t terms, int64_t count, bool bf16) {
+    if (count < PANEL_COLUMNS)
+        memset(to, 0, (size_t)terms * PANEL_COLUMNS * sizeof *to);
+    if (b.column_stride != 1) {
+        for (int64_t j = 0; j < count; j++)
+            for (int64_t k = 0; k < terms; k++)
+                to[k * PANEL_COLUMNS + j] = b.data[j * b.column_stride + k];
+        if (bf16)
+            copy_operands(to, to, terms * PANEL_COLUMNS, true);
+        return;
     }
+    for (int64_t k = 0; k < terms; k++)
+        if (count == PANEL_COLUMNS)
+            copy_operands(to + k * PANEL_COLUMNS, b.data + k * b.row_stride, PANEL_COLUMNS, bf16);
+        else
+            copy_operands(to + k * PANEL_COLUMNS, b.data + k * b.row_stride, count, bf16);
+}
+
+/* A panel is (depth, PANEL_COLUMNS), row-major, with zeros past the last column. Pairs fill its first half.
+ * The matrix is read a few rows at a time, which is nearly in order. */
+static void pack(float *packed, matrix_view b, int64_t depth, int64_t columns, bool bf16) {
+    const int64_t terms = b.column_stride == 1 ? 8 : 64;
+    for (int64_t k = 0; k < depth; k += terms)
+        for (int64_t column = 0; column < columns; column += PANEL_COLUMNS) {
+            const matrix_view piece = {b.data + k * b.row_stride + column * b.column_stride, b.row_stride,
+                                       b.column_stride};
+            float *panel = packed + column * depth;
+            const int64_t count = min64(PANEL_COLUMNS, columns - column), taken = min64(terms, depth - k);
+            copy_terms(panel + k * PANEL_COLUMNS, piece, taken, count, bf16 && !is_paired(bf16));
+            if (is_paired(bf16))
+                pair_across(panel + k / 2 * PANEL_COLUMNS, PANEL_COLUMNS, panel + k * PANEL_COLUMNS,
+                            PANEL_COLUMNS, taken, PANEL_COLUMNS);
+        }
 }
 
 static matrix_view block_of(const gemm_call *call, int64_t row, int64_t rows, int64_t k, int64_t depth) {
@@ -89,30 +101,33 @@ static inline void gemm_in_blocks(const gemm_call *call, void (*consume)(const p
         rows = next_rows(call->rows - row, BLOCK_ROWS);
         for (int64_t k = 0; k < call->depth; k += MXU_TILE) {
             const int64_t depth = min64(MXU_TILE, call->depth - k);
-            consume(&(product){.rows = rows,
-                               .columns = call->columns,
-                               .depth = packed_depth(depth, call->bf16),
-                               .a = stage_block(call, block_of(call, row, rows, k, depth), rows, depth),
-                               .b = call->packed_b + packed_depth(k, call->bf16) * PANEL_COLUMNS,
-                               .b_stride = PANEL_COLUMNS,
-                               .panel_stride = call->depth * PANEL_COLUMNS,
-                               .c = call->c + row * call->c_stride,
-                               .c_stride = call->c_stride,
-                               .accumulate = call->accumulate || k > 0,
- .following = call->packed_b + (k + depth < call->depth ? packed_depth(k + depth, call->bf16) : 0) * PANEL_COLUMNS});
+            consume(
+                &(product){.rows = rows,
+                           .columns = call->columns,
+                           .depth = packed_depth(depth, call->bf16),
+                           .a = stage_block(call, block_of(call, row, rows, k, depth), rows, depth),
+                           .b = call->packed_b + packed_depth(k, call->bf16) * PANEL_COLUMNS,
+                           .b_stride = PANEL_COLUMNS,
+                           .panel_stride = call->depth * PANEL_COLUMNS,
+                           .c = call->c + row * call->c_stride,
+                           .c_stride = call->c_stride,
+                           .accumulate = call->accumulate || k > 0,
+                           .following = call->packed_b +
+                                        (k + depth < call->depth ? packed_depth(k + depth, call->bf16) : 0) *
+                                            PANEL_COLUMNS});
         }
     }
 }
 
-/* While it works on one packed panel it fetches the next, which may be as far away as main memory. After the last
- * comes the caller's `following`. */
+/* While it works on one packed panel it fetches the next, which may be as far away as main memory. After the
+ * last comes the caller's `following`. */
 INLINE void multiply_by_panels(product p, void (*multiply_panels)(const product *)) {
     enum { LINE_FLOATS = ALIGNMENT / sizeof(float) };
     if (p.rows == 1) {
         multiply_panels(&p);
         return;
     }
-    
+
     lookahead ahead = {.step = min64(LINE_FLOATS, ceil_div(PANEL_COLUMNS, ceil_div(p.rows, PANEL_ROWS)))};
     p.ahead = &ahead;
     for (int64_t left = p.columns; left > 0; left -= PANEL_COLUMNS) {

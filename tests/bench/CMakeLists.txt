@@ -10,7 +10,7 @@ add_dependencies(bench_program tpukeras-bench)
 
 add_executable(tpukeras-kernel-bench bench/kernels/main.c)
 target_include_directories(tpukeras-kernel-bench PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(tpukeras-kernel-bench PRIVATE tpukeras_static m)
+target_link_libraries(tpukeras-kernel-bench PRIVATE tpukeras_static PkgConfig::OPENBLAS m)
 set_target_properties(tpukeras-kernel-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 add_executable(tpukeras-records-bench bench/records/main.c)

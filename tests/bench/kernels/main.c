@@ -1,4 +1,5 @@
 /* tpukeras-kernel-bench: the inner loops' share of one core's FMA peak, with their operands in cache. */
+#include <cblas.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -112,6 +113,59 @@ static void report(const char *name, workload run, double peak) {
     putchar('\n');
 }
 
+/* A whole product, the packing of both operands included, beside OpenBLAS's on one thread. */
+static struct {
+    int rows, depth, columns;
+    float *a, *b, *c, *packed;
+} whole;
+
+static double whole_operations(void) {
+    return 2.0 * whole.rows * whole.depth * whole.columns;
+}
+
+static double whole_product(void) {
+    kernels->pack(whole.packed, (matrix_view){whole.b, whole.columns, 1}, whole.depth, whole.columns, false);
+    kernels->gemm(&(gemm_call){whole.rows,
+                               whole.columns,
+                               whole.depth,
+                               {whole.a, whole.depth, 1},
+                               whole.packed,
+                               whole.c,
+                               whole.columns,
+                               .scratch = scratch});
+    return whole_operations();
+}
+
+static double openblas_product(void) {
+    cblas_sgemm(CblasRowMajor, CblasNoTrans, CblasNoTrans, whole.rows, whole.columns, whole.depth, 1, whole.a,
+                whole.depth, whole.b, whole.columns, 0, whole.c, whole.columns);
+    return whole_operations();
+}
+
+static void compare_with_openblas(double peak) {
+    static const int shapes[][3] = {
+        {32, 128, 128}, {152, 784, 512}, {1200, 784, 512}, {3136, 64, 256}, {1024, 1024, 1024}};
+    enum { FLOATS = 1 << 20 };
+    float *memory = tpk_allocate_aligned(4, FLOATS * sizeof(float));
+    if (!memory)
+        return;
+    tpk_random_uniform((random_key){.seed = 1}, 0.1F, memory, (int64_t)2 * FLOATS);
+    openblas_set_num_threads(1);
+    whole.a = memory;
+    whole.b = whole.a + FLOATS;
+    whole.c = whole.b + FLOATS;
+    whole.packed = whole.c + FLOATS;
+    for (size_t i = 0; i < TPK_COUNT(shapes); i++) {
+        whole.rows = shapes[i][0];
+        whole.depth = shapes[i][1];
+        whole.columns = shapes[i][2];
+        printf("%d x %d times %d x %d in float32\n", whole.rows, whole.depth, whole.depth, whole.columns);
+        report("  ours", whole_product, peak);
+        report("  OpenBLAS", openblas_product, peak);
+    }
+    tpk_release(memory);
+}
+
 int main(void) {
     enum { FLOATS = 8 * MAX_UNITS * MAX_UNITS };
     float **arrays[] = {&packed, &inputs, &records, &next_records, &d_states, &terms, &sum, &scratch};
@@ -140,6 +194,7 @@ int main(void) {
             report("    backward", backward, peak);
         }
     }
+    compare_with_openblas(peak);
     tpk_release(memory);
     return 0;
 }
