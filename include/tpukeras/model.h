@@ -72,7 +72,11 @@ typedef struct tpk_compile_options {
      * metric replaces them all. An optimizer without a name changes only the options that it gives, and keeps
      * the state. For a model that is not compiled, this makes no difference. */
     bool amend;
-    uint8_t reserved[7];
+    /* true: under a strategy, a step that would not fit in a core's HBM fails with TPK_ERROR_MEMORY, as it
+     * would in XLA. That is here if no batch that the inputs allow would fit, and otherwise when its program
+     * is built. */
+    tpk_optional_bool check_memory;
+    uint8_t reserved[5];
 } tpk_compile_options;
 
 /* Sets how the model trains and runs, and resets the optimizer's state. The program for a batch shape is

@@ -23,6 +23,9 @@ static outcome run(session *self) {
     tpk_data data;
     TRY(load_data(self, &data));
     TRY(rehearse_save(self, path));
+    if (has_flag(given, FLAG_MONITOR) || has_flag(given, FLAG_TRACE))
+        TRY(check(tpk_tpu_monitor_new(TPK_OPTS(tpu_monitor, .trace_path = flag_text(given, FLAG_TRACE)),
+                                      &self->monitor)));
     const tpk_fit_options options = {
         .struct_size = sizeof options,
         .batch_size = batch_size(self),
@@ -30,6 +33,7 @@ static outcome run(session *self) {
         .validation_split = given->of[FLAG_VALIDATION_SPLIT].real,
         .shuffle = TPK_SET(!has_flag(given, FLAG_NO_SHUFFLE)),
         .verbose = 1,
+        .callbacks = {&self->monitor, self->monitor != NULL},
     };
     TRY(check_with_loss(fit_with_curves(self, &data, &options)));
     return save_model(self, path);
@@ -43,11 +47,11 @@ const command fit_command = {
                "--out ends with .h5, .hdf5, .keras or .weights.h5.\n",
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_OUT),
-              .optional = CURVE_FLAGS | BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) | BIT(FLAG_LOSS) |
-                          BIT(FLAG_FROM_LOGITS) | BIT(FLAG_METRICS) | BIT(FLAG_OPTIMIZER) |
-                          BIT(FLAG_LEARNING_RATE) | BIT(FLAG_MOMENTUM) | BIT(FLAG_EPOCHS) |
-                          BIT(FLAG_NO_SHUFFLE) | BIT(FLAG_SEED) | BIT(FLAG_VALIDATION_SPLIT) |
-                          BIT(FLAG_FREEZE) | BIT(FLAG_PJRT),
+              .optional = CURVE_FLAGS | BIT(FLAG_TPU) | BIT(FLAG_MONITOR) | BIT(FLAG_TRACE) |
+                          BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) | BIT(FLAG_LOSS) | BIT(FLAG_FROM_LOGITS) |
+                          BIT(FLAG_METRICS) | BIT(FLAG_OPTIMIZER) | BIT(FLAG_LEARNING_RATE) |
+                          BIT(FLAG_MOMENTUM) | BIT(FLAG_EPOCHS) | BIT(FLAG_NO_SHUFFLE) | BIT(FLAG_SEED) |
+                          BIT(FLAG_VALIDATION_SPLIT) | BIT(FLAG_FREEZE) | BIT(FLAG_PJRT),
               .repeatable = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_METRICS) | BIT(FLAG_FREEZE)},
     .run = run,
     .text_form = &fit_template_command,

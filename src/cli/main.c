@@ -5,16 +5,11 @@
 #include "command.h"
 
 extern const command summary_command, predict_command, evaluate_command, fit_command, convert_command;
-extern const command export_command;
+extern const command export_command, profile_command;
 
 static const command *const commands[] = {
-    &summary_command,
-    &predict_command,
-    &evaluate_command,
-    &fit_command,
-    &convert_command,
-    &export_command,
-    NULL,
+    &summary_command, &predict_command, &evaluate_command, &fit_command,
+    &convert_command, &export_command,  &profile_command,  NULL,
 };
 
 static const command *find_command(const char *name) {

@@ -2,6 +2,8 @@
 #ifndef TPK_CLI_REPORT_H
 #define TPK_CLI_REPORT_H
 
+#include <string.h>
+
 #include "tpukeras/status.h"
 
 typedef enum { SUCCEEDED = 0, FAILED = 1, MISUSED = 2 } outcome;
@@ -26,7 +28,12 @@ void print_warning(const char *message, void *user_data);
 
 /* Reports the library's message if its call failed. */
 static inline outcome check(tpk_status status) {
-    return status == TPK_OK ? SUCCEEDED : FAIL("%s", tpk_last_error());
+    if (status == TPK_OK)
+        return SUCCEEDED;
+    report("error", "%s", tpk_last_error());
+    if (status == TPK_ERROR_MEMORY && strstr(tpk_last_error(), "check_memory"))
+        report("note", "--no-memory-check does that");
+    return FAILED;
 }
 
 #endif

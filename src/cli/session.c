@@ -34,13 +34,15 @@ outcome apply_flags(const session *self) {
     if (loss->from_logits && !loss->name && !has_flag(given, FLAG_CSV))
         return MISUSE("--from-logits needs --loss");
     tpk_strategy *strategy = NULL;
-    if (has_flag(given, FLAG_CORES) || has_flag(given, FLAG_PJRT))
-        TRY(check(tpk_strategy_new(TPK_OPTS(strategy, .cores = (int64_t)given->of[FLAG_CORES].whole,
+    if (has_flag(given, FLAG_TPU) || has_flag(given, FLAG_CORES) || has_flag(given, FLAG_PJRT))
+        TRY(check(tpk_strategy_new(TPK_OPTS(strategy, .tpu = flag_text(given, FLAG_TPU),
+                                            .cores = (int64_t)given->of[FLAG_CORES].whole,
                                             .pjrt_plugin = flag_text(given, FLAG_PJRT)),
                                    &strategy)));
     const tpk_compile_options options = {
         .struct_size = sizeof options,
         .amend = true,
+        .check_memory = TPK_SET(!self->is_only_modelled && !has_flag(given, FLAG_NO_MEMORY_CHECK)),
         .optimizer = changed ? &optimizer : NULL,
         .losses = {&loss, loss->name ? 1 : 0},
         .metrics = {given->of[FLAG_METRICS].items, given->of[FLAG_METRICS].count},
@@ -131,6 +133,7 @@ static void free_arrays(array_list *list) {
 void end_session(session *self) {
     free_arrays(&self->x);
     free_arrays(&self->y);
+    tpk_callback_free(self->monitor);
     tpk_model_free(self->model);
     free_arguments(&self->given);
 }

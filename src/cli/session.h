@@ -16,6 +16,8 @@ typedef struct {
     arguments given;
     tpk_model *model;
     array_list x, y;
+    bool is_only_modelled; /* So the model need not fit on the TPU. */
+    tpk_callback *monitor;
 } session;
 
 typedef enum {

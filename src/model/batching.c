@@ -59,7 +59,7 @@ tpk_status tpk_resolve_batch_size(const tpk_model *model, int64_t given, bool ve
     if (given % cores != 0)
         return TPK_FAIL(TPK_ERROR_SHAPE, "a batch of %lld does not divide among %lld cores; use %s",
                         (long long)given, (long long)cores, nearest_multiples(given, cores).text);
-    if (model->compiled->has_strategy && given / cores % SUBLANES != 0)
+    if (model->compiled->tpu && given / cores % SUBLANES != 0)
         tpk_warn(verbose,
                  "a batch of %lld gives each core %lld rows, which a TPU pads to a multiple of %d; %s would "
                  "waste none",

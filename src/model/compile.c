@@ -7,6 +7,7 @@
 
 #include "base/cpus.h"
 #include "base/memory.h"
+#include "model/hbm_check.h"
 #include "model/step.h"
 #include "runtime/strategy.h"
 
@@ -35,22 +36,28 @@ tpk_status tpk_check_list(const void *items, size_t count, size_t most, const ch
     return TPK_OK;
 }
 
+tpk_status tpk_check_precision(tpk_precision precision) {
+    return (unsigned)precision <= TPK_PRECISION_MIXED_BF16
+               ? TPK_OK
+               : TPK_FAIL(TPK_ERROR_ARGUMENT, "precision is %d, which is not a tpk_precision",
+                          (int)precision);
+}
+
 /* `kept` has the settings for whatever is not given. */
 static tpk_status choose_host(compilation *compiled, const tpk_compile_options *given,
                               const compilation *kept) {
-    if ((unsigned)given->precision > TPK_PRECISION_MIXED_BF16)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "precision is %d, which is not a tpk_precision",
-                        (int)given->precision);
+    TPK_TRY(tpk_check_precision(given->precision));
     if (given->threads < 0 || given->threads > TPK_MAX_THREADS)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "threads is %d; it must be from 1 to %d, or 0 for the default",
                         given->threads, TPK_MAX_THREADS);
-    compiled->has_strategy = given->strategy || kept->has_strategy;
     compiled->devices =
         tpk_pjrt_hold(given->strategy ? tpk_strategy_devices(given->strategy) : kept->devices);
+    compiled->tpu = given->strategy ? tpk_strategy_generation(given->strategy) : kept->tpu;
+    compiled->skips_hbm_check = !bool_or(given->check_memory, !kept->skips_hbm_check);
     compiled->asked_precision = given->precision ? given->precision : kept->asked_precision;
     compiled->asked_threads = given->threads ? given->threads : kept->asked_threads;
     const bool bf16 =
-        compiled->asked_precision ? compiled->asked_precision != TPK_PRECISION_F32 : compiled->has_strategy;
+        compiled->asked_precision ? compiled->asked_precision != TPK_PRECISION_F32 : compiled->tpu != NULL;
     compiled->precision = bf16 ? PRODUCT_BF16 : 0;
     compiled->host.replicas =
         given->strategy ? tpk_strategy_num_replicas(given->strategy) : kept->host.replicas;
@@ -139,6 +146,8 @@ tpk_status tpk_model_compile(tpk_model *model, const tpk_compile_options *option
     tpk_status status = given.amend && old ? carry_over(old, compiled, &given, &amended) : TPK_OK;
     if (status == TPK_OK)
         status = fill_in(model, compiled, &given);
+    if (status == TPK_OK)
+        status = tpk_check_least_hbm(model, compiled);
     if (status == TPK_OK && old && given.optimizer == &amended)
         take_over_state(old, compiled);
     if (status == TPK_OK && (!old || given.losses.items != old->losses.items || given.loss))

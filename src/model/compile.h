@@ -4,6 +4,7 @@
 
 #include "model/goals.h"
 #include "runtime/workspace.h"
+#include "tpu/topology.h"
 #include "training/update.h"
 
 typedef struct compiled_step compiled_step;
@@ -11,11 +12,20 @@ typedef struct compiled_step compiled_step;
 /* The most names in a list of tpk_compile_options, and the most totals. */
 enum { MAX_LISTED = 256, MAX_TOTALS = 1 << 24 };
 
+/* What a callback can learn here of the fit that calls it. */
+typedef struct {
+    double waited_seconds; /* For a dataset, since the fit began. */
+    int64_t steps_per_execution;
+    const model_shapes *shapes; /* These two are of the last train step. */
+    int64_t rows_per_core;
+} fit_facts;
+
 struct compilation {
     arena memory;
     host_target host;
-    bool has_strategy;
-    pjrt_client *devices;          /* Held. NULL unless a plugin runs the steps. */
+    pjrt_client *devices;      /* Held. NULL unless a plugin runs the steps. */
+    const tpu_generation *tpu; /* The strategy's; NULL without one. */
+    bool skips_hbm_check;
     tpk_precision asked_precision; /* These two as they were given, for an amendment to keep. */
     int32_t asked_threads;
     unsigned precision; /* PRODUCT_BF16 or 0. */
@@ -41,6 +51,7 @@ struct compilation {
     const compiled_step *gradient_step;
     float **gradients;
     bool gradients_are_reduced;
+    fit_facts fit;
     workspace *workspace;
     compiled_step *steps; /* A list. */
 };
@@ -56,6 +67,8 @@ tpk_status tpk_check_step(tpk_step kind);
 
 /* Compiles a model with the defaults if it is only to predict, and refuses any other step without a loss. */
 tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind);
+
+tpk_status tpk_check_precision(tpk_precision precision);
 
 /* Refuses a list of options that has a count but no items, or more than `most`. */
 tpk_status tpk_check_list(const void *items, size_t count, size_t most, const char *option);

@@ -153,6 +153,8 @@ static tpk_status call_hooks(fit_run *run, hook_kind hook, int64_t batch) {
     tpk_logs *last = hook == ON_TRAIN_END ? tpk_history_last(run->history) : NULL;
     tpk_fit_event event = {run->model, run->epoch, batch, last ? last : run->logs,
                            .stop_training = run->stopped};
+    compiled->fit.waited_seconds = run->training.feed.waited_seconds;
+    compiled->fit.steps_per_execution = run->given.steps_per_execution;
     memcpy(run->totals, compiled->totals, bytes);
     TPK_TRY(tpk_callbacks_call(run->given.callbacks, hook, &event));
     memcpy(compiled->totals, run->totals, bytes);

@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "model/batching.h"
 #include "model/device_step.h"
+#include "model/hbm_check.h"
 #include "model/shapes.h"
 #include "passes/own_share.h"
 #include "passes/passes.h"
@@ -46,6 +47,8 @@ static tpk_status compile_step(const tpk_model *model, compiled_step *self) {
     host_target host = model->compiled->host;
     if (self->kind == TPK_STEP_TRAIN)
         host.rewrites &= ~(unsigned)REWRITE_KEPT_TABLES;
+    if (self->part != UPDATE_PART)
+        TPK_TRY(tpk_check_hbm(model, self->kind, self->shapes, self->rows_per_core));
     TPK_TRY(tpk_ir_module_new(&self->module));
     const traced_step traced = tpk_trace_step(model, self->kind, self->part, self->shapes,
                                               self->rows_per_core * host.replicas, self->module);
@@ -207,6 +210,10 @@ tpk_status tpk_run_measuring_step(tpk_model *model, compiled_step *self, const c
     if (self->kind == TPK_STEP_TRAIN)
         TPK_TRY(check_finite(self));
     compiled->iterations += updates;
+    if (updates) {
+        compiled->fit.shapes = self->shapes;
+        compiled->fit.rows_per_core = self->rows_per_core;
+    }
     count_step(model, self);
     add_to_totals(self, compiled->totals);
     return TPK_OK;

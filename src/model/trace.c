@@ -6,6 +6,8 @@
 #include "passes/passes.h"
 #include "training/update.h"
 
+const char tpk_goals_origin[] = "(loss and metrics)";
+
 /* The weights that are trained, with their gradients. */
 typedef struct {
     ir_value **values, **gradients;
@@ -151,7 +153,7 @@ traced_step tpk_trace_step(const tpk_model *model, tpk_step kind, step_part part
     for (int i = 0; kind == TPK_STEP_PREDICT && i < model->output_count; i++)
         tpk_ir_output(self->graph, self->outputs[i], UPDATES_NOTHING);
     if (kind != TPK_STEP_PREDICT && part != UPDATE_PART) {
-        swap_origin(module, "(loss and metrics)");
+        swap_origin(module, tpk_goals_origin);
         loss = tpk_trace_goals(self);
         swap_origin(module, NULL);
         made.tally_count = self->graph->output_count;

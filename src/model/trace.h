@@ -31,6 +31,9 @@ typedef struct {
     int sum_count;
 } traced_loss;
 
+/* The origin of the losses' and metrics' ops. */
+extern const char tpk_goals_origin[];
+
 /* Outputs what the batch adds to the totals. */
 traced_loss tpk_trace_goals(tracer *self);
 

@@ -34,16 +34,13 @@ tpk_status tpk_strategy_new(const tpk_strategy_options *options, tpk_strategy **
     if (!strategy)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_strategy_new needs a place for the strategy");
     TPK_TRY(tpk_resolve_topology(given.tpu ? given.tpu : "v2-8", &topology));
-    if (given.cores < 0 || given.cores > TPK_MAX_CORES)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "cores is %lld; it must be from 1 to %d", (long long)given.cores,
-                        TPK_MAX_CORES);
-    if (given.cores > 0)
-        topology.cores = given.cores;
+    TPK_TRY(tpk_override_cores(given.cores, &topology));
     pjrt_client *devices = NULL;
     if (given.pjrt_plugin) {
         TPK_TRY(tpk_pjrt_open(given.pjrt_plugin, given.tpu || given.cores ? topology.cores : 0, &devices));
         topology.cores = tpk_pjrt_replicas(devices);
     }
+
     tpk_strategy *made = tpk_allocate(1, sizeof *made + (size_t)topology.cores * DEVICE_NAME_BYTES);
     if (!made) {
         tpk_pjrt_release(devices);
@@ -66,6 +63,10 @@ void tpk_strategy_free(tpk_strategy *strategy) {
 
 pjrt_client *tpk_strategy_devices(const tpk_strategy *strategy) {
     return strategy->devices;
+}
+
+const tpu_generation *tpk_strategy_generation(const tpk_strategy *strategy) {
+    return strategy->topology.generation;
 }
 
 int64_t tpk_strategy_num_replicas(const tpk_strategy *strategy) {

@@ -3,9 +3,12 @@
 #define TPK_RUNTIME_STRATEGY_H
 
 #include "pjrt/pjrt.h"
+#include "tpu/topology.h"
 #include "tpukeras/strategy.h"
 
 /* NULL if the cores are emulated. */
 pjrt_client *tpk_strategy_devices(const tpk_strategy *strategy);
+
+const tpu_generation *tpk_strategy_generation(const tpk_strategy *strategy);
 
 #endif

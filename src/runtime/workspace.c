@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 
 typedef struct {
@@ -22,6 +23,7 @@ struct workspace {
     thread_pool *pool;
     block arena, scratch, counters;
     kept_values *kept;
+    timeline *recorded;
 };
 
 tpk_status tpk_workspace_new(int threads, workspace **made) {
@@ -52,6 +54,10 @@ void tpk_workspace_free(workspace *space) {
 
 thread_pool *tpk_workspace_pool(const workspace *space) {
     return space->pool;
+}
+
+void tpk_workspace_record(workspace *space, timeline *recorded) {
+    space->recorded = recorded;
 }
 
 /* What the block held is lost if it has to grow. */
@@ -86,6 +92,7 @@ typedef struct {
     const step *step;
     const frame *frame;
     char *scratch;
+    timed_span *spans; /* By thread, if the run is recorded. */
 } job;
 
 static void run_task(void *context, int64_t number, int thread) {
@@ -93,6 +100,14 @@ static void run_task(void *context, int64_t number, int thread) {
     const int64_t tasks = self->step->tasks;
     self->step->run(&(task){self->step, self->frame, number / tasks, number % tasks,
                             self->scratch + (size_t)thread * self->frame->schedule->scratch_bytes});
+}
+
+static void run_timed_task(void *context, int64_t number, int thread) {
+    timed_span *own = &((const job *)context)->spans[thread];
+    if (own->tasks++ == 0)
+        own->start = monotonic_seconds();
+    run_task(context, number, thread);
+    own->end = monotonic_seconds();
 }
 
 static int64_t copies_of(const schedule *plan, const step *next) {
@@ -112,6 +127,25 @@ static double claimed_cost(const schedule *plan, const step *next) {
     return fmin(cost, dearest);
 }
 
+/* An op with a body of the host's making stands for the work of that body's last op. */
+static const char *layer_of(const ir_op *op) {
+    const ir_graph *body = op->attributes.body;
+    return body && body->op_count > 0 ? layer_of(body->ops[body->op_count - 1]) : op->origin;
+}
+
+/* The timeline has room for a span for each thread. Those that took no task leave none. */
+static void run_recorded(const workspace *space, job work, int64_t tasks, double cost) {
+    timeline *recorded = space->recorded;
+    const int threads = tpk_pool_threads(space->pool);
+    work.spans = recorded->spans + recorded->count;
+    for (int i = 0; i < threads; i++)
+        work.spans[i] = (timed_span){work.step->op->def->name, layer_of(work.step->op), .thread = i};
+    tpk_pool_run(space->pool, run_timed_task, &work, tasks, cost);
+    for (int i = 0; i < threads; i++)
+        if (work.spans[i].tasks > 0)
+            recorded->spans[recorded->count++] = work.spans[i];
+}
+
 tpk_status tpk_workspace_run(workspace *space, const schedule *plan, const void *const *arguments,
                              void *const *results, uint64_t weights_version) {
     kept_values *kept = NULL;
@@ -119,13 +153,22 @@ tpk_status tpk_workspace_run(workspace *space, const schedule *plan, const void 
     TPK_TRY(reserve(&space->scratch, plan->scratch_bytes * (size_t)tpk_pool_threads(space->pool)));
     TPK_TRY(reserve(&space->counters, (size_t)plan->counter_count * sizeof(int64_t)));
     TPK_TRY(find_kept(space, plan, &kept));
+    const bool records = space->recorded && space->recorded->count < MAX_SPANS;
+    if (records)
+        TPK_TRY(tpk_timeline_reserve(space->recorded,
+                                     (size_t)plan->step_count * (size_t)tpk_pool_threads(space->pool)));
     const frame run = {
         plan, arguments, results, space->arena.bytes, kept->memory.bytes, (int64_t *)space->counters.bytes};
     for (int i = 0; i < plan->step_count; i++) {
         const step *next = &plan->steps[i];
-        if (!next->kept || kept->weights_version != weights_version)
-            tpk_pool_run(space->pool, run_task, &(job){next, &run, space->scratch.bytes},
-                         next->tasks * copies_of(plan, next), claimed_cost(plan, next));
+        if (next->kept && kept->weights_version == weights_version)
+            continue;
+        job work = {next, &run, space->scratch.bytes, NULL};
+        const int64_t tasks = next->tasks * copies_of(plan, next);
+        if (records)
+            run_recorded(space, work, tasks, claimed_cost(plan, next));
+        else
+            tpk_pool_run(space->pool, run_task, &work, tasks, claimed_cost(plan, next));
     }
     kept->weights_version = weights_version;
     tpk_finish_run(&run);

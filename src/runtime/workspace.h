@@ -4,6 +4,7 @@
 
 #include "base/pool.h"
 #include "cpu/schedule.h"
+#include "runtime/timeline.h"
 
 typedef struct workspace workspace;
 
@@ -11,6 +12,9 @@ tpk_status tpk_workspace_new(int threads, workspace **made);
 void tpk_workspace_free(workspace *space);
 
 thread_pool *tpk_workspace_pool(const workspace *space);
+
+/* From now on runs add their ops to the timeline, until it has MAX_SPANS. NULL ends that. */
+void tpk_workspace_record(workspace *space, timeline *recorded);
 
 /* Runs a schedule on all its replicas, with arguments and results as for a frame. It allocates, and so can
  * fail, only if the workspace has to grow, and then before any step. `weights_version` must differ whenever
