@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "ir/ir.h"
+#include "ir/fingerprint.h"
 
 tpk_status tpk_ir_module_new(ir_module **module) {
     static const ir_op_def placeholder = {.name = "placeholder"};
@@ -72,10 +72,32 @@ static bool same_attributes(const ir_attributes *a, const ir_attributes *b) {
 }
 
 static ir_op **bucket_of(const ir_op *op) {
-    size_t hash = (size_t)op->attributes.start;
+    uint64_t hash = (uint64_t)op->attributes.start;
+    for (int i = 0; i < op->attributes.type.rank && i < TPK_MAX_RANK; i++)
+        hash = mix_bits(hash, (uint64_t)op->attributes.type.dims[i]);
     for (int i = 0; i < op->operand_count; i++)
-        hash = hash * 31 + (op->operands[i] ? (size_t)op->operands[i]->id : 0);
-    return &op->graph->by_hash[hash % TPK_COUNT(op->graph->by_hash)];
+        hash = mix_bits(hash, op->operands[i] ? (uint64_t)op->operands[i]->id : 0);
+    return &op->graph->by_hash[hash & (uint64_t)(op->graph->bucket_count - 1)];
+}
+
+static void add_to_bucket(ir_op *op) {
+    op->same_hash = *bucket_of(op);
+    *bucket_of(op) = op;
+}
+
+/* Makes sure of a bucket for each op and one more. Returns false if the module fails. */
+static bool reserve_bucket(ir_graph *graph) {
+    if (graph->op_count < graph->bucket_count)
+        return true;
+    const int64_t count = max64(4 * (int64_t)graph->bucket_count, 16);
+    ir_op **buckets = tpk_ir_allocate(graph->module, count, sizeof(ir_op *));
+    if (!buckets)
+        return false;
+    graph->by_hash = buckets;
+    graph->bucket_count = (int)count;
+    for (int i = 0; i < graph->op_count; i++)
+        add_to_bucket(graph->ops[i]);
+    return true;
 }
 
 static const ir_op *find_equal(const ir_op *op) {
@@ -140,7 +162,7 @@ const ir_op *tpk_ir_emit(ir_graph *graph, const ir_op_def *def, const ir_attribu
     ir_module *module = graph->module;
     ir_op *op = tpk_ir_allocate(module, 1, sizeof *op);
     ir_value **copied = tpk_ir_value_list(module, operand_count);
-    if (!op || !copied)
+    if (!op || !copied || !reserve_bucket(graph))
         return &module->no_op;
     for (int i = 0; i < operand_count; i++)
         copied[i] = operands[i];
@@ -160,8 +182,7 @@ const ir_op *tpk_ir_emit(ir_graph *graph, const ir_op_def *def, const ir_attribu
         return &module->no_op;
     graph->ops = ops;
     ops[graph->op_count++] = op;
-    op->same_hash = *bucket_of(op);
-    *bucket_of(op) = op;
+    add_to_bucket(op);
     return op;
 }
 

@@ -98,7 +98,8 @@ struct ir_graph {
     ir_value **parameters;
     ir_output *outputs;
     int op_count, parameter_count, output_count, value_count;
-    ir_op *by_hash[256];
+    ir_op **by_hash;
+    int bucket_count; /* A power of two, and no fewer than the ops; or 0. */
 };
 
 /* Owns graphs, which are freed together. */
