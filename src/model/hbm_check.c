@@ -66,8 +66,9 @@ static tpk_status check(const tpu_question *question) {
     return status == TPK_ERROR_MEMORY ? status : TPK_OK;
 }
 
+/* A plugin's compiler has a check of its own. */
 static bool is_checked(const compilation *compiled) {
-    return compiled->tpu && !compiled->skips_hbm_check;
+    return compiled->tpu && !compiled->devices && !compiled->skips_hbm_check;
 }
 
 tpk_status tpk_check_hbm(const tpk_model *model, tpk_step kind, const model_shapes *shapes,

@@ -17,8 +17,7 @@ static tpk_status read_question(tpk_model *model, const tpk_profile_options *opt
                                 tpu_question *question) {
     tpk_profile_options given;
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_profile_options"));
-    if ((unsigned)given.step > TPK_STEP_PREDICT)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "step is %d, which is not a tpk_step", (int)given.step);
+    TPK_TRY(tpk_check_step(given.step));
     TPK_TRY(tpk_check_precision(given.precision));
     TPK_TRY(tpk_check_count(given.steps_per_execution, "steps_per_execution"));
     TPK_TRY(tpk_require_compiled(model, given.step));

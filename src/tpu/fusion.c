@@ -44,6 +44,7 @@ static void note_uses(const ir_op *op, value_facts *facts) {
         own->last_user = (int)max64(own->last_user, use->last_user);
         own->is_output |= use->is_output;
         own->is_update |= use->is_update;
+        own->is_repeated |= op->def == &tpk_op_broadcast || use->is_repeated;
         own->must_be_whole |= use->must_be_whole;
         own->needs_float32 |= use->needs_float32;
         own->precedes_batch |= precedes_batch;
@@ -72,7 +73,7 @@ static int width_of(const ir_value *value, const value_facts *facts, const tpu_t
 }
 
 static bool is_worth_storing(const ir_op *op, const value_facts *own) {
-    if (own->is_output || own->inlined_ops > MAX_INLINED_OPS)
+    if (own->is_output || own->is_repeated || own->inlined_ops > MAX_INLINED_OPS)
         return true;
     if (own->inlined_ops <= MAX_REPEATED_OPS && own->inlined_bytes <= REPEATED_BYTES_SLACK * own->bytes &&
         op->def != &tpk_op_random_uniform)

@@ -20,6 +20,7 @@ typedef struct {
     /* These count the uses of its views as its own. */
     int uses, last_user;
     bool is_output, is_update;
+    bool is_repeated;     /* By a broadcast, which would compute it again for each copy. */
     bool must_be_whole;   /* An op that cannot compute it on the way reads it. */
     bool needs_float32;   /* So does one that does not round it. */
     bool precedes_batch;  /* Work on the batch waits for it. */

@@ -24,7 +24,8 @@ static bool assume_finite(ir_rewriter *rewriter, const ir_op *op) {
                tpk_ir_mapped(rewriter, op->operands[condition->op->attributes.number != 0 ? 1 : 2]));
 }
 
+/* What tpk_simplify would remove costs next to nothing in a plan, so it is spared. */
 const ir_graph *tpk_lower_for_tpu(const ir_graph *global, int64_t rows_per_core) {
     const ir_graph *unguarded = tpk_ir_rewrite(global, assume_finite, NULL);
-    return tpk_decompose(tpk_shard(tpk_simplify(unguarded), rows_per_core), keeps_none);
+    return tpk_decompose(tpk_shard(unguarded, rows_per_core), keeps_none);
 }

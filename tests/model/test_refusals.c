@@ -154,7 +154,7 @@ TEST(a_failed_compile_keeps_the_programs_and_the_optimizers_state) {
         {TPK_OPTS(compile, .loss = "mse", .metrics = {NULL, 1}), "metrics has a count of 1, but no items"},
         {TPK_OPTS(compile, .metrics = TPK_NAMES("mse")), "metrics need a loss"},
         {TPK_OPTS(compile, .threads = -1), "threads is -1"},
-        {TPK_OPTS(compile, .precision = (tpk_precision)3), "precision is 3"},
+        {TPK_OPTS(compile, .precision = (tpk_precision)4), "precision is 4"},
         {TPK_OPTS(compile, .disabled_rewrites = TPK_NAMES("all")), "rewrite \"all\""},
     };
     const tpk_data *data = TPK_DATA(.x = COLUMN(values, 4), .y = COLUMN(values, 4));
