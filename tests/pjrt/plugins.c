@@ -8,6 +8,13 @@
 #define SPY_PLUGIN ""
 #endif
 
+void compile_quickly(void) {
+    setenv("XLA_FLAGS",
+           "--xla_backend_optimization_level=0 --xla_cpu_use_fusion_emitters=false "
+           "--xla_cpu_parallel_codegen_split_count=1",
+           0);
+}
+
 const char *plugin_path(void) {
     const char *path = getenv("TPUKERAS_PJRT_PLUGIN");
     if (!path || !*path || !*SPY_PLUGIN)

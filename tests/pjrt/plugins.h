@@ -1,10 +1,15 @@
-/* The plugins that the tests run on. Each of these skips the test if there is none. */
+/* The plugins that the tests run on. */
 #ifndef TESTS_PJRT_PLUGINS_H
 #define TESTS_PJRT_PLUGINS_H
 
 #include "spy/spy.h"
 #include "support/models.h"
 
+/* For tiny models, whose time is all in making machine code. It counts for a process that has yet to start
+ * XLA. */
+void compile_quickly(void);
+
+/* These three skip the test if there is no plugin. */
 const char *plugin_path(void);
 
 /* On that plugin, through the spy. */

@@ -94,6 +94,7 @@ static tpk_model *fit_by_program(const char *folder, const char *flag) {
 }
 
 TEST(the_program_fits_on_a_plugin) {
+    compile_quickly();
     char flag[1100];
     snprintf(flag, sizeof flag, "--pjrt=%s", plugin_path());
     char *folder = make_folder();

@@ -252,6 +252,7 @@ int main(void) {
         cmocka_unit_test(recurrent_states_and_dropout_go_on_from_step_to_step),
         cmocka_unit_test(products_round_as_on_a_tpu),
     };
+    compile_quickly();
     uint64_t random = 1;
     for (int row = 0; row < ROWS; row++) {
         for (int i = 0; i < WIDTH; i++)

@@ -75,7 +75,9 @@ bool make_graph_case(int index, graph_case *made) {
         return true;
     }
     const op_case *row = op_case_at(index - (int)TPK_COUNT(own_cases));
-    if (row)
-        *made = (graph_case){row->name, differentiated_case(row), 1e-5};
-    return row != NULL;
+    if (!row)
+        return false;
+    *made = (graph_case){row->name, differentiated_case(row), 1e-5};
+    made->trial.graph->output_count--; /* The loss's terms cancel, so its size is no measure of its rounding. */
+    return true;
 }

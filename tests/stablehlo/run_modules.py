@@ -9,7 +9,13 @@ import sys
 from pathlib import Path
 
 os.environ["JAX_PLATFORMS"] = "cpu"
-os.environ["XLA_FLAGS"] = "--xla_force_host_platform_device_count=8 --xla_allow_excess_precision=false"
+# These programs are tiny, so all their time is in making machine code. An XLA_FLAGS of one's own replaces these.
+os.environ.setdefault(
+    "XLA_FLAGS",
+    "--xla_backend_optimization_level=0 --xla_cpu_use_fusion_emitters=false"
+    " --xla_cpu_parallel_codegen_split_count=1",
+)
+os.environ["XLA_FLAGS"] += " --xla_force_host_platform_device_count=8 --xla_allow_excess_precision=false"
 
 import jax
 import numpy as np
