@@ -13,6 +13,7 @@
 #include "formats/flat_file.h"
 #include "formats/isolation.h"
 #include "formats/seal.h"
+#include "tpukeras/remote.h"
 
 typedef struct {
     const char *name;
@@ -128,7 +129,11 @@ static tpk_status read_source(file_source source, read_limits limits, parsed_fil
     if (is_saved_model(source.path, &size))
         return read_input(&(input){.name = name, .directory = source.path, .size = size}, limits, parsed);
     void *bytes = NULL;
-    TPK_TRY(tpk_read_path(source.path, &bytes, &size));
+    const tpk_status read = tpk_read_path(source.path, &bytes, &size);
+    if (read == TPK_ERROR_NOT_FOUND && tpk_path_is_remote(source.path) &&
+        !strchr(strrchr(source.path, '/'), '.'))
+        tpk_set_error("%s; if it is a SavedModel's directory, copy it here first", tpk_last_error());
+    TPK_TRY(read);
     const tpk_status status = read_bytes(name, bytes, size, limits, parsed);
     tpk_release(bytes);
     return status;

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/config_json.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "data/npy_header.h"
 #include "data/stream.h"
-#include "formats/config_json.h"
 #include "formats/file_kind.h"
 
 enum { LENGTH_BYTES = 8 };

@@ -211,6 +211,38 @@ TEST(a_failed_upload_leaves_the_old_object) {
     assert_fails(tpk_write_path(join_path(bucket->origin, "web/a").text, "", 0), TPK_ERROR_ARGUMENT, "gs://");
 }
 
+static int count_items(tpk_dataset *dataset) {
+    tpk_iterator *iterator = NULL;
+    int count = 0;
+    assert_ok(tpk_iterator_new(dataset, NULL, &iterator));
+    for (const tpk_item *item = NULL; assert_ok(tpk_iterator_next(iterator, &item)), item;)
+        count++;
+    tpk_iterator_free(iterator);
+    tpk_dataset_free(dataset);
+    return count;
+}
+
+TEST(datasets_read_from_a_bucket) {
+    static const char *const shards[] = {"gs://bucket/r/0", "gs://bucket/r/1.gz"},
+                             *const images[] = {"gs://bucket/i/cat/a.png", "gs://bucket/i/dog/b.png"};
+    for (size_t i = 0; i < 2; i++) {
+        tpk_tfrecord_writer *writer = NULL;
+        assert_ok(tpk_tfrecord_writer_new(shards[i], NULL, &writer));
+        for (size_t record = 0; record < 50; record++)
+            assert_ok(tpk_tfrecord_write(writer, content + 5000 * record, 5000));
+        assert_ok(tpk_tfrecord_writer_close(writer));
+        tpk_tfrecord_writer_free(writer);
+        assert_ok(tpk_image_save(images[i], &TPK_ARRAY(content, TPK_UINT8, 4, 4, 3), NULL));
+    }
+    tpk_dataset *records = tpk_dataset_tfrecord(tpk_dataset_list_files("gs://bucket/r/*", NULL),
+                                                TPK_OPTS(tfrecord, .num_parallel_reads = 2));
+    bucket->faults = "ccbc";
+    assert_int_equal(count_items(records), 100);
+    assert_int_equal(count_items(tpk_image_dataset_from_directory(
+                         "gs://bucket/i", TPK_OPTS(image_dataset, .batch_size = TPK_SET(1)))),
+                     2);
+}
+
 #define bucket_test(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -227,6 +259,7 @@ int main(void) {
         bucket_test(a_pattern_is_matched_across_pages),
         bucket_test(an_upload_resumes_and_appears_whole),
         bucket_test(a_failed_upload_leaves_the_old_object),
+        bucket_test(datasets_read_from_a_bucket),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

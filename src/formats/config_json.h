@@ -1,2 +1,0 @@
-/* This header is now in base/. */
-#include "base/config_json.h"
