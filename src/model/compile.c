@@ -7,8 +7,8 @@
 
 #include "base/cpus.h"
 #include "base/memory.h"
+#include "model/device_step.h"
 #include "model/hbm_check.h"
-#include "model/step.h"
 #include "runtime/strategy.h"
 
 void tpk_compilation_free(compilation *compiled) {
@@ -148,6 +148,8 @@ tpk_status tpk_model_compile(tpk_model *model, const tpk_compile_options *option
         status = fill_in(model, compiled, &given);
     if (status == TPK_OK)
         status = tpk_check_least_hbm(model, compiled);
+    if (status == TPK_OK && old && old->devices && old->devices != compiled->devices)
+        status = tpk_leave_devices(model);
     if (status == TPK_OK && old && given.optimizer == &amended)
         take_over_state(old, compiled);
     if (status == TPK_OK && (!old || given.losses.items != old->losses.items || given.loss))

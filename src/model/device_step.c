@@ -88,3 +88,15 @@ tpk_status tpk_fetch_weights(const tpk_model *model) {
         TPK_TRY(tpk_weight_fetch(model->weights[i].weight));
     return TPK_OK;
 }
+
+tpk_status tpk_leave_devices(const tpk_model *model) {
+    TPK_TRY(tpk_fetch_weights(model));
+    for (int i = 0; i < model->weight_count; i++) {
+        float *slot = NULL;
+        drop_copy(&model->weights[i].weight->copy);
+        for (int kind = 0; kind < SLOT_KINDS; kind++)
+            if (model->compiled->slot_copies[i][kind].array)
+                TPK_TRY(tpk_find_slot(model, i, kind, &slot));
+    }
+    return TPK_OK;
+}

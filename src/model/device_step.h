@@ -16,4 +16,8 @@ tpk_status tpk_run_on_devices(const tpk_model *model, compiled_step *self);
 /* Brings the host's weights up to date. */
 tpk_status tpk_fetch_weights(const tpk_model *model);
 
+/* Fetches the weights and the optimizer's state, and drops the copies, so that they no longer hold the
+ * devices. */
+tpk_status tpk_leave_devices(const tpk_model *model);
+
 #endif

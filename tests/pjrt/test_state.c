@@ -175,6 +175,15 @@ TEST(single_batches_leave_the_weights_on_the_devices_and_fit_shows_them_in_a_vie
     compare_and_free(model, host);
 }
 
+TEST(a_model_that_is_compiled_for_the_host_lets_the_devices_go) {
+    tpk_model *model = on_plugin(), *host = on_host();
+    train(model, 2);
+    train(host, 2);
+    compile(model, NULL, 0);
+    assert_nothing_is_left();
+    compare_and_free(model, host);
+}
+
 TEST(a_failure_of_the_plugin_loses_nothing_or_says_what) {
     tpk_model *model = on_plugin(), *host = on_host();
     spy()->fault = FAIL_TO_COMPILE;
@@ -248,6 +257,7 @@ int main(void) {
         SCENARIO(run_a_loop_of_our_own),
         SCENARIO(meet_a_loss_that_is_not_finite),
         cmocka_unit_test(single_batches_leave_the_weights_on_the_devices_and_fit_shows_them_in_a_view),
+        cmocka_unit_test(a_model_that_is_compiled_for_the_host_lets_the_devices_go),
         cmocka_unit_test(a_failure_of_the_plugin_loses_nothing_or_says_what),
         cmocka_unit_test(recurrent_states_and_dropout_go_on_from_step_to_step),
         cmocka_unit_test(products_round_as_on_a_tpu),
