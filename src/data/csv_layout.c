@@ -138,8 +138,10 @@ static verdict judge(const sample *taken, const tpk_csv_options *options, char s
     if (named.rank != NO_TABLE)
         return named;
     const record_outline *header = likely_header(taken);
+    /* A share, since a wrong separator makes several records of each that has a quoted line break. */
     if (header)
-        return (verdict){LIKELY, support(taken, header), header - taken->records};
+        return (verdict){LIKELY, SAMPLE_RECORDS * support(taken, header) / taken->count,
+                         header - taken->records};
     /* Ragged rows: the separator is that of the first line, and the rows that do not fit will be named. */
     return (verdict){
         NO_TABLE,

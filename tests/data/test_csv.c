@@ -158,6 +158,7 @@ TEST(odd_tables_are_read_or_refused_by_name) {
         {"text\n\ntext,x\na,1\n", "a/", {.columns = TPK_NAMES("text")}},
         {",Review Text\n0,a\n1,b\n", "a/b/", {.columns = TPK_NAMES("review_text")}},
         {",text\n0,a\n1,b\n", "0|a/1|b/", {0}},
+        {"n;text\n1;\"a,b\nc,d\ne,f\ng,h\"\n", "1|a,b\nc,d\ne,f\ng,h/", {0}},
         {"a,A\n1,2\n", "2|1/", {.columns = TPK_NAMES("A", "a")}},
         {"a,b,a\n1,2,3\n", "columns 1 and 3 are both named \"a\"", {.columns = TPK_NAMES("a")}},
         {"Title\na;b\n1;2\n", "has no column \"c\"; it has \"a\", \"b\"", {.columns = TPK_NAMES("a", "c")}},

@@ -1,4 +1,4 @@
-"""Reads what test_interchange.c wrote with TensorBoard, NumPy and an XML parser, and writes .npz files for it."""
+"""Reads test_interchange.c's files with TensorBoard, NumPy and an XML parser, and writes it .npz files."""
 
 import csv
 import sys
@@ -49,10 +49,18 @@ def check_plots(folder, logs):
     assert "2 not finite" in "".join(charts[ODD_NAME].itertext())
     for name in ("loss", "mae"):
         # The dots, read off against the axis's labels, are the logs' values.
-        ticks = [(float(text.get("y")) - 4, float(text.text)) for text in charts[name] if text.get("text-anchor") == "end"]
-        heights = [float(dot.get("cy")) for dot in charts[name].iter(SVG + "circle") if dot.get("fill") != "none"]
+        ticks = [
+            (float(text.get("y")) - 4, float(text.text))
+            for text in charts[name]
+            if text.get("text-anchor") == "end"
+        ]
+        heights = [
+            float(dot.get("cy")) for dot in charts[name].iter(SVG + "circle") if dot.get("fill") != "none"
+        ]
         scale = np.polyfit(*zip(*ticks, strict=True), 1)
-        assert_allclose(np.polyval(scale, heights), logs[name] + logs["val_" + name], atol=0.2 * abs(scale[0]))
+        assert_allclose(
+            np.polyval(scale, heights), logs[name] + logs["val_" + name], atol=0.2 * abs(scale[0])
+        )
     last = ElementTree.parse(folder / "last.svg").getroot().find(SVG + "g")
     assert [text.text for text in last if text.get("text-anchor") == "middle"] == ["3", "4", "epoch"]
 
