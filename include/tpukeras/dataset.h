@@ -84,8 +84,8 @@ typedef struct tpk_list_files_options {
 /* The paths that match a glob now, as strings. It is an error if there are none. */
 TPK_API tpk_dataset *tpk_dataset_list_files(const char *pattern, const tpk_list_files_options *options);
 
-/* Fills item number `index`, or adds nothing to say that there are no more. An iterator calls it from a thread
- * of its own, ahead of need and in order; each round starts again from 0. */
+/* Fills item number `index`, or adds nothing to say that there are no more. An iterator calls it from a
+ * thread of its own, ahead of need and in order; each round starts again from 0. */
 typedef tpk_status (*tpk_generator)(int64_t index, tpk_item *output, void *user_data);
 
 typedef struct tpk_from_generator_options {
@@ -121,11 +121,12 @@ TPK_API tpk_dataset *tpk_dataset_map(tpk_dataset *input, tpk_map_function map,
 TPK_API tpk_dataset *tpk_dataset_filter(tpk_dataset *input, tpk_filter_function filter,
                                         const tpk_map_options *options);
 
-/* Leaves out the items that are damaged, which means TPK_ERROR_FORMAT, _DATA or _UNSUPPORTED from a source or a map.
- * An iterator warns of the first ten, and gives up after 10,000 in a row. */
+/* Leaves out the items that are damaged, which means TPK_ERROR_FORMAT, _DATA or _UNSUPPORTED from a source or
+ * a map. An iterator warns of the first ten, and gives up after 10,000 in a row. */
 TPK_API tpk_dataset *tpk_dataset_ignore_errors(tpk_dataset *input);
 
-/* How many damaged items have been left out in all the reading of this dataset so far, read-ahead included. */
+/* How many damaged items have been left out in all the reading of this dataset so far, read-ahead included.
+ */
 TPK_API int64_t tpk_dataset_skipped(const tpk_dataset *dataset);
 
 typedef struct tpk_shuffle_options {

@@ -10,17 +10,17 @@ typedef struct tpk_tfrecord_options {
     int64_t num_parallel_reads; /* 1. So many files are read at once, and give a record each in turn. */
 } tpk_tfrecord_options;
 
-/* The records, as strings, of the files whose paths `files` gives. A file may be plain, gzip or zlib, whatever
- * its name. Both checksums of each record are checked. A damaged one is TPK_ERROR_FORMAT, with its file and
- * offset, and reading can go on from the next sound one. A record has less than 2 GiB. */
+/* The records, as strings, of the files whose paths `files` gives. A file may be plain, gzip or zlib,
+ * whatever its name. Both checksums of each record are checked. A damaged one is TPK_ERROR_FORMAT, with its
+ * file and offset, and reading can go on from the next sound one. A record has less than 2 GiB. */
 TPK_API tpk_dataset *tpk_dataset_tfrecord(tpk_dataset *files, const tpk_tfrecord_options *options);
 
-/* tf.io.FixedLenFeature or, if the first dimension is TPK_ANY, a feature with any number of rows, which has none
- * when it is missing. */
+/* tf.io.FixedLenFeature or, if the first dimension is TPK_ANY, a feature with any number of rows, which has
+ * none when it is missing. */
 typedef struct tpk_feature {
     const char *name;
-    /* TPK_FLOAT32, TPK_INT64, or TPK_UINT8 for strings. Those get a last axis for their bytes, where zeros follow
-     * all but the longest. */
+    /* TPK_FLOAT32, TPK_INT64, or TPK_UINT8 for strings. Those get a last axis for their bytes, where zeros
+     * follow all but the longest. */
     tpk_dtype dtype;
     tpk_shape shape;                /* One value by default. */
     const tpk_array *default_value; /* For an Example that lacks the feature, as the result would be. */
@@ -32,11 +32,12 @@ typedef struct tpk_features {
 } tpk_features;
 
 /* TPK_FEATURES({.name = "image", .dtype = TPK_UINT8}, {.name = "label", .dtype = TPK_INT64}) */
-#define TPK_FEATURES(...) \
-    ((tpk_features){(const tpk_feature[]){__VA_ARGS__}, sizeof((tpk_feature[]){__VA_ARGS__}) / sizeof(tpk_feature)})
+#define TPK_FEATURES(...)                               \
+    ((tpk_features){(const tpk_feature[]){__VA_ARGS__}, \
+                    sizeof((tpk_feature[]){__VA_ARGS__}) / sizeof(tpk_feature)})
 
-/* Maps each record to an array for each feature, in the order given. A feature that is missing, or has another
- * type or number of values, is TPK_ERROR_DATA. */
+/* Maps each record to an array for each feature, in the order given. A feature that is missing, or has
+ * another type or number of values, is TPK_ERROR_DATA. */
 TPK_API tpk_dataset *tpk_dataset_parse_example(tpk_dataset *records, tpk_features features);
 
 typedef struct tpk_tfrecord_writer tpk_tfrecord_writer;

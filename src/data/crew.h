@@ -1,5 +1,5 @@
-/* Threads that work through a queue of jobs in the background. The thread pool, in contrast, runs one job at a
- * time while its caller waits. */
+/* Threads that work through a queue of jobs in the background. The thread pool, in contrast, runs one job at
+ * a time while its caller waits. */
 #ifndef TPK_DATA_CREW_H
 #define TPK_DATA_CREW_H
 

@@ -21,9 +21,11 @@ enum { LABEL_INT, LABEL_CATEGORICAL, LABEL_BINARY, LABEL_NONE };
 enum { FLIP_HORIZONTAL = 1, FLIP_VERTICAL = 2 };
 enum { SUBSET_ALL, SUBSET_TRAINING, SUBSET_VALIDATION };
 
-static const choice label_modes[] = {{"int", LABEL_INT}, {"categorical", LABEL_CATEGORICAL}, {"binary", LABEL_BINARY}, {"none", LABEL_NONE}};
+static const choice label_modes[] = {
+    {"int", LABEL_INT}, {"categorical", LABEL_CATEGORICAL}, {"binary", LABEL_BINARY}, {"none", LABEL_NONE}};
 static const choice color_modes[] = {{"rgb", 3}, {"grayscale", 1}, {"rgba", 4}};
-static const choice flips[] = {{"horizontal", FLIP_HORIZONTAL}, {"vertical", FLIP_VERTICAL},
+static const choice flips[] = {{"horizontal", FLIP_HORIZONTAL},
+                               {"vertical", FLIP_VERTICAL},
                                {"horizontal_and_vertical", FLIP_HORIZONTAL | FLIP_VERTICAL}};
 static const choice subsets[] = {{"training", SUBSET_TRAINING}, {"validation", SUBSET_VALIDATION}};
 
@@ -85,19 +87,30 @@ static void release_folder(tpk_dataset *self) {
     tpk_arena_clear(&((folder_stage *)self)->folder.memory);
 }
 
-static const stage_class folder_class = {"image_dataset_from_directory", sizeof(folder_stage), sizeof(folder_cursor),
-                                         false, next_file, tpk_jump_by_index, close_order, release_folder};
+static const stage_class folder_class = {"image_dataset_from_directory",
+                                         sizeof(folder_stage),
+                                         sizeof(folder_cursor),
+                                         false,
+                                         next_file,
+                                         tpk_jump_by_index,
+                                         close_order,
+                                         release_folder};
 
-static tpk_status resize_and_crop(const folder_stage *self, const tpk_array *pixels, uint64_t seed, void *out, size_t size) {
+static tpk_status resize_and_crop(const folder_stage *self, const tpk_array *pixels, uint64_t seed, void *out,
+                                  size_t size) {
     if (self->crop.rank == 0)
         return tpk_image_resize(pixels, &self->resize, out, size);
-    tpk_array whole = TPK_ARRAY(NULL, self->resize.dtype, self->resize.height, self->resize.width, self->channels);
+    tpk_array whole =
+        TPK_ARRAY(NULL, self->resize.dtype, self->resize.height, self->resize.width, self->channels);
     void *resized = tpk_allocate_aligned(tpk_array_bytes(&whole), 1);
     whole.data = resized;
-    tpk_status status = resized ? tpk_image_resize(pixels, &self->resize, resized, tpk_array_bytes(&whole)) : TPK_OUT_OF_MEMORY();
+    tpk_status status = resized ? tpk_image_resize(pixels, &self->resize, resized, tpk_array_bytes(&whole))
+                                : TPK_OUT_OF_MEMORY();
     if (status == TPK_OK)
-        status = tpk_image_crop(&whole, TPK_OPTS(image_crop, .height = self->crop.dims[0], .width = self->crop.dims[1],
-                                                 .random = true, .seed = seed), out, size);
+        status = tpk_image_crop(&whole,
+                                TPK_OPTS(image_crop, .height = self->crop.dims[0],
+                                         .width = self->crop.dims[1], .random = true, .seed = seed),
+                                out, size);
     tpk_release(resized);
     return status;
 }
@@ -113,15 +126,18 @@ static tpk_status add_image(const folder_stage *self, const tpk_array *pixels, t
     TPK_TRY(resize_and_crop(self, pixels, output->seed, out, size));
     if (!self->flips)
         return TPK_OK;
-    return tpk_image_flip(output->arrays, TPK_OPTS(image_flip, .horizontal = self->flips & FLIP_HORIZONTAL,
-                                    .vertical = self->flips & FLIP_VERTICAL, .random = true, .seed = output->seed, .index = 1),
+    return tpk_image_flip(output->arrays,
+                          TPK_OPTS(image_flip, .horizontal = self->flips & FLIP_HORIZONTAL,
+                                   .vertical = self->flips & FLIP_VERTICAL, .random = true,
+                                   .seed = output->seed, .index = 1),
                           out, size);
 }
 
 static tpk_status load(const tpk_item *input, tpk_item *output, void *user_data) {
     const folder_stage *self = user_data;
     tpk_image *image = NULL;
-    TPK_TRY(tpk_image_load(input->arrays[0].data, TPK_OPTS(image_decode, .channels = self->channels), &image));
+    TPK_TRY(
+        tpk_image_load(input->arrays[0].data, TPK_OPTS(image_decode, .channels = self->channels), &image));
     const tpk_status status = add_image(self, tpk_image_array(image), output);
     tpk_image_free(image);
     return status == TPK_OK && input->count > 1 ? tpk_item_add(output, &input->arrays[1]) : status;
@@ -135,7 +151,8 @@ static tpk_status choose(const choice *table, size_t count, const char *name, co
 }
 
 static tpk_status check_size(const tpk_shape *size, const tpk_shape *largest, const char *name) {
-    if (size->rank == 2 && size->dims[0] > 0 && size->dims[1] > 0 && size->dims[0] <= largest->dims[0] && size->dims[1] <= largest->dims[1])
+    if (size->rank == 2 && size->dims[0] > 0 && size->dims[1] > 0 && size->dims[0] <= largest->dims[0] &&
+        size->dims[1] <= largest->dims[1])
         return TPK_OK;
     return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %s; it must be a height and a width, from (1, 1) to %s", name,
                     tpk_shape_text(size).text, tpk_shape_text(largest).text);
@@ -178,7 +195,9 @@ static tpk_status take_subset(folder_stage *self, double split, bool shuffles) {
     image_folder *folder = &self->folder;
     const size_t held_out = (size_t)(split * (double)folder->count);
     if (held_out == 0)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "a validation_split of %g leaves none of the %zu images for validation", split, folder->count);
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "a validation_split of %g leaves none of the %zu images for validation", split,
+                        folder->count);
     if (shuffles)
         TPK_TRY(shuffle_files(folder, self->seed));
     if (self->subset == SUBSET_VALIDATION)
@@ -187,7 +206,8 @@ static tpk_status take_subset(folder_stage *self, double split, bool shuffles) {
     return TPK_OK;
 }
 
-static tpk_status set_files(folder_stage *self, const char *directory, const tpk_image_dataset_options *given) {
+static tpk_status set_files(folder_stage *self, const char *directory,
+                            const tpk_image_dataset_options *given) {
     image_folder *folder = &self->folder;
     const double split = given->validation_split;
     TPK_TRY(choose(label_modes, TPK_COUNT(label_modes), given->label_mode, "label_mode", &self->label_mode));
@@ -195,12 +215,14 @@ static tpk_status set_files(folder_stage *self, const char *directory, const tpk
     if (!directory || !*directory)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "the directory is missing");
     if (!(split >= 0 && split < 1) || (split > 0) != (self->subset != SUBSET_ALL))
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "a subset goes with a validation_split above 0 and below 1; give both or neither");
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "a subset goes with a validation_split above 0 and below 1; give both or neither");
     if (self->label_mode == LABEL_NONE && given->class_names.count > 0)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "there can be no class_names when label_mode is \"none\"");
     TPK_TRY(tpk_index_images(directory, self->label_mode != LABEL_NONE, given->class_names, folder));
     if (self->label_mode == LABEL_BINARY && folder->class_count != 2)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "label_mode \"binary\" needs two classes, but %s has %zu", directory, folder->class_count);
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "label_mode \"binary\" needs two classes, but %s has %zu",
+                        directory, folder->class_count);
     self->seed = given->seed;
     self->shuffles = bool_or(given->shuffle, true) && self->subset != SUBSET_VALIDATION;
     TPK_TRY(split > 0 ? take_subset(self, split, bool_or(given->shuffle, true)) : TPK_OK);
@@ -217,28 +239,32 @@ static tpk_status set_files(folder_stage *self, const char *directory, const tpk
     return TPK_OK;
 }
 
-static tpk_status set_folder(folder_stage *self, const char *directory, const tpk_image_dataset_options *options,
-                             tpk_image_dataset_options *given) {
+static tpk_status set_folder(folder_stage *self, const char *directory,
+                             const tpk_image_dataset_options *options, tpk_image_dataset_options *given) {
     TPK_TRY(tpk_read_options(given, sizeof *given, options, "tpk_image_dataset_options"));
     TPK_TRY(set_files(self, directory, given));
     return set_images(self, given);
 }
 
-tpk_dataset *tpk_image_dataset_from_directory(const char *directory, const tpk_image_dataset_options *options) {
+tpk_dataset *tpk_image_dataset_from_directory(const char *directory,
+                                              const tpk_image_dataset_options *options) {
     tpk_image_dataset_options given = {0};
     tpk_dataset *made = tpk_source_new(&folder_class);
     made = TPK_CONFIGURE(made, set_folder((folder_stage *)made, directory, options, &given));
     made = tpk_dataset_map(made, load, TPK_OPTS(map, .user_data = made, .seed = given.seed));
     if (given.ignore_errors)
         made = tpk_dataset_ignore_errors(made);
-    const int64_t batch_size = given.batch_size.is_set || given.batch_size.value ? given.batch_size.value : KERAS_BATCH_SIZE;
+    const int64_t batch_size =
+        given.batch_size.is_set || given.batch_size.value ? given.batch_size.value : KERAS_BATCH_SIZE;
     return batch_size == 0 ? made : tpk_dataset_batch(made, batch_size, NULL);
 }
 
 static const folder_stage *folder_of(const tpk_dataset *dataset) {
     while (dataset && dataset->input)
         dataset = dataset->input;
-    return dataset && dataset->kind == &folder_class && dataset->status == TPK_OK ? (const folder_stage *)dataset : NULL;
+    return dataset && dataset->kind == &folder_class && dataset->status == TPK_OK
+               ? (const folder_stage *)dataset
+               : NULL;
 }
 
 tpk_names tpk_dataset_class_names(const tpk_dataset *dataset) {

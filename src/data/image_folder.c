@@ -38,7 +38,8 @@ static const char *escape(arena *memory, const char *text) {
 static tpk_status list_files(const char *top, bool labelled, path_list *found) {
     const char *escaped = escape(&found->memory, top);
     for (int length = labelled ? 4 : 2; length < (int)sizeof DEEPEST; length += 2) {
-        const char *pattern = escaped ? tpk_arena_format(&found->memory, "%s%.*s", escaped, length, DEEPEST) : NULL;
+        const char *pattern =
+            escaped ? tpk_arena_format(&found->memory, "%s%.*s", escaped, length, DEEPEST) : NULL;
         const tpk_status status = pattern ? tpk_glob(pattern, found) : TPK_OUT_OF_MEMORY();
         TPK_TRY(status == TPK_ERROR_NOT_FOUND ? TPK_OK : status);
     }
@@ -55,7 +56,8 @@ static int32_t find_class(const image_folder *folder, const char *name, size_t l
 static tpk_status add_class(image_folder *folder, const char *name, size_t length) {
     if (find_class(folder, name, length) >= 0)
         return TPK_OK;
-    const char **classes = tpk_arena_grow(&folder->memory, folder->classes, folder->class_count, sizeof *classes);
+    const char **classes =
+        tpk_arena_grow(&folder->memory, folder->classes, folder->class_count, sizeof *classes);
     const char *copy = classes ? tpk_arena_format(&folder->memory, "%.*s", (int)length, name) : NULL;
     if (!copy)
         return TPK_OUT_OF_MEMORY();
@@ -64,13 +66,15 @@ static tpk_status add_class(image_folder *folder, const char *name, size_t lengt
     return TPK_OK;
 }
 
-/* As in Keras, an empty folder is a class too, so that two sets with the same folders have the same labels. */
+/* As in Keras, an empty folder is a class too, so that two sets with the same folders have the same labels.
+ */
 static tpk_status add_local_classes(const char *top, image_folder *folder) {
     DIR *listing = opendir(*top ? top : "/");
     tpk_status status = TPK_OK;
     for (const struct dirent *entry = NULL; listing && status == TPK_OK && (entry = readdir(listing));) {
         struct stat info;
-        if (entry->d_name[0] != '.' && fstatat(dirfd(listing), entry->d_name, &info, 0) == 0 && S_ISDIR(info.st_mode))
+        if (entry->d_name[0] != '.' && fstatat(dirfd(listing), entry->d_name, &info, 0) == 0 &&
+            S_ISDIR(info.st_mode))
             status = add_class(folder, entry->d_name, strlen(entry->d_name));
     }
     if (listing)
@@ -89,7 +93,8 @@ static tpk_status choose_classes(const char *top, tpk_names chosen, image_folder
     for (size_t i = 0; i < chosen.count; i++) {
         const char *name = chosen.items && chosen.items[i] ? chosen.items[i] : "";
         if (find_class(&all, name, strlen(name)) < 0)
-            return TPK_FAIL(TPK_ERROR_NOT_FOUND, "class_names has \"%s\", but %s has no such folder", name, top);
+            return TPK_FAIL(TPK_ERROR_NOT_FOUND, "class_names has \"%s\", but %s has no such folder", name,
+                            top);
         TPK_TRY(add_class(folder, name, strlen(name)));
         if (folder->class_count == i)
             return TPK_FAIL(TPK_ERROR_ARGUMENT, "class_names has \"%s\" twice", name);
@@ -97,7 +102,8 @@ static tpk_status choose_classes(const char *top, tpk_names chosen, image_folder
     return TPK_OK;
 }
 
-static tpk_status find_classes(const char *top, const path_list *found, tpk_names chosen, image_folder *folder) {
+static tpk_status find_classes(const char *top, const path_list *found, tpk_names chosen,
+                               image_folder *folder) {
     for (size_t i = 0; i < found->count; i++) {
         const char *name = found->paths[i] + strlen(top) + 1;
         TPK_TRY(add_class(folder, name, strcspn(name, "/")));
@@ -112,9 +118,12 @@ static int in_keras_order(const void *a, const void *b) {
     const labelled_file *first = a, *second = b;
     if (first->label != second->label)
         return first->label < second->label ? -1 : 1;
-    const int64_t lengths[2] = {strrchr(first->path, '/') - first->path, strrchr(second->path, '/') - second->path};
+    const int64_t lengths[2] = {strrchr(first->path, '/') - first->path,
+                                strrchr(second->path, '/') - second->path};
     const int order = memcmp(first->path, second->path, (size_t)min64(lengths[0], lengths[1]));
-    return order ? order : lengths[0] != lengths[1] ? (int)(lengths[0] - lengths[1]) : strcmp(first->path, second->path);
+    return order                      ? order
+           : lengths[0] != lengths[1] ? (int)(lengths[0] - lengths[1])
+                                      : strcmp(first->path, second->path);
 }
 
 static tpk_status label_files(const char *top, const path_list *found, bool labelled, image_folder *folder) {
@@ -141,12 +150,14 @@ tpk_status tpk_index_images(const char *directory, bool labelled, tpk_names chos
     folder->memory = found.memory;
     TPK_TRY(status);
     struct stat info;
-    if (found.count == 0 && !strstr(directory, "://") && (stat(directory, &info) != 0 || !S_ISDIR(info.st_mode)))
+    if (found.count == 0 && !strstr(directory, "://") &&
+        (stat(directory, &info) != 0 || !S_ISDIR(info.st_mode)))
         return TPK_FAIL(TPK_ERROR_NOT_FOUND, "there is no folder %s", directory);
     TPK_TRY(labelled ? find_classes(top, &found, chosen, folder) : TPK_OK);
     TPK_TRY(label_files(top, &found, labelled, folder));
     if (folder->count == 0)
-        return TPK_FAIL(TPK_ERROR_NOT_FOUND, "%s has no images%s", directory,
-                        labelled ? " in folders by class; for images without labels, set label_mode to \"none\"" : "");
+        return TPK_FAIL(
+            TPK_ERROR_NOT_FOUND, "%s has no images%s", directory,
+            labelled ? " in folders by class; for images without labels, set label_mode to \"none\"" : "");
     return TPK_OK;
 }

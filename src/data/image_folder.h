@@ -19,8 +19,8 @@ typedef struct {
     arena memory;
 } image_folder;
 
-/* Fills a zeroed folder. `chosen` has the classes to take, or is empty for all. Without `labelled` there are no
- * classes. It is an error to find no image. */
+/* Fills a zeroed folder. `chosen` has the classes to take, or is empty for all. Without `labelled` there are
+ * no classes. It is an error to find no image. */
 tpk_status tpk_index_images(const char *directory, bool labelled, tpk_names chosen, image_folder *folder);
 
 #endif

@@ -133,7 +133,8 @@ static tpk_status kept(tpk_item *item, tpk_status status) {
 }
 
 static tpk_status check_addition(const tpk_item *item, const tpk_array *array) {
-    return item ? tpk_check_array(array, "an item's array") : TPK_FAIL(TPK_ERROR_ARGUMENT, "the item is NULL");
+    return item ? tpk_check_array(array, "an item's array")
+                : TPK_FAIL(TPK_ERROR_ARGUMENT, "the item is NULL");
 }
 
 static tpk_status add_room(tpk_item *item, tpk_array array, void **room) {
@@ -179,7 +180,7 @@ tpk_status tpk_item_duplicate(const tpk_item *item, tpk_item **copy) {
     tpk_bytes_share(made->origin.file);
     made->status = item->status;
     made->message = item->message ? tpk_copy_string(item->message) : NULL;
- tpk_status status = item->status == TPK_OK || made->message ? TPK_OK : TPK_OUT_OF_MEMORY();
+    tpk_status status = item->status == TPK_OK || made->message ? TPK_OK : TPK_OUT_OF_MEMORY();
     for (size_t i = 0; status == TPK_OK && i < item->count; i++)
         status = tpk_item_add_view(made, item->arrays[i], item->owners[i]);
     if (status == TPK_OK)

@@ -73,8 +73,9 @@ static tpk_status open_iterator(tpk_iterator *self, const tpk_iterator_options *
     if (given->position)
         TPK_TRY(tpk_position_decode(given->position, given->position_size, &at, &self->rounds));
     if (at.fingerprint != self->dataset->fingerprint)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT,
-                        "the position is in another dataset: their stages, seeds, arrays or file names differ");
+        return TPK_FAIL(
+            TPK_ERROR_ARGUMENT,
+            "the position is in another dataset: their stages, seeds, arrays or file names differ");
     const int threads = given->threads ? (int)given->threads : tpk_available_cpus();
     TPK_TRY(tpk_crew_new(threads, &self->shared.workers));
     const cursor_scope scope = {&self->shared, NULL, &self->rounds, at.round};
@@ -116,10 +117,11 @@ static tpk_status cut_to_share(const tpk_iterator *self, tpk_item *item) {
     const int64_t rows = item->count > 0 ? item->arrays[0].shape.dims[0] : 0;
     for (size_t i = 0; i < item->count; i++)
         if (item->arrays[i].shape.rank == 0 || item->arrays[i].shape.dims[0] != rows)
-            return TPK_FAIL(TPK_ERROR_SHAPE,
-                            "only a batch can be shared, whose arrays all have the same rows; array %zu has the "
-                            "shape %s",
-                            i, tpk_shape_text(&item->arrays[i].shape).text);
+            return TPK_FAIL(
+                TPK_ERROR_SHAPE,
+                "only a batch can be shared, whose arrays all have the same rows; array %zu has the "
+                "shape %s",
+                i, tpk_shape_text(&item->arrays[i].shape).text);
     tpk_row_range range;
     TPK_TRY(tpk_choose_rows(self->options, rows, &range));
     item->global_rows = rows;
@@ -177,8 +179,10 @@ tpk_status tpk_iterator_skip(tpk_iterator *iterator, int64_t count) {
 
 tpk_status tpk_iterator_position(tpk_iterator *iterator, const void **position, size_t *size) {
     if (!iterator || !position || !size)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_iterator_position needs an iterator, and places for its results");
-    const dataset_position at = {iterator->dataset->fingerprint, iterator->top->scope.round, iterator->top->index};
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "tpk_iterator_position needs an iterator, and places for its results");
+    const dataset_position at = {iterator->dataset->fingerprint, iterator->top->scope.round,
+                                 iterator->top->index};
     void *bytes = NULL;
     TPK_TRY(tpk_position_encode(at, &iterator->rounds, &bytes, size));
     tpk_release(iterator->position);

@@ -82,7 +82,8 @@ tpk_status tpk_position_decode(const void *bytes, size_t size, dataset_position 
     if (words <= AT_VERSION || memcmp(bytes, MAGIC, WORD) != 0)
         return TPK_FAIL(TPK_ERROR_FORMAT, "the position is not one that tpk_iterator_position gave");
     if (word_at(bytes, AT_VERSION) != VERSION)
-        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "the position is of version %llu; this library reads version %d",
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED,
+                        "the position is of version %llu; this library reads version %d",
                         (unsigned long long)word_at(bytes, AT_VERSION), VERSION);
     if (size % WORD != 0 || words <= AT_RUNS || (words - AT_RUNS) % 2 != 1 ||
         word_at(bytes, words - 1) != tpk_crc32c(0, bytes, size - WORD))

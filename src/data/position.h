@@ -1,5 +1,5 @@
-/* A position in a dataset, and its bytes. It holds no items: the order is a function of the seeds, so counting
- * them is enough. */
+/* A position in a dataset, and its bytes. It holds no items: the order is a function of the seeds, so
+ * counting them is enough. */
 #ifndef TPK_DATA_POSITION_H
 #define TPK_DATA_POSITION_H
 

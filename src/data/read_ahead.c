@@ -1,10 +1,11 @@
-/* Reading ahead. A feeder thread puts items in a ring, the crew finishes them in any order, and the reader takes
- * them in the ring's. */
+/* Reading ahead. A feeder thread puts items in a ring, the crew finishes them in any order, and the reader
+ * takes them in the ring's. */
 #include "data/read_ahead.h"
 
 #include <string.h>
 
-/* Left to us, the ring holds as many items as keep the crew busy, and more of small ones up to these limits. */
+/* Left to us, the ring holds as many items as keep the crew busy, and more of small ones up to these limits.
+ */
 enum { USUAL_ITEMS = 32, USUAL_BYTES = 2 << 20 };
 
 /* A batch's rows go to the crew in this many tasks for each thread, so that uneven rows even out. */
@@ -42,7 +43,8 @@ tpk_status tpk_choose_rows(read_ahead_options options, int64_t rows, tpk_row_ran
     *range = options.share(rows, options.user_data);
     if (range->first >= 0 && range->count >= 0 && range->first <= rows - range->count)
         return TPK_OK;
-    return TPK_FAIL(TPK_ERROR_ARGUMENT, "the share function chose %lld rows from row %lld, in a batch of %lld",
+    return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                    "the share function chose %lld rows from row %lld, in a batch of %lld",
                     (long long)range->count, (long long)range->first, (long long)rows);
 }
 
@@ -195,7 +197,8 @@ tpk_status tpk_read_ahead_open(const tpk_dataset *stage, cursor_scope scope, rea
     if (!self)
         return TPK_OUT_OF_MEMORY();
     const int64_t busy = options.finishes ? 2 * tpk_crew_threads(scope.shared->workers) : 0;
-    const int64_t least = stage->prefetch ? stage->prefetch : max64(2, ceil_div(busy, max64(stage->batch_size, 1)));
+    const int64_t least =
+        stage->prefetch ? stage->prefetch : max64(2, ceil_div(busy, max64(stage->batch_size, 1)));
     *self = (read_ahead){.base = {&read_ahead_class, .scope = scope},
                          .options = options,
                          .stop = {false, scope.stop},
@@ -207,7 +210,8 @@ tpk_status tpk_read_ahead_open(const tpk_dataset *stage, cursor_scope scope, rea
                          .has_news = PTHREAD_COND_INITIALIZER};
     self->slots = tpk_allocate((size_t)self->capacity, sizeof *self->slots);
     scope.stop = &self->stop;
-    const tpk_status status = self->slots ? tpk_cursor_open(stage, scope, &self->base.input) : TPK_OUT_OF_MEMORY();
+    const tpk_status status =
+        self->slots ? tpk_cursor_open(stage, scope, &self->base.input) : TPK_OUT_OF_MEMORY();
     if (status == TPK_OK)
         *opened = &self->base;
     else

@@ -123,8 +123,8 @@ void *tpk_batch_room(batch_place place, size_t index, const tpk_array *array) {
     return fits ? values + (size_t)place.row * tpk_array_bytes(array) : NULL;
 }
 
-/* A map that shared one array and allocated the next found no column for the second, so it is copied here too.
- * An array that is in its place has a NULL pointer afterwards. */
+/* A map that shared one array and allocated the next found no column for the second, so it is copied here
+ * too. An array that is in its place has a NULL pointer afterwards. */
 void tpk_batch_finish_row(batch_place place) {
     tpk_item *row = place.batch->rows[place.row];
     tpk_item_finish(row, place);
@@ -150,10 +150,12 @@ static tpk_status compare_rows(const tpk_item *first, const tpk_item *row, bool 
         const tpk_array *a = &first->arrays[i], *b = &row->arrays[i];
         const bool could_pad = a->dtype == b->dtype && a->shape.rank == b->shape.rank;
         if (b->shape.rank == TPK_MAX_RANK)
-            return TPK_FAIL(TPK_ERROR_SHAPE, "a batch of arrays of rank %d would pass the limit", TPK_MAX_RANK);
+            return TPK_FAIL(TPK_ERROR_SHAPE, "a batch of arrays of rank %d would pass the limit",
+                            TPK_MAX_RANK);
         if (pads ? !could_pad : !are_alike(a, b))
-            return TPK_FAIL(TPK_ERROR_SHAPE, "array %zu is %s %s for %s, but %s %s for %s in the same batch%s",
-                            i, tpk_dtype_name(b->dtype), tpk_shape_text(&b->shape).text,
+            return TPK_FAIL(TPK_ERROR_SHAPE,
+                            "array %zu is %s %s for %s, but %s %s for %s in the same batch%s", i,
+                            tpk_dtype_name(b->dtype), tpk_shape_text(&b->shape).text,
                             tpk_origin_text(&row->origin).text, tpk_dtype_name(a->dtype),
                             tpk_shape_text(&a->shape).text, tpk_origin_text(&first->origin).text,
                             could_pad ? "; give them one shape, or set the batch's pad option" : "");
@@ -205,9 +207,11 @@ static tpk_status stack(pending_batch *batch, tpk_item *item) {
         for (int64_t j = 0; !batch->pads && j < batch->count; j++)
             if (i >= batch->column_count || batch->rows[j]->arrays[i].data)
                 return TPK_FAIL(TPK_ERROR_MEMORY, "no memory for a batch of %lld of %s",
-                                (long long)batch->count, tpk_shape_text(&batch->rows[j]->arrays[i].shape).text);
+                                (long long)batch->count,
+                                tpk_shape_text(&batch->rows[j]->arrays[i].shape).text);
         const batch_column *column = &batch->columns[i];
-        tpk_array all = {bytes_of(column->values), column->row.dtype, {column->row.shape.rank + 1, {batch->count}}};
+        tpk_array all = {
+            bytes_of(column->values), column->row.dtype, {column->row.shape.rank + 1, {batch->count}}};
         memcpy(all.shape.dims + 1, column->row.shape.dims, (size_t)column->row.shape.rank * sizeof(int64_t));
         TPK_TRY(tpk_item_add_view(item, all, column->values));
     }

@@ -41,8 +41,8 @@ tpk_status tpk_batch_add_row(pending_batch *batch, tpk_item *row);
 /* Frees the rows outside the range, before any is finished. */
 void tpk_batch_narrow(pending_batch *batch, tpk_row_range range);
 
-/* Where the row's array of that index belongs. NULL if it is unlike that of another row, if the batch pads, or
- * if there is no memory. */
+/* Where the row's array of that index belongs. NULL if it is unlike that of another row, if the batch pads,
+ * or if there is no memory. */
 void *tpk_batch_room(batch_place place, size_t index, const tpk_array *array);
 
 /* Finishes a row and puts it in its place. */

@@ -92,7 +92,8 @@ tpk_dataset *tpk_dataset_share(const tpk_dataset *dataset) {
 
 tpk_status tpk_dataset_status(const tpk_dataset *dataset) {
     if (!dataset)
-        return TPK_FAIL(TPK_ERROR_MEMORY, "the dataset is NULL, as it is when there was no memory to make it");
+        return TPK_FAIL(TPK_ERROR_MEMORY,
+                        "the dataset is NULL, as it is when there was no memory to make it");
     if (dataset->status == TPK_OK)
         return TPK_OK;
     while (dataset->input && dataset->input->status != TPK_OK)
@@ -111,7 +112,8 @@ int64_t tpk_dataset_skipped(const tpk_dataset *dataset) {
 void tpk_reading_warn(reading *shared, const char *prefix) {
     tpk_set_error("%s%s", prefix, tpk_last_error());
     pthread_mutex_lock(&shared->lock);
-    char *text = shared->warning_count < TPK_COUNT(shared->warnings) ? tpk_copy_string(tpk_last_error()) : NULL;
+    char *text =
+        shared->warning_count < TPK_COUNT(shared->warnings) ? tpk_copy_string(tpk_last_error()) : NULL;
     if (text)
         shared->warnings[shared->warning_count++] = text;
     pthread_mutex_unlock(&shared->lock);
@@ -123,8 +125,9 @@ tpk_status tpk_cursor_open(const tpk_dataset *stage, cursor_scope scope, cursor 
     if (!made)
         return TPK_OUT_OF_MEMORY();
     *made = (cursor){stage->kind, tpk_dataset_share(stage), scope, .input = NULL};
-    const tpk_status status =
-        stage->input && !stage->kind->opens_input ? tpk_cursor_open(stage->input, scope, &made->input) : TPK_OK;
+    const tpk_status status = stage->input && !stage->kind->opens_input
+                                  ? tpk_cursor_open(stage->input, scope, &made->input)
+                                  : TPK_OK;
     if (status == TPK_OK)
         *opened = made;
     else

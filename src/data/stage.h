@@ -1,5 +1,5 @@
-/* The stages of a dataset, and the cursors that read them. A cursor is plain sequential code, and alone decides
- * the order; the threads are all in read_ahead.c and crew.c. */
+/* The stages of a dataset, and the cursors that read them. A cursor is plain sequential code, and alone
+ * decides the order; the threads are all in read_ahead.c and crew.c. */
 #ifndef TPK_DATA_STAGE_H
 #define TPK_DATA_STAGE_H
 
@@ -18,7 +18,8 @@ typedef struct {
     bool opens_input;         /* Otherwise its cursor is given one on the input, in the same round. */
     /* Leaves `item` NULL at the end. Damage is an item; a failure here ends all reading. */
     tpk_status (*next)(cursor *self, tpk_item **item);
-    /* The rest are optional. `jump` moves the cursor's index toward `target` as far as is cheaper than reading. */
+    /* The rest are optional. `jump` moves the cursor's index toward `target` as far as is cheaper than
+     * reading. */
     tpk_status (*jump)(cursor *self, int64_t target);
     void (*close)(cursor *self);
     void (*release)(tpk_dataset *self);
@@ -35,7 +36,7 @@ struct tpk_dataset {
     int64_t batch_size;   /* 0 if no batch stage made the items. */
     int64_t prefetch;     /* 0 leaves it to the reader. */
     uint32_t maps;        /* How many there are so far, which sets their seeds apart. */
-    bool defers; /* Whether its items may be unfinished. */
+    bool defers;          /* Whether its items may be unfinished. */
     uint64_t fingerprint; /* Of all that decides the order. */
 };
 
@@ -53,7 +54,8 @@ tpk_dataset *tpk_stage_keep_status(tpk_dataset *stage, tpk_status status);
 /* A stage that has only this thread's last error, unless its input has an earlier one. */
 tpk_dataset *tpk_stage_refuse(const stage_class *kind, tpk_dataset *input, tpk_status status);
 
-/* Each adds to the fingerprint. Of a path only the name counts, so a position stays good when the files move. */
+/* Each adds to the fingerprint. Of a path only the name counts, so a position stays good when the files move.
+ */
 void tpk_stage_note(tpk_dataset *stage, uint64_t value);
 void tpk_stage_note_bytes(tpk_dataset *stage, const void *bytes, size_t size);
 
@@ -119,7 +121,8 @@ tpk_status tpk_cursor_next(cursor *self, tpk_item **item);
 /* Goes forward until the index is `target` or the items end. */
 tpk_status tpk_cursor_seek(cursor *self, int64_t target);
 
-/* The `jump` of a source that makes any item from its index, and of a stage that gives an item for an item. */
+/* The `jump` of a source that makes any item from its index, and of a stage that gives an item for an item.
+ */
 tpk_status tpk_jump_by_index(cursor *self, int64_t target);
 tpk_status tpk_jump_with_input(cursor *self, int64_t target);
 
@@ -129,7 +132,5 @@ static inline int64_t saturated(int64_t a, int64_t b, int64_t c) {
     return __builtin_mul_overflow(a, b, &result) || __builtin_add_overflow(result, c, &result) ? INT64_MAX
                                                                                                : result;
 }
-
-
 
 #endif

@@ -1,4 +1,5 @@
-/* The cache stage. It always reads round 0 of its input, so its items are the same whether or not it is full. */
+/* The cache stage. It always reads round 0 of its input, so its items are the same whether or not it is full.
+ */
 #include <unistd.h>
 
 #include "data/read_ahead.h"
@@ -114,8 +115,9 @@ static void release_cache(tpk_dataset *self) {
     free_list(((cache_stage *)self)->full);
 }
 
-static const stage_class cache_class = {"cache", sizeof(cache_stage), sizeof(cache_cursor), true, next_cached,
-                                        jump_in_cache, stop_filling, release_cache};
+static const stage_class cache_class = {"cache",      sizeof(cache_stage), sizeof(cache_cursor),
+                                        true,         next_cached,         jump_in_cache,
+                                        stop_filling, release_cache};
 
 static tpk_status set_cache(cache_stage *self, const tpk_cache_options *options) {
     tpk_cache_options given;

@@ -37,7 +37,8 @@ static tpk_status open_reader(interleave_cursor *self, const tpk_item *item, cur
     return status == TPK_OK && !alone ? tpk_read_ahead_start(*reader) : status;
 }
 
-/* tf.data fills a slot when its turn comes again. Doing so at once gives the same order, and lets it read ahead. */
+/* tf.data fills a slot when its turn comes again. Doing so at once gives the same order, and lets it read
+ * ahead. */
 static tpk_status fill(interleave_cursor *self, cycle_slot *slot) {
     tpk_item *item = NULL;
     TPK_TRY(tpk_cursor_next(self->base.input, &item));
@@ -101,8 +102,9 @@ static void close_slots(cursor *base) {
     tpk_release(self->slots);
 }
 
-static const stage_class interleave_class = {"interleave", sizeof(interleave_stage), sizeof(interleave_cursor),
-                                             .next = next_interleaved, .close = close_slots};
+static const stage_class interleave_class = {"interleave", sizeof(interleave_stage),
+                                             sizeof(interleave_cursor), .next = next_interleaved,
+                                             .close = close_slots};
 
 static tpk_status set_interleave(interleave_stage *self, tpk_interleave_function open,
                                  const tpk_interleave_options *options) {

@@ -82,8 +82,12 @@ static void release_map(tpk_dataset *base) {
     pthread_mutex_destroy(&self->lock);
 }
 
-static const stage_class map_class = {"map", sizeof(map_stage), sizeof(cursor), .next = next_with_map,
-                                      .jump = tpk_jump_with_input, .release = release_map};
+static const stage_class map_class = {"map",
+                                      sizeof(map_stage),
+                                      sizeof(cursor),
+                                      .next = next_with_map,
+                                      .jump = tpk_jump_with_input,
+                                      .release = release_map};
 
 /* The first half of a filter, which marks the items. */
 static const stage_class test_class = {"filter", sizeof(map_stage), sizeof(cursor), .next = next_with_map,
@@ -118,15 +122,15 @@ tpk_dataset *tpk_dataset_map(tpk_dataset *input, tpk_map_function map, const tpk
     return add_function(input, &map_class, (map_stage){.map = map}, options);
 }
 
-/* Only a finished item shows whether it stays. After a failure that may not happen again, such as a lack of memory,
- * that is unknown, and so are the places of all the items to come. */
+/* Only a finished item shows whether it stays. After a failure that may not happen again, such as a lack of
+ * memory, that is unknown, and so are the places of all the items to come. */
 static tpk_status next_finished(cursor *self, tpk_item **item) {
     if (!self->input)
         TPK_TRY(open_finished(self->stage->input, self->scope, &self->input));
     tpk_item_free(*item);
- TPK_TRY(tpk_cursor_next(self->input, item));
- const tpk_status status = *item ? tpk_item_status(*item) : TPK_OK;
- return is_damage(status) ? TPK_OK : status;
+    TPK_TRY(tpk_cursor_next(self->input, item));
+    const tpk_status status = *item ? tpk_item_status(*item) : TPK_OK;
+    return is_damage(status) ? TPK_OK : status;
 }
 
 static tpk_status next_kept(cursor *self, tpk_item **item) {
@@ -151,12 +155,14 @@ static tpk_status next_undamaged(cursor *self, tpk_item **item) {
         if (!is_damage(status))
             return TPK_OK;
         if (in_a_row == MAX_DAMAGED_IN_A_ROW)
-            return TPK_FAIL(status, "%d items in a row are damaged, the last being %s", in_a_row, tpk_last_error());
+            return TPK_FAIL(status, "%d items in a row are damaged, the last being %s", in_a_row,
+                            tpk_last_error());
         count_damage(self->scope.shared);
     }
 }
 
-static const stage_class filter_class = {"filter", sizeof(tpk_dataset), sizeof(cursor), true, .next = next_kept};
+static const stage_class filter_class = {"filter", sizeof(tpk_dataset), sizeof(cursor), true,
+                                         .next = next_kept};
 static const stage_class ignore_class = {"ignore_errors", sizeof(tpk_dataset), sizeof(cursor), true,
                                          .next = next_undamaged};
 
@@ -169,7 +175,8 @@ static tpk_dataset *add_sieve(tpk_dataset *input, const stage_class *kind) {
     return made;
 }
 
-tpk_dataset *tpk_dataset_filter(tpk_dataset *input, tpk_filter_function filter, const tpk_map_options *options) {
+tpk_dataset *tpk_dataset_filter(tpk_dataset *input, tpk_filter_function filter,
+                                const tpk_map_options *options) {
     return add_sieve(add_function(input, &test_class, (map_stage){.filter = filter}, options), &filter_class);
 }
 

@@ -1,4 +1,5 @@
-/* The stages that choose or group items without looking at them: take, skip, shard, repeat, batch, prefetch. */
+/* The stages that choose or group items without looking at them: take, skip, shard, repeat, batch, prefetch.
+ */
 #include "data/stage.h"
 
 enum { MAX_PREFETCH = 65536 };
@@ -24,14 +25,18 @@ static tpk_status next_in_slice(cursor *self, tpk_item **item) {
 
 static tpk_status jump_in_slice(cursor *self, int64_t target) {
     const slice_stage *stage = (const slice_stage *)self->stage;
-    TPK_TRY(tpk_cursor_seek(self->input, saturated(min64(target, stage->limit), stage->stride, stage->start)));
+    TPK_TRY(
+        tpk_cursor_seek(self->input, saturated(min64(target, stage->limit), stage->stride, stage->start)));
     self->index = sliced_count(stage, self->input->index);
     return TPK_OK;
 }
 
-static const stage_class take_class = {"take", sizeof(slice_stage), sizeof(cursor), .next = next_in_slice, .jump = jump_in_slice};
-static const stage_class skip_class = {"skip", sizeof(slice_stage), sizeof(cursor), .next = next_in_slice, .jump = jump_in_slice};
-static const stage_class shard_class = {"shard", sizeof(slice_stage), sizeof(cursor), .next = next_in_slice, .jump = jump_in_slice};
+static const stage_class take_class = {"take", sizeof(slice_stage), sizeof(cursor), .next = next_in_slice,
+                                       .jump = jump_in_slice};
+static const stage_class skip_class = {"skip", sizeof(slice_stage), sizeof(cursor), .next = next_in_slice,
+                                       .jump = jump_in_slice};
+static const stage_class shard_class = {"shard", sizeof(slice_stage), sizeof(cursor), .next = next_in_slice,
+                                        .jump = jump_in_slice};
 
 static tpk_status set_slice(tpk_dataset *base, int64_t start, int64_t stride, int64_t limit) {
     slice_stage *self = (slice_stage *)base;
@@ -83,8 +88,9 @@ static int64_t rounds_left(const repeat_cursor *self) {
 
 static tpk_status begin_round(repeat_cursor *self) {
     cursor *base = &self->base;
-    return base->input ? TPK_OK
-                       : tpk_cursor_open(base->stage->input, inner_scope(base->scope, self->round), &base->input);
+    return base->input
+               ? TPK_OK
+               : tpk_cursor_open(base->stage->input, inner_scope(base->scope, self->round), &base->input);
 }
 
 static tpk_status end_round(repeat_cursor *self) {
@@ -92,7 +98,8 @@ static tpk_status end_round(repeat_cursor *self) {
     tpk_cursor_close(self->base.input);
     self->base.input = NULL;
     self->round += length > 0 ? 1 : rounds_left(self);
-    return self->base.scope.rounds && length > 0 ? tpk_round_log_add(self->base.scope.rounds, round, length) : TPK_OK;
+    return self->base.scope.rounds && length > 0 ? tpk_round_log_add(self->base.scope.rounds, round, length)
+                                                 : TPK_OK;
 }
 
 static tpk_status next_repeated(cursor *base, tpk_item **item) {
@@ -114,7 +121,8 @@ static bool pass_known_rounds(repeat_cursor *self, int64_t target) {
         known = tpk_round_log_find(base->scope.rounds, self->round);
     if (base->input || known.length <= 0)
         return false;
-    const int64_t rounds = min64(min64(known.rounds, rounds_left(self)), (target - base->index) / known.length);
+    const int64_t rounds =
+        min64(min64(known.rounds, rounds_left(self)), (target - base->index) / known.length);
     self->round += rounds;
     base->index += rounds * known.length;
     return rounds > 0;
@@ -135,8 +143,8 @@ static tpk_status jump_over_rounds(cursor *base, int64_t target) {
     return TPK_OK;
 }
 
-static const stage_class repeat_class = {"repeat", sizeof(repeat_stage), sizeof(repeat_cursor), true,
-                                         .next = next_repeated, .jump = jump_over_rounds};
+static const stage_class repeat_class = {"repeat", sizeof(repeat_stage),  sizeof(repeat_cursor),
+                                         true,     .next = next_repeated, .jump = jump_over_rounds};
 
 static tpk_status set_rounds(tpk_dataset *base, int64_t count) {
     const bool forever = count == TPK_INFINITE_LENGTH;

@@ -51,10 +51,10 @@ static tpk_status set_strings(tpk_dataset *stage, const char *const *strings, si
         if (!self->strings[i])
             return TPK_OUT_OF_MEMORY();
         if (self->are_paths)
- tpk_stage_note_path(stage, strings[i]);
-else
- tpk_stage_note_bytes(stage, strings[i], strlen(strings[i]));
-}
+            tpk_stage_note_path(stage, strings[i]);
+        else
+            tpk_stage_note_bytes(stage, strings[i], strlen(strings[i]));
+    }
     return TPK_OK;
 }
 

@@ -70,7 +70,8 @@ static tpk_status refill(shuffle_cursor *self, held_item *held, int64_t end) {
         TPK_TRY(tpk_cursor_seek(input, held[i].index));
         TPK_TRY(tpk_cursor_next(input, &self->buffer[held[i].place]));
         if (input->ended)
-            return TPK_FAIL(TPK_ERROR_DATA, "the input of a shuffle was to be endless, but ended after %lld items",
+            return TPK_FAIL(TPK_ERROR_DATA,
+                            "the input of a shuffle was to be endless, but ended after %lld items",
                             (long long)input->index);
     }
     return tpk_cursor_seek(input, end);
@@ -80,7 +81,8 @@ static tpk_status refill(shuffle_cursor *self, held_item *held, int64_t end) {
 static tpk_status jump_by_numbers(cursor *base, int64_t target) {
     shuffle_cursor *self = (shuffle_cursor *)base;
     const int64_t size = ((const shuffle_stage *)base->stage)->buffer_size;
-    if (self->buffer || base->stage->length != TPK_INFINITE_LENGTH || target <= size || target > INT64_MAX - size)
+    if (self->buffer || base->stage->length != TPK_INFINITE_LENGTH || target <= size ||
+        target > INT64_MAX - size)
         return TPK_OK;
     held_item *held = tpk_allocate((size_t)size, sizeof *held);
     self->buffer = held ? tpk_allocate((size_t)size, sizeof(tpk_item *)) : NULL;
@@ -107,8 +109,12 @@ static void close_buffer(cursor *base) {
     tpk_release(self->buffer);
 }
 
-static const stage_class shuffle_class = {"shuffle", sizeof(shuffle_stage), sizeof(shuffle_cursor),
-                                          .next = next_shuffled, .jump = jump_by_numbers, .close = close_buffer};
+static const stage_class shuffle_class = {"shuffle",
+                                          sizeof(shuffle_stage),
+                                          sizeof(shuffle_cursor),
+                                          .next = next_shuffled,
+                                          .jump = jump_by_numbers,
+                                          .close = close_buffer};
 
 static tpk_status set_shuffle(shuffle_stage *self, int64_t buffer_size, const tpk_shuffle_options *options) {
     tpk_shuffle_options given;
@@ -122,7 +128,8 @@ static tpk_status set_shuffle(shuffle_stage *self, int64_t buffer_size, const tp
     return TPK_OK;
 }
 
-tpk_dataset *tpk_dataset_shuffle(tpk_dataset *input, int64_t buffer_size, const tpk_shuffle_options *options) {
+tpk_dataset *tpk_dataset_shuffle(tpk_dataset *input, int64_t buffer_size,
+                                 const tpk_shuffle_options *options) {
     tpk_dataset *made = tpk_stage_new(&shuffle_class, input);
     return TPK_CONFIGURE(made, set_shuffle((shuffle_stage *)made, buffer_size, options));
 }

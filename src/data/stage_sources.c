@@ -2,7 +2,8 @@
 #include "base/array.h"
 #include "data/stage.h"
 
-/* So much of each end of an array goes into the fingerprint. A borrowed one may be a mapping of a huge file. */
+/* So much of each end of an array goes into the fingerprint. A borrowed one may be a mapping of a huge file.
+ */
 enum { NOTED_BYTES = 1 << 16 };
 
 typedef struct {
@@ -31,8 +32,9 @@ static void release_arrays(tpk_dataset *self) {
     tpk_item_free(((arrays_stage *)self)->whole);
 }
 
-static const stage_class arrays_class = {"from_arrays",    sizeof(arrays_stage),      sizeof(cursor),
-                                         .next = next_row, .jump = tpk_jump_by_index, .release = release_arrays};
+static const stage_class arrays_class = {
+    "from_arrays",    sizeof(arrays_stage),      sizeof(cursor),
+    .next = next_row, .jump = tpk_jump_by_index, .release = release_arrays};
 
 static tpk_status add_array(arrays_stage *self, const tpk_array *array, bool borrow) {
     const size_t index = self->whole->count;
@@ -43,7 +45,8 @@ static tpk_status add_array(arrays_stage *self, const tpk_array *array, bool bor
         return TPK_FAIL(TPK_ERROR_SHAPE, "array %zu has %lld rows, but the first has %lld", index,
                         (long long)array->shape.dims[0], (long long)self->base.length);
     const size_t bytes = tpk_array_bytes(array), noted = bytes < NOTED_BYTES ? bytes : NOTED_BYTES;
-    TPK_TRY(borrow && bytes > 0 ? tpk_item_add_view(self->whole, *array, NULL) : tpk_item_add(self->whole, array));
+    TPK_TRY(borrow && bytes > 0 ? tpk_item_add_view(self->whole, *array, NULL)
+                                : tpk_item_add(self->whole, array));
     const char *values = self->whole->arrays[index].data;
     tpk_stage_note(&self->base, bytes);
     tpk_stage_note_bytes(&self->base, values, noted);
@@ -121,7 +124,8 @@ static tpk_status next_generated(cursor *self, tpk_item **item) {
     *item = NULL;
     return stage->base.length == TPK_UNKNOWN_LENGTH
                ? TPK_OK
-               : TPK_FAIL(TPK_ERROR_DATA, "the generator ended after %lld items, short of the length it was given",
+               : TPK_FAIL(TPK_ERROR_DATA,
+                          "the generator ended after %lld items, short of the length it was given",
                           (long long)self->index);
 }
 

@@ -1,5 +1,5 @@
-/* How a TFRecord file frames a record: its length in 8 bytes, a checksum of those, the record, and a checksum of
- * that. The checksums are masked CRC-32Cs, and all numbers are little-endian. */
+/* How a TFRecord file frames a record: its length in 8 bytes, a checksum of those, the record, and a checksum
+ * of that. The checksums are masked CRC-32Cs, and all numbers are little-endian. */
 #ifndef TPK_DATA_TFRECORD_FRAME_H
 #define TPK_DATA_TFRECORD_FRAME_H
 

@@ -70,7 +70,8 @@ static tpk_status read_body(file_cursor *self, shared_bytes *record) {
                : TPK_FAIL(TPK_ERROR_FORMAT, "its data does not match its checksum");
 }
 
-/* Adds nothing at the end of the file. A failure leaves the state AT_END, unless there may be more to read. */
+/* Adds nothing at the end of the file. A failure leaves the state AT_END, unless there may be more to read.
+ */
 static tpk_status read_record(file_cursor *self, tpk_item *item) {
     const bool lost = self->state == LOST;
     const char *header = NULL;
@@ -81,7 +82,8 @@ static tpk_status read_record(file_cursor *self, tpk_item *item) {
     TPK_TRY(found);
     TPK_TRY(tpk_stream_peek(self->file, HEADER_BYTES, &header, &size));
     if (size < HEADER_BYTES)
-        return size == 0 ? TPK_OK : TPK_FAIL(TPK_ERROR_FORMAT, "the file is cut short, within this record's header");
+        return size == 0 ? TPK_OK
+                         : TPK_FAIL(TPK_ERROR_FORMAT, "the file is cut short, within this record's header");
     if (!is_header(header)) {
         self->state = LOST;
         return TPK_FAIL(TPK_ERROR_FORMAT, "its length does not match its checksum%s",
@@ -112,8 +114,8 @@ static tpk_status next_record(cursor *base, tpk_item **item) {
     if (!self->file)
         TPK_TRY(open_file(self, bytes_of(path)));
     TPK_TRY(tpk_item_new(item));
-    (*item)->origin = (item_origin){tpk_bytes_share(path),
-                                    self->compressed ? "record at decompressed offset" : "record at offset", 0};
+    (*item)->origin = (item_origin){
+        tpk_bytes_share(path), self->compressed ? "record at decompressed offset" : "record at offset", 0};
     const tpk_status status = read_record(self, *item);
     if (status == TPK_ERROR_FORMAT) {
         tpk_item_spoil(*item, status);
@@ -134,8 +136,8 @@ static void release_path(tpk_dataset *self) {
     tpk_bytes_free(((file_stage *)self)->path);
 }
 
-static const stage_class file_class = {"tfrecord", sizeof(file_stage), sizeof(file_cursor), .next = next_record,
-                                       .close = close_file, .release = release_path};
+static const stage_class file_class = {"tfrecord",          sizeof(file_stage),  sizeof(file_cursor),
+                                       .next = next_record, .close = close_file, .release = release_path};
 
 static tpk_status set_path(file_stage *self, const tpk_item *name) {
     TPK_TRY(tpk_check_string_item(name, "a path"));

@@ -17,7 +17,8 @@ static tpk_status choose_compression(const char *path, const char *type, bool *g
     *gzip = type ? strcasecmp(type, "GZIP") == 0 : length >= 3 && strcasecmp(path + length - 3, ".gz") == 0;
     return *gzip || !type || !*type
                ? TPK_OK
-               : TPK_FAIL(TPK_ERROR_ARGUMENT, "compression_type is \"%s\"; it must be \"GZIP\" or \"\"", type);
+               : TPK_FAIL(TPK_ERROR_ARGUMENT, "compression_type is \"%s\"; it must be \"GZIP\" or \"\"",
+                          type);
 }
 
 tpk_status tpk_tfrecord_writer_new(const char *path, const tpk_tfrecord_writer_options *options,
@@ -25,7 +26,8 @@ tpk_status tpk_tfrecord_writer_new(const char *path, const tpk_tfrecord_writer_o
     tpk_tfrecord_writer_options given;
     bool gzip = false;
     if (!path || !writer)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_tfrecord_writer_new needs a path, and a place for the writer");
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "tpk_tfrecord_writer_new needs a path, and a place for the writer");
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_tfrecord_writer_options"));
     TPK_TRY(choose_compression(path, given.compression_type, &gzip));
     tpk_tfrecord_writer *made = tpk_allocate(1, sizeof *made);
@@ -54,7 +56,8 @@ tpk_status tpk_tfrecord_write(tpk_tfrecord_writer *writer, const void *record, s
     if (!record && size > 0)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "the record is NULL");
     if (size > MAX_RECORD_BYTES)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the record has %zu bytes; the limit is %d", size, MAX_RECORD_BYTES);
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the record has %zu bytes; the limit is %d", size,
+                        MAX_RECORD_BYTES);
     const uint64_t length = htole64(size);
     TPK_TRY(write_checked(writer->file, &length, LENGTH_BYTES));
     return write_checked(writer->file, record, size);

@@ -25,18 +25,22 @@ typedef struct {
 } value_list;
 
 static const char *list_name(tpk_dtype dtype) {
-    return dtype == TPK_UINT8 ? "a bytes_list (TPK_UINT8)"
-           : dtype == TPK_INT64 ? "an int64_list (TPK_INT64)" : "a float_list (TPK_FLOAT32)";
+    return dtype == TPK_UINT8   ? "a bytes_list (TPK_UINT8)"
+           : dtype == TPK_INT64 ? "an int64_list (TPK_INT64)"
+                                : "a float_list (TPK_FLOAT32)";
 }
 
 static value_list values_of(const TpkTrain__Feature *feature) {
     switch (feature ? feature->kind_case : TPK_TRAIN__FEATURE__KIND__NOT_SET) {
     case TPK_TRAIN__FEATURE__KIND_BYTES_LIST:
-        return (value_list){true, TPK_UINT8, feature->bytes_list->values, (int64_t)feature->bytes_list->n_values};
+        return (value_list){true, TPK_UINT8, feature->bytes_list->values,
+                            (int64_t)feature->bytes_list->n_values};
     case TPK_TRAIN__FEATURE__KIND_FLOAT_LIST:
-        return (value_list){true, TPK_FLOAT32, feature->float_list->values, (int64_t)feature->float_list->n_values};
+        return (value_list){true, TPK_FLOAT32, feature->float_list->values,
+                            (int64_t)feature->float_list->n_values};
     case TPK_TRAIN__FEATURE__KIND_INT64_LIST:
-        return (value_list){true, TPK_INT64, feature->int64_list->values, (int64_t)feature->int64_list->n_values};
+        return (value_list){true, TPK_INT64, feature->int64_list->values,
+                            (int64_t)feature->int64_list->n_values};
     default:
         return (value_list){.present = false};
     }
@@ -90,8 +94,8 @@ static tpk_status add_feature(tpk_item *output, const tpk_feature *wanted, const
     const TpkTrain__Entry *entry = find_entry(all, wanted->name);
     const value_list list = values_of(entry ? entry->feature : NULL);
     if (list.present && list.dtype != wanted->dtype)
-        return TPK_FAIL(TPK_ERROR_DATA, "the feature \"%s\" is %s, not %s", wanted->name, list_name(list.dtype),
-                        list_name(wanted->dtype));
+        return TPK_FAIL(TPK_ERROR_DATA, "the feature \"%s\" is %s, not %s", wanted->name,
+                        list_name(list.dtype), list_name(wanted->dtype));
     if (!list.present && wanted->default_value)
         return tpk_item_add(output, wanted->default_value);
     if (!list.present && !has_any_rows(wanted))
@@ -112,7 +116,8 @@ static tpk_status parse(const tpk_item *input, tpk_item *output, void *user_data
     arena memory = {0};
     void *message = NULL;
     const byte_span record = {input->arrays->data, tpk_array_bytes(input->arrays)};
-    tpk_status status = tpk_unpack_message(&tpk_train__example__descriptor, record, "the Example", &memory, &message);
+    tpk_status status =
+        tpk_unpack_message(&tpk_train__example__descriptor, record, "the Example", &memory, &message);
     for (size_t i = 0; status == TPK_OK && i < self->count; i++)
         status = add_feature(output, &self->features[i], ((const TpkTrain__Example *)message)->features);
     tpk_arena_clear(&memory);
@@ -122,11 +127,13 @@ static tpk_status parse(const tpk_item *input, tpk_item *output, void *user_data
 static tpk_status check_feature(const tpk_feature *feature) {
     const int string_axis = feature->dtype == TPK_UINT8;
     if (!string_axis && feature->dtype != TPK_FLOAT32 && feature->dtype != TPK_INT64)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "its dtype must be TPK_FLOAT32, TPK_INT64, or TPK_UINT8 for strings");
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "its dtype must be TPK_FLOAT32, TPK_INT64, or TPK_UINT8 for strings");
     tpk_shape one = feature->shape;
     one.dims[0] = has_any_rows(feature) ? 1 : one.dims[0];
     if (one.rank > TPK_MAX_RANK - string_axis || tpk_shape_elements(&one) < has_any_rows(feature))
-        return TPK_FAIL(TPK_ERROR_SHAPE, "it cannot have the shape %s; only the first dimension may be TPK_ANY",
+        return TPK_FAIL(TPK_ERROR_SHAPE,
+                        "it cannot have the shape %s; only the first dimension may be TPK_ANY",
                         tpk_shape_text(&feature->shape).text);
     const tpk_array *fallback = feature->default_value;
     if (!fallback)
@@ -186,7 +193,8 @@ tpk_dataset *tpk_dataset_parse_example(tpk_dataset *records, tpk_features featur
     description *self = tpk_allocate(1, sizeof *self);
     const tpk_status status = self ? describe(self, features) : TPK_OUT_OF_MEMORY();
     if (status == TPK_OK)
-        return tpk_dataset_map(records, parse, TPK_OPTS(map, .user_data = self, .free_user_data = free_description));
+        return tpk_dataset_map(records, parse,
+                               TPK_OPTS(map, .user_data = self, .free_user_data = free_description));
     free_description(self);
     return tpk_stage_refuse(&refused, records, status);
 }

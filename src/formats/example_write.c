@@ -31,7 +31,8 @@ static tpk_status list_values(arena *memory, const tpk_array *array, feature_mes
     const int rank = array->shape.rank - (strings && array->shape.rank > 0);
     const int64_t count = checked_product(array->shape.dims, rank);
     const size_t length = rank < array->shape.rank ? (size_t)array->shape.dims[rank] : 1;
-    void *values = tpk_arena_allocate(memory, (size_t)count, strings ? sizeof(ProtobufCBinaryData) : sizeof(int64_t));
+    void *values =
+        tpk_arena_allocate(memory, (size_t)count, strings ? sizeof(ProtobufCBinaryData) : sizeof(int64_t));
     if (!values)
         return TPK_OUT_OF_MEMORY();
     if (strings) {
@@ -70,7 +71,8 @@ static tpk_status check_feature(tpk_names names, const tpk_array *values, size_t
     return tpk_check_array(&values[index], name);
 }
 
-static tpk_status write_example(arena *memory, tpk_tfrecord_writer *writer, tpk_names names, const tpk_array *values) {
+static tpk_status write_example(arena *memory, tpk_tfrecord_writer *writer, tpk_names names,
+                                const tpk_array *values) {
     TpkTrain__Example example = TPK_TRAIN__EXAMPLE__INIT;
     TpkTrain__Features features = TPK_TRAIN__FEATURES__INIT;
     feature_messages *all = tpk_arena_allocate(memory, names.count, sizeof *all);
@@ -80,8 +82,9 @@ static tpk_status write_example(arena *memory, tpk_tfrecord_writer *writer, tpk_
         return TPK_OUT_OF_MEMORY();
     for (size_t i = 0; i < names.count; i++) {
         TPK_TRY(check_feature(names, values, i));
-        all[i] = (feature_messages){TPK_TRAIN__ENTRY__INIT, TPK_TRAIN__FEATURE__INIT, TPK_TRAIN__BYTES_LIST__INIT,
-                                    TPK_TRAIN__FLOAT_LIST__INIT, TPK_TRAIN__INT64_LIST__INIT};
+        all[i] =
+            (feature_messages){TPK_TRAIN__ENTRY__INIT, TPK_TRAIN__FEATURE__INIT, TPK_TRAIN__BYTES_LIST__INIT,
+                               TPK_TRAIN__FLOAT_LIST__INIT, TPK_TRAIN__INT64_LIST__INIT};
         all[i].entry.name = binary(names.items[i], strlen(names.items[i]));
         all[i].entry.feature = &all[i].feature;
         TPK_TRY(list_values(memory, &values[i], &all[i]));
@@ -89,14 +92,17 @@ static tpk_status write_example(arena *memory, tpk_tfrecord_writer *writer, tpk_
     }
     const size_t size = tpk_train__example__get_packed_size(&example);
     if (size > INT32_MAX)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the Example would have %zu bytes; the limit is %d", size, INT32_MAX);
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the Example would have %zu bytes; the limit is %d", size,
+                        INT32_MAX);
     uint8_t *packed = tpk_arena_allocate(memory, size, 1);
-    return packed ? tpk_tfrecord_write(writer, packed, tpk_train__example__pack(&example, packed)) : TPK_OUT_OF_MEMORY();
+    return packed ? tpk_tfrecord_write(writer, packed, tpk_train__example__pack(&example, packed))
+                  : TPK_OUT_OF_MEMORY();
 }
 
 tpk_status tpk_tfrecord_write_example(tpk_tfrecord_writer *writer, tpk_names names, const tpk_array *values) {
     if (names.count > 0 && (!names.items || !values))
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_tfrecord_write_example needs the names, and an array for each");
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "tpk_tfrecord_write_example needs the names, and an array for each");
     arena memory = {0};
     const tpk_status status = write_example(&memory, writer, names, values);
     tpk_arena_clear(&memory);

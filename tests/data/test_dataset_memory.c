@@ -31,7 +31,7 @@ void *counted_allocate_aligned(size_t count, size_t size) {
     if (!header)
         return NULL;
     *header = (int64_t)(count * size);
-    const int64_t live = live_bytes += *header + 1;
+    const int64_t live = atomic_fetch_add(&live_bytes, *header + 1) + *header + 1;
     for (int64_t peak = peak_bytes; peak < live && !atomic_compare_exchange_weak(&peak_bytes, &peak, live);) {
     }
     return header + ALIGNMENT / sizeof(int64_t);

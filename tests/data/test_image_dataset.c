@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/sizes.h"
+#include "support/mock_bucket.h"
 #include "support/pipelines.h"
 #include "tpukeras/image.h"
 #include "tpukeras/image_dataset.h"
@@ -114,6 +115,20 @@ static void each_round_has_its_own_flips_and_crops(void **state) {
     assert_true(counts[0] && counts[1] && counts[2] && counts[3]);
 }
 
+TEST(the_folder_may_be_in_a_bucket) {
+    mock_bucket *bucket = start_bucket();
+    const char *const paths[] = {"gs://bucket/set[1]/b/deep/0.png", "gs://bucket/set[1]/a/1.png",
+                                 "gs://bucket/set[1]/a/._1.png"};
+    for (size_t i = 0; i < TPK_COUNT(paths); i++)
+        assert_ok(tpk_image_save(paths[i], &TPK_ARRAY(&(int32_t){(int32_t)i}, TPK_INT32, 1, 1, 1), NULL));
+    tpk_dataset *dataset =
+        tpk_image_dataset_from_directory("gs://bucket/set[1]", ROWS(.shuffle = TPK_SET(false)));
+    assert_string_equal(read_dataset(dataset, NULL, 9).text, "1,1,1 0,0,0 ");
+    assert_int_equal(tpk_dataset_class_names(dataset).count, 2);
+    tpk_dataset_free(dataset);
+    stop_bucket(bucket);
+}
+
 static void mistakes_are_named(void **state) {
     const char *top = ((photos *)*state)->top.text;
     const struct {
@@ -163,6 +178,7 @@ int main(void) {
         cmocka_unit_test(classes_are_the_folders_and_hidden_files_are_left_out),
         cmocka_unit_test(the_subsets_part_the_files_and_only_training_is_reshuffled),
         cmocka_unit_test(each_round_has_its_own_flips_and_crops),
+        cmocka_unit_test(the_folder_may_be_in_a_bucket),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(a_damaged_image_is_named_or_skipped),
     };

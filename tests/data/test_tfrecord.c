@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/sizes.h"
+#include "support/mock_bucket.h"
 #include "support/pipelines.h"
 #include "tpukeras/tfrecord.h"
 
@@ -117,6 +118,18 @@ TEST(a_length_that_looks_like_gzip_is_a_length_and_an_unclosed_writer_leaves_not
     remove_folder(folder);
 }
 
+TEST(shards_go_to_a_bucket_and_come_back_by_a_glob) {
+    mock_bucket *bucket = start_bucket();
+    write_records("gs://bucket/set/a-0.tfrecord", 3);
+    write_records("gs://bucket/set/a-1.tfrecord.gz", 2);
+    tpk_dataset *dataset =
+        tpk_dataset_list_files("gs://bucket/set/a-*", TPK_OPTS(list_files, .shuffle = TPK_SET(false)));
+    dataset = tpk_dataset_tfrecord(dataset, TPK_OPTS(tfrecord, .num_parallel_reads = 2));
+    assert_string_equal(read_dataset(dataset, NULL, 9).text, "0,0 0,0 1,1 1,1 2,2 ");
+    tpk_dataset_free(dataset);
+    stop_bucket(bucket);
+}
+
 TEST(features_that_do_not_fit_are_named) {
     const struct {
         tpk_feature feature;
@@ -165,6 +178,7 @@ int main(void) {
         cmocka_unit_test(damage_to_any_byte_costs_only_its_record_and_a_cut_only_the_rest),
         cmocka_unit_test(other_files_and_a_cut_gzip_are_named),
         cmocka_unit_test(a_length_that_looks_like_gzip_is_a_length_and_an_unclosed_writer_leaves_nothing),
+        cmocka_unit_test(shards_go_to_a_bucket_and_come_back_by_a_glob),
         cmocka_unit_test(features_that_do_not_fit_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 # These tests run the built examples.
-set(examples imdb_best imdb_lstm imdb_predict mnist_mlp seq2seq)
+set(examples flowers imdb_best imdb_lstm imdb_predict mnist_mlp seq2seq)
 foreach(name imdb_lstm imdb_predict short_runs accuracy)
     if(TARGET imdb_lstm)
         add_dependencies(examples_${name} ${examples})

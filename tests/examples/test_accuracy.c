@@ -9,7 +9,7 @@
 static void require_data(const char *name) {
     const char *data = getenv("TPUKERAS_DATA_DIR");
     if (!data || access(join_path(data, name).text, R_OK) != 0)
-        skip_without("aclImdb_v1.tar.gz and mnist/ in $TPUKERAS_DATA_DIR");
+        skip_without("aclImdb_v1.tar.gz, flowers/ and mnist/ in $TPUKERAS_DATA_DIR");
 }
 
 /* TensorFlow reaches about 0.80. */
@@ -63,11 +63,26 @@ TEST(seq2seq_translates_99_percent_of_unseen_dates) {
     assert_contains(run.output, "of which 0 are in the training set");
 }
 
+/* Chance is 0.2, with a standard error of 0.05 on 60 photographs. A quarter of the side keeps the run short.
+ */
+TEST(flowers_learns_from_its_records) {
+    require_data("flowers");
+    char *folder = make_folder();
+    const path_text records = join_path(folder, "records");
+    const child_result run =
+        RUN_PROGRAM(NULL, FLOWERS, "--records", records.text, "--size", "128", "--cores", "2");
+    assert_reaches(&run, "validation accuracy", 0.4);
+    assert_contains(run.output, "240 photographs of 5 classes", "60 photographs", "Epoch 8/8\n10/10 - ");
+    assert_int_equal(access(join_path(records.text, "training-07-of-08.tfrecord").text, R_OK), 0);
+    remove_folder(folder);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(imdb_lstm_reaches_77_percent_in_the_median_of_three_seeds),
         cmocka_unit_test(imdb_best_reaches_89_percent),
         cmocka_unit_test(mnist_mlp_reaches_97_and_a_half_percent),
+        cmocka_unit_test(flowers_learns_from_its_records),
         cmocka_unit_test(seq2seq_translates_99_percent_of_unseen_dates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

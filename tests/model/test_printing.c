@@ -114,7 +114,8 @@ static tpk_status three_batches(int64_t index, tpk_item *output, void *user_data
 
 static int evaluate_generated(void *model) {
     tpk_dataset *dataset = tpk_dataset_from_generator(three_batches, NULL);
-    const tpk_status status = tpk_model_evaluate(model, TPK_DATA(.dataset = dataset), TPK_OPTS(evaluate, .verbose = 1), NULL);
+    const tpk_status status =
+        tpk_model_evaluate(model, TPK_DATA(.dataset = dataset), TPK_OPTS(evaluate, .verbose = 1), NULL);
     tpk_dataset_free(dataset);
     return (int)status;
 }
@@ -122,8 +123,9 @@ static int evaluate_generated(void *model) {
 TEST(a_dataset_of_unknown_length_has_its_bar_at_the_end) {
     tpk_model *model = scalar_model(TPK_ANY, NULL, 0);
     COMPILE(model, 0, .loss = "mse");
-    assert_matches(run_in_child(evaluate_generated, model, 80).output,
-                   "^(\r\033\\[K[123]/Unknown - [^\r]*)*\r\033\\[K3/3 \\[={20}] - [^\r]* - loss: 4.0000\r\n$");
+    assert_matches(
+        run_in_child(evaluate_generated, model, 80).output,
+        "^(\r\033\\[K[123]/Unknown - [^\r]*)*\r\033\\[K3/3 \\[={20}] - [^\r]* - loss: 4.0000\r\n$");
     tpk_model_free(model);
 }
 
@@ -143,7 +145,7 @@ int main(void) {
         cmocka_unit_test(progress_is_a_bar_on_a_terminal),
         cmocka_unit_test(a_line_that_is_redrawn_fits_the_terminal),
         cmocka_unit_test(a_dataset_of_unknown_length_has_its_bar_at_the_end),
-cmocka_unit_test(only_a_verbose_call_prints_its_warnings),
+        cmocka_unit_test(only_a_verbose_call_prints_its_warnings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
