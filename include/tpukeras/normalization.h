@@ -48,7 +48,35 @@ typedef struct tpk_rescaling_options {
     tpk_numbers offset; /* 0 */
 } tpk_rescaling_options;
 
-/* x * scale + offset. Each has one number, or up to 1,024: one for each place along the last axis. */
+/* x * scale + offset. Each has one number, or one for each place along the last axis. */
 TPK_API tpk_node *tpk_rescaling(tpk_graph *graph, tpk_node *x, const tpk_rescaling_options *options);
+
+typedef struct tpk_normalization_options {
+    size_t struct_size;
+    const char *name;
+    tpk_shape axis; /* TPK_SHAPE(-1). Each place along these axes has its own mean and variance. */
+    /* Both or neither: one number, or one for each place along the last of those axes. With them it has no
+     * weights. */
+    tpk_numbers mean, variance;
+    bool scalar; /* Keras's axis=None: there is one mean and one variance. */
+    bool invert; /* It undoes the normalization instead. */
+    uint8_t reserved[6];
+} tpk_normalization_options;
+
+/* (x - mean) / max(sqrt(variance), 1e-7). Weights, which training leaves alone: mean and variance, in the
+ * sizes of those axes, and count (). They start as 0, 1 and 0. */
+TPK_API tpk_node *tpk_normalization(tpk_graph *graph, tpk_node *x, const tpk_normalization_options *options);
+
+typedef struct tpk_adapt_options {
+    size_t struct_size;
+    bool
+        accumulate; /* The data adds to what `count` says that the layer has seen, so it can come in parts. */
+    uint8_t reserved[7];
+} tpk_adapt_options;
+
+/* Sets a Normalization's weights to the statistics of `data`, which is rows of that layer's input. A call
+ * that fails changes nothing. */
+TPK_API tpk_status tpk_normalization_adapt(tpk_layer *layer, const tpk_array *data,
+                                           const tpk_adapt_options *options);
 
 #endif

@@ -11,8 +11,19 @@ static const char *h5_name(composer *self, placed_weight place, size_t copy) {
     const char *owner =
         copy ? tpk_arena_format(memory, "%s/%zu", place.layer->name, copy) : place.layer->name;
     return owner ? tpk_arena_format(memory, "%s/%s%s%s%s", owner, cell ? cell : "", cell ? "/" : "",
-                                    place.weight->name, self->target.keras == 2 ? ":0" : "")
+                                    self->target.keras == 2 ? tpk_keras2_weight_name(place)
+                                                            : place.weight->name,
+                                    self->target.keras == 2 ? ":0" : "")
                  : NULL;
+}
+
+static tpk_status store_as_integer(arena *memory, stored_weight *count) {
+    int64_t *integer = tpk_arena_allocate(memory, 1, sizeof *integer);
+    if (!integer)
+        return TPK_OUT_OF_MEMORY();
+    *integer = *count->values > 0 && *count->values < 0x1p63F ? (int64_t)*count->values : 0;
+    *count = (stored_weight){count->name, .integers = integer};
+    return TPK_OK;
 }
 
 static tpk_status fill_group(composer *self, const layer_spec *layer, stored_layer *group) {
@@ -32,8 +43,10 @@ static tpk_status fill_group(composer *self, const layer_spec *layer, stored_lay
                                                                   : tpk_arena_format(memory, "%zu", i);
         if (!name)
             return TPK_OUT_OF_MEMORY();
-        group->weights[group->weight_count++] =
-            (stored_weight){.name = name, .shape = place.weight->shape, .values = place.weight->values};
+        stored_weight *stored = &group->weights[group->weight_count++];
+        *stored = (stored_weight){.name = name, .shape = place.weight->shape, .values = place.weight->values};
+        if (is_count(place))
+            TPK_TRY(store_as_integer(memory, stored));
     }
     return TPK_OK;
 }

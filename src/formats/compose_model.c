@@ -177,10 +177,11 @@ static config *compose_ends(composer *self, const model_spec *model, const tenso
 static config *compose_layer(composer *self, const layer_spec *layer, bool trainable) {
     config_builder *builder = &self->builder;
     check_calls(self, layer);
-    if (self->target.keras == 3 && self->target.container == CONTAINER_H5 &&
-        config_count(tpk_config_get(layer->options, "axis")) > 1)
+    const config *axis = tpk_config_get(layer->options, "axis");
+    if (self->target.keras == 3 && self->target.container == CONTAINER_H5 && axis &&
+        axis->kind != CONFIG_INTEGER && config_count(axis) != 1)
         tpk_note(&self->refused,
-                 "layer \"%s\" has several axes, which Keras 3 drops from an .h5; save a .keras",
+                 "layer \"%s\" has several axes or none, which Keras 3 drops from an .h5; save a .keras",
                  layer->name);
     if (is_model_layer(layer))
         return compose_graph(self, layer->nested, layer->name, trainable);
@@ -199,9 +200,9 @@ static config *compose_layer(composer *self, const layer_spec *layer, bool train
             tpk_config_set(builder, inner, "trainable", tpk_config_bool(builder, trainable));
     }
     tpk_config_set(builder, settings, "name", tpk_config_string(builder, layer->name));
-    /* Keras 3's SpatialDropout1D takes no such argument. */
+    /* Keras 3's spatial dropouts take no such argument. */
     if (!is_input_layer(layer) &&
-        !(self->target.keras == 3 && text_is(layer->class_name, "SpatialDropout1D")))
+        !(self->target.keras == 3 && tpk_is_among(" SpatialDropout1D SpatialDropout2D ", layer->class_name)))
         tpk_config_set(builder, settings, "trainable", tpk_config_bool(builder, trainable));
     return tpk_compose_object(self, "keras.layers", layer->class_name, settings);
 }

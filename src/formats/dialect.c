@@ -34,6 +34,12 @@ const char *tpk_object_name(const config *object) {
     return text_is(name, "function") ? tpk_config_get_string(object, "config") : name;
 }
 
+const config *tpk_plain_numbers(const config *value) {
+    const char *name = tpk_config_get_string(value, "class_name");
+    const config *inner = tpk_config_get(tpk_config_get(value, "config"), "value");
+    return inner && (text_is(name, "__numpy__") || text_is(name, "__tensor__")) ? inner : value;
+}
+
 static bool is_within(const char *module, const char *package) {
     const size_t length = strlen(package);
     return strncmp(module, package, length) == 0 && (module[length] == '.' || module[length] == '\0');

@@ -13,9 +13,16 @@ enum {
     KERAS_2_0_7 = 20007, /* Optimizers no longer sort the weights by name. */
     KERAS_2_1_3 = 20103, /* Their epsilon goes from 1e-8 to 1e-7. */
     KERAS_2_3 = 20300,   /* Recurrent gates go from hard_sigmoid to sigmoid. */
+    KERAS_2_4 = 20400,   /* Keras is TensorFlow's own. */
     KERAS_3 = 30000,
     KERAS_3_16 = 31600 /* Calls obey their `training`. In 3.16.0, recurrent layers pass on no mask. */
 };
+
+/* Whether the name is in a list that has a space on each side of each name. A NULL list has every name. */
+bool tpk_is_among(const char *list, const char *name);
+
+#define AUGMENTATION_CLASSES \
+    " RandomBrightness RandomContrast RandomCrop RandomFlip RandomRotation RandomTranslation RandomZoom "
 
 /* The version that wrote the file, from the file, from its model config (which may be NULL), or else the
  * oldest that writes such a file. */
@@ -47,6 +54,9 @@ static inline bool is_model_layer(const layer_spec *layer) {
 
 /* What a string, a serialized function or a serialized object names; NULL if it is none of them. */
 const char *tpk_object_name(const config *object);
+
+/* The number or the lists within a serialized array or tensor; anything else as it is. */
+const config *tpk_plain_numbers(const config *value);
 
 /* Whether a serialized object says that it comes from outside Keras. */
 bool tpk_is_custom_object(const config *object);

@@ -52,6 +52,7 @@ static void put_file(byte_block *out, const parsed_file *parsed) {
     put_number(out, parsed->is_ours);
     put_number(out, file->container);
     put_text(out, file->keras_version);
+    put_text(out, file->backend);
     put_text(out, file->model_config);
     put_text(out, file->training_config);
     put_text(out, file->text_record);
@@ -152,6 +153,7 @@ tpk_status tpk_unflatten_file(const uint8_t *bytes, size_t size, parsed_file *pa
     parsed->is_ours = take_number(&in, 1);
     file->container = (container_kind)take_number(&in, CONTAINER_JSON);
     file->keras_version = take_text(&in);
+    file->backend = take_text(&in);
     file->model_config = take_text(&in);
     file->training_config = take_text(&in);
     file->text_record = take_text(&in);

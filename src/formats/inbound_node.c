@@ -25,7 +25,7 @@ bool tpk_differs_in_training(const layer_spec *layer) {
     for (int i = 0; layer->nested && i < layer->nested->layer_count; i++)
         if (tpk_differs_in_training(&layer->nested->layers[i]))
             return true;
-    return has_noise(layer->options) ||
+    return has_noise(layer->options) || tpk_is_among(AUGMENTATION_CLASSES, layer->class_name) ||
            (layer->trainable && text_is(layer->class_name, "BatchNormalization"));
 }
 

@@ -32,6 +32,7 @@ typedef struct {
     /* Each of these three is NULL if the file has none. The training config is .h5's and SavedModel's; a
      * .keras has its compile_config inside the model's. */
     const char *keras_version, *model_config, *training_config;
+    const char *backend; /* Likewise; only read, from an .h5. */
     /* In CONTAINER_H5 and CONTAINER_SAVED_MODEL: a group for each of the top model's layers, in order and by
      * name, with a nested model's weights all in its one group, the trainable ones first.
      * In the other two: a group for each "vars" group outside the optimizer, empty ones included, named by

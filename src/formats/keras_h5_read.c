@@ -124,6 +124,7 @@ static tpk_status read_listed_layout(hdf5_image *image, hid_t group, keras_file 
     file->container = CONTAINER_H5;
     if (!file->keras_version)
         TPK_TRY(read_text(image, group, KERAS_VERSION, &file->memory, &file->keras_version));
+    TPK_TRY(read_text(image, group, "backend", &file->memory, &file->backend));
     TPK_TRY(read_text(image, image->root, MODEL_CONFIG, &file->memory, &file->model_config));
     TPK_TRY(read_text(image, image->root, TRAINING_CONFIG, &file->memory, &file->training_config));
     TPK_TRY(refuse_top_level_weights(image, group, &file->memory));

@@ -1,6 +1,6 @@
 /* A layer's config, between each version's keys and values and Keras 3's. */
 #include "base/sizes.h"
-#include "formats/dialect.h"
+#include "formats/image_dialects.h"
 #include "formats/merged_masks.h"
 #include "layers/config_marks.h"
 
@@ -13,6 +13,8 @@ static const renaming classes[] = {
     {"Convolution1D", "Conv1D"},
     {"Convolution2D", "Conv2D"},
     {"Convolution3D", "Conv3D"},
+    {"AtrousConvolution1D", "Conv1D"},
+    {"AtrousConvolution2D", "Conv2D"},
     {"Deconvolution2D", "Conv2DTranspose"},
     {"SeparableConvolution2D", "SeparableConv2D"},
     {"CuDNNLSTM", "LSTM"},
@@ -59,6 +61,9 @@ typedef struct {
 } key_rule;
 
 #define RECURRENT " LSTM GRU SimpleRNN "
+#define CONVOLUTIONS " Conv1D Conv2D Conv2DTranspose SeparableConv2D "
+#define DEPTHWISE " DepthwiseConv1D DepthwiseConv2D SeparableConv1D SeparableConv2D "
+#define POOLING " MaxPooling1D MaxPooling2D AveragePooling1D AveragePooling2D "
 
 static const key_rule key_rules[] = {
     {NULL, "name", WITHOUT_EFFECT, NULL},
@@ -108,8 +113,8 @@ static const key_rule key_rules[] = {
     {" MultiHeadAttention ", "key_shape", KERAS_2_NULL, NULL},
     {" MultiHeadAttention ", "value_shape", KERAS_2_NULL, NULL},
     {" LeakyReLU ", "alpha", KERAS_2_NAME, "negative_slope"},
-    {" Dropout SpatialDropout1D ", "p", RENAMED, "rate"},
-    {" SpatialDropout1D ", "noise_shape", WITHOUT_EFFECT, NULL},
+    {" Dropout SpatialDropout1D SpatialDropout2D ", "p", RENAMED, "rate"},
+    {" SpatialDropout1D SpatialDropout2D ", "noise_shape", WITHOUT_EFFECT, NULL},
     {" GaussianNoise ", "sigma", RENAMED, "stddev"},
     {" BatchNormalization ", "mode", BEFORE_KERAS_3, NULL},
     {" BatchNormalization ", "beta_init", RENAMED, "beta_initializer"},
@@ -119,6 +124,36 @@ static const key_rule key_rules[] = {
     {" BatchNormalization ", "renorm_clipping", WITHOUT_EFFECT, NULL}, /* We refuse renorm itself. */
     {" BatchNormalization ", "renorm_momentum", WITHOUT_EFFECT, NULL},
     {" LayerNormalization ", "rms_scaling", SINCE_KERAS_3, NULL},
+    {" Normalization ", "invert", RECENT, NULL},
+
+    {" SeparableConv2D ", "init", RENAMED, "depthwise_initializer"},
+    {CONVOLUTIONS, "init", RENAMED, "kernel_initializer"},
+    {CONVOLUTIONS, "nb_filter", RENAMED, "filters"},
+    {CONVOLUTIONS, "filter_length", RENAMED, "kernel_size"},
+    {CONVOLUTIONS, "subsample", RENAMED, "strides"},
+    {CONVOLUTIONS, "subsample_length", RENAMED, "strides"},
+    {CONVOLUTIONS, "atrous_rate", RENAMED, "dilation_rate"},
+    {CONVOLUTIONS POOLING, "border_mode", RENAMED, "padding"},
+    {CONVOLUTIONS, "bias", RENAMED, "use_bias"},
+    {CONVOLUTIONS, "W_regularizer", RENAMED, "kernel_regularizer"},
+    {CONVOLUTIONS, "b_regularizer", RENAMED, "bias_regularizer"},
+    {CONVOLUTIONS, "W_constraint", RENAMED, "kernel_constraint"},
+    {CONVOLUTIONS, "b_constraint", RENAMED, "bias_constraint"},
+    {CONVOLUTIONS, "input_dim", WITHOUT_EFFECT, NULL},
+    {CONVOLUTIONS, "output_shape", WITHOUT_EFFECT, NULL}, /* As Keras 2 takes it. */
+    {" Conv1DTranspose Conv2DTranspose" DEPTHWISE, "groups", WITHOUT_EFFECT, NULL},
+    {DEPTHWISE, "kernel_initializer", WITHOUT_EFFECT, NULL},
+    {DEPTHWISE, "kernel_regularizer", WITHOUT_EFFECT, NULL},
+    {DEPTHWISE, "kernel_constraint", WITHOUT_EFFECT, NULL},
+    {POOLING, "pool_length", RENAMED, "pool_size"},
+    {POOLING, "stride", RENAMED, "strides"},
+    {" UpSampling1D ", "length", RENAMED, "size"},
+    {" Resizing ", "pad_to_aspect_ratio", SINCE_KERAS_3, NULL},
+    {" Resizing ", "antialias", SINCE_KERAS_3, NULL},
+    {" Resizing ", "fill_mode", KERAS_3_DETAIL, NULL},
+    {" Resizing ", "fill_value", KERAS_3_DETAIL, NULL},
+    {" RandomContrast ", "value_range", KERAS_3_DETAIL, NULL},
+    {" Resizing CenterCrop" AUGMENTATION_CLASSES, "bounding_box_format", KERAS_3_DETAIL, NULL},
 };
 
 /* What a missing key means before a version, where Keras 3 would take it for something else. */
@@ -133,7 +168,7 @@ static const struct {
      {.kind = CONFIG_STRING, .string = "keras2_hard_sigmoid"}},
     {" GRU ", "reset_after", KERAS_3, {.kind = CONFIG_BOOL}},
 
-    {MERGING_CLASSES "Dot Rescaling BatchNormalization Softmax MultiHeadAttention ",
+    {MERGING_CLASSES "Dot Rescaling BatchNormalization Softmax MultiHeadAttention RandomCrop ",
      KERAS_2_MEANING,
      KERAS_3,
      {.kind = CONFIG_BOOL, .integer = 1, .real = 1}},
@@ -244,7 +279,7 @@ static config *read_option(config_builder *builder, const char *class_name, cons
     if (text_is(class_name, "BatchNormalization") && text_is(key, "axis") && config_count(stored) == 1)
         return tpk_config_copy(builder, stored->first);
     if (!ends_with(key, "activation"))
-        return tpk_config_copy(builder, stored);
+        return tpk_config_copy(builder, tpk_plain_numbers(stored));
     const char *name = stored->kind == CONFIG_NULL ? "linear" : tpk_object_name(stored);
     if (version < KERAS_3 && text_is(name, "hard_sigmoid"))
         name = "keras2_hard_sigmoid";
@@ -366,5 +401,6 @@ config *tpk_write_layer_options(config_builder *builder, const layer_spec *layer
     }
     if (keras == 2)
         restore_keras2_keys(builder, layer->class_name, written);
+    tpk_write_image_options(layer, keras, written, refused);
     return written;
 }

@@ -148,6 +148,12 @@ tpk_status tpk_match_optimizer(keras_file *file, model_spec *model, training_spe
             weights.items[i].weight->slots[kind] = NULL;
     if (!training->optimizer.name || file->optimizer.weight_count == 0)
         return TPK_OK;
+    for (size_t i = 0; i < weights.count; i++)
+        if (weights.items[i].weight->is_rearranged) {
+            tpk_note(warnings,
+                     "the optimizer starts afresh: its state is for kernels as Keras 1 or Theano has them");
+            return TPK_OK;
+        }
     if (file->container == CONTAINER_H5 && tpk_keras_version(file, NULL) < KERAS_2_0_7)
         TPK_TRY(sort_by_stored_name(file, weights));
     return take_slots(file, weights, training, warnings);

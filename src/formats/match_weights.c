@@ -1,6 +1,6 @@
 /* Finds each of a model's weights among a file's tensors: by order, by name or by Keras 3's paths. */
 #include "base/array.h"
-#include "formats/weight_layout.h"
+#include "formats/image_dialects.h"
 
 typedef struct {
     keras_file *file;
@@ -38,7 +38,16 @@ static void warn_about_gates(const matcher *self, const layer_spec *layer) {
             layer->name);
 }
 
-static tpk_status take_tensor(placed_weight wanted, const stored_weight *stored) {
+static tpk_status take_tensor(const matcher *self, placed_weight wanted, stored_weight tensor) {
+    const stored_weight *stored = &tensor;
+    TPK_TRY(tpk_convert_kernel(self->file, wanted, &tensor, self->warnings));
+    if (is_count(wanted) && tensor.integers && tensor.shape.rank == 0) {
+        float *count = tpk_arena_allocate(&self->file->memory, 1, sizeof *count);
+        if (!count)
+            return TPK_OUT_OF_MEMORY();
+        *count = (float)*tensor.integers;
+        tensor.values = count;
+    }
     if (!tpk_shape_equal(&wanted.weight->shape, &stored->shape))
         return TPK_FAIL(TPK_ERROR_SHAPE, "layer \"%s\": its %s has shape %s, but the file's has %s",
                         wanted.layer->name, wanted.weight->name, tpk_shape_text(&wanted.weight->shape).text,
@@ -50,11 +59,16 @@ static tpk_status take_tensor(placed_weight wanted, const stored_weight *stored)
     return TPK_OK;
 }
 
+static bool is_called(const char *stored, const char *name) {
+    return strcspn(stored, ":") == strlen(name) && strncmp(stored, name, strlen(name)) == 0;
+}
+
 /* Whether a stored name is such as "base/LSTM/lstm_cell/kernel:0" for this weight. */
 static bool is_named_for(const char *stored, placed_weight place) {
     const char *slash = strrchr(stored, '/');
-    const size_t own = strlen(place.weight->name), layer = strlen(place.layer->name);
-    if (!slash || strcspn(slash + 1, ":") != own || strncmp(slash + 1, place.weight->name, own) != 0)
+    const size_t layer = strlen(place.layer->name);
+    if (!slash ||
+        !(is_called(slash + 1, place.weight->name) || is_called(slash + 1, tpk_keras2_weight_name(place))))
         return false;
     for (const char *part = stored; part < slash; part = strchr(part, '/') + 1)
         if (strncmp(part, place.layer->name, layer) == 0 && part[layer] == '/')
@@ -98,7 +112,7 @@ static tpk_status take_group(const matcher *self, const layer_spec *layer, const
         size_t converted = 0;
         TPK_TRY(tpk_convert_cell(memory, next, &group->weights[at], group->weight_count - at, &converted));
         if (!converted)
-            TPK_TRY(take_tensor(next, &group->weights[at]));
+            TPK_TRY(take_tensor(self, next, group->weights[at]));
         /* cuDNN's gates have always been sigmoids. */
         if (next.weight == next.layer->weights && tpk_cell_gates(next.layer, next.weight) > 1 &&
             converted != CELL_WEIGHTS)
@@ -240,6 +254,7 @@ tpk_status tpk_match_weights(keras_file *file, model_spec *model, match_rules ru
     if (!self.taken)
         return TPK_OUT_OF_MEMORY();
     forget_values(model->layers, model->layer_count);
+    tpk_warn_of_theano_padding(file, model, warnings);
     return by_path         ? match_by_path(&self, model)
            : rules.by_name ? match_by_name(&self, model)
                            : match_by_order(&self, model);

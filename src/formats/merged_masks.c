@@ -33,13 +33,17 @@ bool tpk_starts_mask(const layer_spec *layer) {
     return text_is(layer->class_name, "Masking") || is_on(layer->options, "mask_zero");
 }
 
+/* The spatial dropouts aside. */
+static bool is_on_images(const char *class_name) {
+    return ((strstr(class_name, "1D") || strstr(class_name, "2D")) && !strstr(class_name, "Dropout")) ||
+           tpk_is_among(" Resizing CenterCrop" AUGMENTATION_CLASSES, class_name);
+}
+
 bool tpk_ends_mask(const layer_spec *layer) {
     const config *wrapped = tpk_config_get(tpk_config_get(layer->options, "layer"), "config");
     const config *sequences = tpk_config_get(wrapped ? wrapped : layer->options, "return_sequences");
-    return (sequences && tpk_config_is_false(sequences)) ||
-           tpk_is_among(
-               " Flatten Reshape Permute RepeatVector Dot GlobalAveragePooling1D GlobalMaxPooling1D ",
-               layer->class_name);
+    return (sequences && tpk_config_is_false(sequences)) || is_on_images(layer->class_name) ||
+           tpk_is_among(" Flatten Reshape Permute RepeatVector Dot ", layer->class_name);
 }
 
 /* `is_keras2` says whose meaning the layer has. */

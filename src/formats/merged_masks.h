@@ -6,9 +6,6 @@
 
 #define MERGING_CLASSES " Add Subtract Multiply Average Maximum Minimum Concatenate "
 
-/* Whether the name is in a list such as that. A NULL list has every name. */
-bool tpk_is_among(const char *list, const char *name);
-
 /* Whether the layer's first output always has a mask, and whether it never has. */
 bool tpk_starts_mask(const layer_spec *layer);
 bool tpk_ends_mask(const layer_spec *layer);

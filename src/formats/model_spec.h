@@ -22,7 +22,8 @@ typedef struct {
     /* For saving, the model's own. After tpk_match_weights, the file's, or NULL for what it leaves out. */
     const float *values;
     const float *slots[SLOT_KINDS]; /* The optimizer's, in Keras's meaning; NULL if it has none. */
-    const char *group; /* Where Keras 3 keeps it within its layer's path; NULL for the usual place. */
+    const char *group;  /* Where Keras 3 keeps it within its layer's path; NULL for the usual place. */
+    bool is_rearranged; /* tpk_match_weights changed the order of its elements. */
 } weight_spec;
 
 /* Output `output` of call `call` of layer `layer`, all within one model. An InputLayer has one call. */

@@ -156,19 +156,23 @@ static void fold_masks(config_builder *builder, const config *settings, config *
     }
 }
 
-static const char *merge_class(const char *operation) {
-    static const struct {
-        const char *operation, *layer;
-    } merges[] = {{"Add", "Add"},
-                  {"__operators__.add", "Add"},
-                  {"math.add", "Add"},
-                  {"Subtract", "Subtract"},
-                  {"math.subtract", "Subtract"},
-                  {"Multiply", "Multiply"},
-                  {"math.multiply", "Multiply"}};
-    for (size_t i = 0; i < TPK_COUNT(merges); i++)
-        if (text_is(operation, merges[i].operation))
-            return merges[i].layer;
+typedef enum { SUM, DIFFERENCE, PRODUCT, QUOTIENT } arithmetic;
+
+typedef struct {
+    const char *operations; /* Each between spaces. */
+    arithmetic kind;
+    const char *merge; /* The layer that does it to two tensors, if there is one. */
+} binary_operation;
+
+static const binary_operation *find_binary(const char *operation) {
+    static const binary_operation known[] = {
+        {" Add __operators__.add math.add ", SUM, "Add"},
+        {" Subtract math.subtract ", DIFFERENCE, "Subtract"},
+        {" Multiply math.multiply ", PRODUCT, "Multiply"},
+        {" TrueDivide Divide math.truediv math.divide ", QUOTIENT, NULL}};
+    for (size_t i = 0; i < TPK_COUNT(known); i++)
+        if (tpk_is_among(known[i].operations, operation))
+            return &known[i];
     return NULL;
 }
 
@@ -184,19 +188,71 @@ static void list_operands(config_builder *builder, config *node) {
     tpk_config_append(node, tpk_config_copy(builder, second));
 }
 
+/* The number or lists of numbers that an operand is; NULL if it is a tensor. */
+static const config *constant_of(const config *operand) {
+    if (operand->kind == CONFIG_LIST && config_count(operand) > 2 &&
+        text_is(operand->first->string, "_CONSTANT_VALUE"))
+        operand = operand->first->next->next;
+    const config *numbers = tpk_plain_numbers(operand), *first = numbers;
+    while (config_is(first, CONFIG_LIST))
+        first = first->first;
+    return config_is_number(first) ? numbers : NULL;
+}
+
+/* Negates each number for a DIFFERENCE, and inverts it for a QUOTIENT. */
+static void invert(config *numbers, arithmetic kind) {
+    if (config_is_number(numbers)) {
+        numbers->kind = CONFIG_REAL;
+        numbers->real = kind == DIFFERENCE ? -numbers->real
+                        : kind == QUOTIENT ? 1 / numbers->real
+                                           : numbers->real;
+    }
+    for (config *item = numbers ? numbers->first : NULL; item; item = item->next)
+        invert(item, kind);
+}
+
+/* If one of a node's two operands is a constant, moves it to `settings` as a Rescaling's. */
+static bool take_constant(config_builder *builder, arithmetic kind, config *node, config *settings) {
+    config *operands = node->kind == CONFIG_LIST ? node : tpk_config_find(node, "args");
+    if (!config_is(operands, CONFIG_LIST) || config_count(operands) != 2)
+        return false;
+    const config *left = constant_of(operands->first), *right = constant_of(operands->last);
+    if (!left == !right || (left && kind == QUOTIENT))
+        return false;
+    config *numbers = tpk_config_copy(builder, left ? left : right);
+    if (right)
+        invert(numbers, kind);
+    tpk_config_set(builder, settings, "scale", tpk_config_real(builder, kind == DIFFERENCE && left ? -1 : 1));
+    tpk_config_set(builder, settings, kind == SUM || kind == DIFFERENCE ? "offset" : "scale", numbers);
+    operands->first = operands->last = left ? operands->last : operands->first;
+    operands->last->next = NULL;
+    return true;
+}
+
+/* The class of layer that does the same, with its options in `settings`; NULL if there is none. */
+static const char *as_layer(config_builder *builder, const char *operation, const config *nodes,
+                            config *settings) {
+    const binary_operation *binary = find_binary(operation);
+    if (!binary || !config_is(nodes, CONFIG_LIST) || !nodes->first)
+        return NULL;
+    for (config *node = nodes->first; node; node = node->next)
+        list_operands(builder, node);
+    return config_count(nodes) == 1 && take_constant(builder, binary->kind, nodes->first, settings)
+               ? "Rescaling"
+               : binary->merge;
+}
+
 static void rename_operation(config_builder *builder, config *entry, bool has_masks) {
     const char *function = tpk_config_get_string(tpk_config_get(entry, "config"), "function");
     const char *operation = function ? function : class_of(entry);
-    const char *layer = has_masks ? NULL : merge_class(operation);
+    config *settings = tpk_config_new(builder, CONFIG_OBJECT);
+    const char *layer = has_masks ? NULL : as_layer(builder, operation, nodes_of(entry), settings);
     char name[128];
     snprintf(name, sizeof name, "%s%s",
              layer      ? ""
              : function ? "tf."
                         : "keras.ops.",
              layer ? layer : operation);
-    for (config *node = layer && nodes_of(entry) ? nodes_of(entry)->first : NULL; node; node = node->next)
-        list_operands(builder, node);
-    config *settings = tpk_config_new(builder, CONFIG_OBJECT);
     tpk_config_set(builder, settings, "name", tpk_config_string(builder, name_of(entry)));
     tpk_config_set(builder, entry, "config", settings);
     tpk_config_set(builder, entry, "class_name", tpk_config_string(builder, name));

@@ -1,5 +1,6 @@
 /* Reads a model config of any version of Keras into a model_spec. */
 #include "base/config_json.h"
+#include "formats/image_dialects.h"
 #include "formats/inbound_node.h"
 #include "formats/operations.h"
 #include "formats/text_parts.h"
@@ -320,6 +321,7 @@ tpk_status tpk_parse_model(keras_file *file, model_spec **model, notes *unsuppor
     model_spec *made = NULL;
     TPK_TRY(tpk_lift_text_layer(&parser.reader.builder, root, file, unsupported));
     const bool has_masks = tpk_makes_masks(root);
+    tpk_settle_image_options(&parser.reader.builder, root, file);
     fold_operations(&parser.reader, root, has_masks);
     TPK_TRY(find_shared_layers(&parser, root));
     TPK_TRY(read_model(&parser, root, name, &made));

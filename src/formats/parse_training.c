@@ -6,9 +6,6 @@
 #include "base/config_json.h"
 #include "training/measures.h"
 
-/* From this version on, Keras is TensorFlow's. */
-enum { KERAS_2_4 = 20400 };
-
 const char *tpk_problem(training_reader *reader, const char *format, ...) {
     char text[MESSAGE_BYTES];
     va_list arguments;

@@ -12,6 +12,11 @@ const char *tpk_cell_name(const layer_spec *layer) {
     return NULL;
 }
 
+const char *tpk_keras2_weight_name(placed_weight place) {
+    const bool is_depthwise = tpk_is_among(" DepthwiseConv1D DepthwiseConv2D ", place.layer->class_name);
+    return is_depthwise && text_is(place.weight->name, "kernel") ? "depthwise_kernel" : place.weight->name;
+}
+
 bool tpk_is_stack(const model_spec *model) {
     for (int i = 0; i < model->layer_count; i++)
         if (model->layers[i].call_count > 1 ||

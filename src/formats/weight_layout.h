@@ -14,6 +14,13 @@ typedef struct {
     size_t count;
 } weight_list;
 
+/* A Normalization's count is a float here, and an integer in Keras. */
+static inline bool is_count(placed_weight place) {
+    return text_is(place.layer->class_name, "Normalization") && text_is(place.weight->name, "count");
+}
+
+const char *tpk_keras2_weight_name(placed_weight place);
+
 /* Appends the trainable weights of these layers, or the others, going into nested models. The trainable
  * weights of a model's layers are in the order of its optimizer's variables. */
 tpk_status tpk_list_weights(arena *memory, const layer_spec *layers, int count, bool trainable,

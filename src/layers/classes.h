@@ -6,6 +6,7 @@
 
 extern const layer_class *const tpk_activation_classes[];
 extern const layer_class *const tpk_attention_classes[];
+extern const layer_class *const tpk_augmentation_classes[];
 extern const layer_class *const tpk_border_classes[];
 extern const layer_class *const tpk_convolution_classes[];
 extern const layer_class *const tpk_merging_classes[];

@@ -1,4 +1,4 @@
-/* Keys of a layer's config that are ours. No file gets them. */
+/* Keys and values of a layer's config that are ours. No file gets them. */
 #ifndef TPK_LAYERS_CONFIG_MARKS_H
 #define TPK_LAYERS_CONFIG_MARKS_H
 
@@ -7,6 +7,10 @@
 
 #define KERAS_2_MEANING_FIELD \
     { .key = KERAS_2_MEANING, .kind = FIELD_IGNORED }
+
+/* A value of an UpSampling2D's interpolation: the bilinear of Keras before 2.4, whose pixels are their
+ * corners. */
+#define TF1_BILINEAR "tf1_bilinear"
 
 /* The layer runs a user's function. */
 #define USER_CODE "user_code"

@@ -143,7 +143,7 @@ option_text tpk_describe_option(const config *value) {
     return out;
 }
 
-static bool read_integers(const config *value, tpk_shape *shape) {
+bool tpk_read_integers(const config *value, tpk_shape *shape) {
     if (value->kind == CONFIG_INTEGER)
         *shape = TPK_SHAPE(value->integer);
     if (value->kind != CONFIG_LIST)
@@ -183,7 +183,7 @@ static bool read_field(options_reader *reader, const option_field *field, const 
         return true;
     case FIELD_SHAPE:
     case FIELD_AXES:
-        return read_integers(value, member);
+        return tpk_read_integers(value, member);
     case FIELD_NAME:
         *(const char **)member = value->string;
         return value->string || absent;

@@ -72,6 +72,9 @@ tpk_status tpk_options_to_config(config_builder *builder, const option_field *fi
 void tpk_config_to_options(options_reader *reader, const option_field *fields, const config *given,
                            void *options);
 
+/* Reads null, an integer or a list of them into a zeroed shape. False for anything else. */
+bool tpk_read_integers(const config *value, tpk_shape *shape);
+
 /* An option and its value, as in: dropout 0.2 */
 typedef struct {
     char text[128];

@@ -1,4 +1,4 @@
-/* BatchNormalization and Rescaling. */
+/* BatchNormalization. */
 #include "layers/normalization.h"
 
 #include <math.h>
@@ -184,109 +184,10 @@ static const layer_class batch_class = {.class_name = "BatchNormalization",
                                         .build = build_batch,
                                         .trace = trace_batch};
 
-/* Copies the numbers to the graph. One alone is written as a scalar. */
-static tpk_status write_numbers(config_builder *builder, const char *key, tpk_numbers *numbers,
-                                config **value) {
-    if (!numbers->items || numbers->count < 1 || numbers->count > MAX_LISTED_NUMBERS)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s needs 1 to %d numbers", key, MAX_LISTED_NUMBERS);
-    double *copy = tpk_arena_allocate(builder->memory, numbers->count, sizeof *copy);
-    if (!copy)
-        return TPK_OUT_OF_MEMORY();
-    *value = numbers->count == 1 ? tpk_config_real(builder, numbers->items[0])
-                                 : tpk_config_new(builder, CONFIG_LIST);
-    for (size_t i = 0; i < numbers->count; i++) {
-        copy[i] = numbers->items[i];
-        if (!isfinite(copy[i]))
-            return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has %g; it must be finite", key, copy[i]);
-        if (numbers->count > 1)
-            tpk_config_append(*value, tpk_config_real(builder, copy[i]));
-    }
-    numbers->items = copy;
-    return TPK_OK;
-}
-
-static bool read_numbers(options_reader *reader, const config *value, tpk_numbers *numbers) {
-    const config *first = value->kind == CONFIG_LIST ? value->first : value;
-    size_t count = 0;
-    for (const config *item = first; item; item = item == value ? NULL : item->next, count++)
-        if (!config_is_number(item))
-            return false;
-    double *items = tpk_arena_allocate(reader->memory, count, sizeof *items);
-    for (size_t i = 0; items && i < count; i++, first = first->next)
-        items[i] = first->real;
-    *numbers = (tpk_numbers){items, count};
-    return items && count > 0 && count <= MAX_LISTED_NUMBERS;
-}
-
-static tpk_status write_scale(config_builder *builder, void *options, config **value) {
-    return write_numbers(builder, "scale", &((tpk_rescaling_options *)options)->scale, value);
-}
-
-static bool read_scale(options_reader *reader, const config *value, void *options) {
-    return read_numbers(reader, value, &((tpk_rescaling_options *)options)->scale);
-}
-
-static tpk_status write_offset(config_builder *builder, void *options, config **value) {
-    static const double zero = 0;
-    tpk_numbers *offset = &((tpk_rescaling_options *)options)->offset;
-    if (offset->count == 0)
-        *offset = (tpk_numbers){&zero, 1};
-    return write_numbers(builder, "offset", offset, value);
-}
-
-static bool read_offset(options_reader *reader, const config *value, void *options) {
-    return read_numbers(reader, value, &((tpk_rescaling_options *)options)->offset);
-}
-
-static const option_field rescaling_fields[] = {
-    {.key = "scale", .kind = FIELD_OWN, .write = write_scale, .read = read_scale},
-    {.key = "offset", .kind = FIELD_OWN, .write = write_offset, .read = read_offset},
-    KERAS_2_MEANING_FIELD,
-    {.key = NULL},
-};
-
-static tpk_status check_features(const tpk_shape *x, const char *key, tpk_numbers numbers) {
-    if (numbers.count == 1 || (x->rank > 1 && x->dims[x->rank - 1] == (int64_t)numbers.count))
-        return TPK_OK;
-    return TPK_FAIL(TPK_ERROR_SHAPE, "its %s has %zu numbers, but its input has the shape %s", key,
-                    numbers.count, tpk_shape_text(x).text);
-}
-
-static tpk_status build_rescaling(const graph_call *call) {
-    const tpk_rescaling_options *self = call->layer->given;
-    TPK_TRY(check_features(&call->inputs[0]->shape, "scale", self->scale));
-    return check_features(&call->inputs[0]->shape, "offset", self->offset);
-}
-
-static ir_value *numbers_like(const ir_value *x, tpk_numbers numbers) {
-    return numbers.count == 1
-               ? tpk_ir_constant_like(x, numbers.items[0])
-               : tpk_ir_broadcast(tpk_trace_numbers(graph_of(x), numbers.items, (int64_t)numbers.count), 0,
-                                  x->type);
-}
-
-static void trace_rescaling(const layer_call *call) {
-    const tpk_rescaling_options *self = call->layer->given;
-    ir_value *scaled = tpk_ir_multiply(call->inputs[0], numbers_like(call->inputs[0], self->scale));
-    call->outputs[0] = tpk_ir_add(scaled, numbers_like(scaled, self->offset));
-    call->output_masks[0] = has_keras2_meaning(call->layer) ? NULL : call->masks[0];
-}
-
-static const layer_class rescaling_class = {.class_name = "Rescaling",
-                                            .default_name = "rescaling",
-                                            LAYER_OPTIONS(rescaling),
-                                            .fields = rescaling_fields,
-                                            .build = build_rescaling,
-                                            .trace = trace_rescaling};
-
 const layer_class *const tpk_normalization_classes[] = {&batch_class, &tpk_layer_normalization_class,
-                                                        &rescaling_class, NULL};
+                                                        &tpk_rescaling_class, &tpk_normalization_class, NULL};
 
 tpk_node *tpk_batch_normalization(tpk_graph *graph, tpk_node *x,
                                   const tpk_batch_normalization_options *options) {
     return tpk_add_layer(graph, &batch_class, options, TPK_NODES(x));
-}
-
-tpk_node *tpk_rescaling(tpk_graph *graph, tpk_node *x, const tpk_rescaling_options *options) {
-    return tpk_add_layer(graph, &rescaling_class, options, TPK_NODES(x));
 }

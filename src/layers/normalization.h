@@ -5,7 +5,7 @@
 #include "layers/layer.h"
 #include "tpukeras/normalization.h"
 
-extern const layer_class tpk_layer_normalization_class;
+extern const layer_class tpk_layer_normalization_class, tpk_rescaling_class, tpk_normalization_class;
 
 tpk_status tpk_check_epsilon(double epsilon);
 

@@ -22,7 +22,8 @@ static ir_value *resample(ir_value *image, const int64_t *lengths, const interpo
 typedef struct {
     image_layout layout;
     int64_t factor[IMAGE_AXES];
-    const interpolation *method; /* NULL repeats each element. */
+    const interpolation *method; /* NULL for "nearest" and TF1_BILINEAR. */
+    bool from_corners;           /* The latter. */
 } up_sampling;
 
 static const option_field steps_fields[] = {FIELD(up_sampling_1d, size, FIELD_INTEGER, .number = 2),
@@ -44,7 +45,8 @@ static const option_field pixels_fields[] = {
 static tpk_status configure_pixels(tpk_layer *layer) {
     const tpk_up_sampling_2d_options *given = layer->given;
     up_sampling *self = layer->settings;
-    if (strcmp(given->interpolation, "nearest") != 0 &&
+    self->from_corners = strcmp(given->interpolation, TF1_BILINEAR) == 0;
+    if (!self->from_corners && strcmp(given->interpolation, "nearest") != 0 &&
         !(self->method = tpk_find_interpolation(given->interpolation)))
         return TPK_ERROR_ARGUMENT;
     TPK_TRY(tpk_read_layout(layer, given->data_format, &self->layout));
@@ -64,6 +66,25 @@ static tpk_status build_up(const graph_call *call) {
     return tpk_resize_shape(self->layout, enlarged(self, size), &call->outputs->shape);
 }
 
+/* Output i is at input i / factor. Past the last input, that one is repeated. */
+static ir_value *stretch_from_corners(ir_value *image, int axis, int64_t factor) {
+    ir_module *module = graph_of(image)->module;
+    const int64_t inputs = image->type.dims[1 + axis], outputs = inputs * factor, taps = min64(inputs, 2);
+    band *map = tpk_ir_allocate(module, 1, sizeof *map);
+    int32_t *first = tpk_ir_allocate(module, outputs, sizeof *first);
+    float *weights = tpk_ir_allocate(module, outputs * taps, sizeof *weights);
+    if (!map || !first || !weights)
+        return image;
+    for (int64_t i = 0; i < outputs; i++) {
+        first[i] = (int32_t)min64(i / factor, inputs - taps);
+        const float share = i / factor < inputs - 1 ? (float)(i % factor) / (float)factor : 1;
+        weights[i * taps] = 1 - share;
+        weights[(i + 1) * taps - 1] = share;
+    }
+    *map = (band){inputs, outputs, taps, first, weights};
+    return tpk_ir_resample(image, 1 + axis, map);
+}
+
 static void trace_up(const layer_call *call) {
     const up_sampling *self = call->layer->settings;
     ir_value *image = call->outputs[0] = tpk_trace_to_image(self->layout, call->inputs[0]);
@@ -74,8 +95,13 @@ static void trace_up(const layer_call *call) {
     for (int axis = 0; axis < IMAGE_AXES; axis++)
         tiles[axis] =
             (ir_window){made.length[axis], given.length[axis], self->factor[axis], self->factor[axis], 1, 0};
-    image = self->method ? resample(image, made.length, self->method, false)
-                         : tpk_ir_window_sum(image, tiles, WINDOW_TRANSPOSED);
+    if (self->from_corners)
+        image = stretch_from_corners(stretch_from_corners(image, HEIGHT, self->factor[HEIGHT]), WIDTH,
+                                     self->factor[WIDTH]);
+    else if (self->method)
+        image = resample(image, made.length, self->method, false);
+    else
+        image = tpk_ir_window_sum(image, tiles, WINDOW_TRANSPOSED);
     call->outputs[0] = tpk_trace_from_image(self->layout, image);
 }
 
@@ -160,6 +186,7 @@ static const option_field resizing_fields[] = {
     FIELD(resizing, fill_value, FIELD_REAL),
     FIELD(resizing, antialias, FIELD_FALSE),
     DATA_FORMAT_FIELD(resizing),
+    {.key = "bounding_box_format", .kind = FIELD_IGNORED},
     {.key = NULL},
 };
 

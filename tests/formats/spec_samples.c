@@ -50,7 +50,8 @@ static void add_weight(keras_file *file, layer_spec *layer, const char *name, tp
         layer->trainable,
         counting_tensor(file, name, shape, 0).values,
         {counting_tensor(file, name, shape, 0).values, counting_tensor(file, name, shape, 0).values},
-        NULL};
+        NULL,
+        false};
 }
 
 void give_weights(keras_file *file, model_spec *model) {

@@ -1,5 +1,4 @@
-/* The models that others published: each gives Keras's outputs, or is refused for just the parts that we
- * lack. */
+/* The models that others published: each gives Keras's outputs. */
 #include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
@@ -10,29 +9,25 @@
 #include "samples.h"
 #include "support/models.h"
 
-enum { MAX_LACKING = 8, MAX_ENDS = 4 };
+enum { MAX_ENDS = 4 };
 static const double TOLERANCE = 1e-4;
 
 typedef struct {
     const char *file;
-    /* The layer classes that it is refused for; empty if it runs. */
-    const char *lacking[MAX_LACKING + 1];
     const char *keras3_refusal; /* Why it cannot be converted to Keras 3's dialect, if it cannot. */
 } real_model;
 
 // clang-format off
 static real_model models[] = {
-    {"k1.1.2_conv2d.h5", .lacking = {"Conv2D", "MaxPooling2D"}},
+    {.file = "k1.1.2_conv2d.h5"},
     {"k1.2.2_embedding_lstm.h5", .keras3_refusal = "hard_sigmoid"},
-    {"k2.0.5_mini_xception.h5", .lacking = {"Conv2D", "SeparableConv2D",
-                                            "MaxPooling2D", "GlobalAveragePooling2D"}},
+    {.file = "k2.0.5_mini_xception.h5"},
     {"k2.1.4_sentiment_gru.h5", .keras3_refusal = "hard_sigmoid"},
     {.file = "k2.1.6_bidirectional_lstm.h5"},
-    {"k2.2.0_conv2d_two_outputs.h5", .lacking = {"Conv2D", "MaxPooling2D"}},
-    {"k2.2.4-tf_depthwise.h5", .lacking = {"DepthwiseConv2D", "SpatialDropout2D", "ZeroPadding2D", "UpSampling2D",
-                                           "Cropping2D", "MaxPooling2D", "GlobalMaxPooling2D"}},
+    {.file = "k2.2.0_conv2d_two_outputs.h5"},
+    {"k2.2.4-tf_depthwise.h5", .keras3_refusal = "legacy RMSprop"},
     {"k2.3.1_nested_two_inputs.h5", .keras3_refusal = "legacy RMSprop"},
-    {"k2.4.0_embedding_conv1d.h5", .lacking = {"Conv1D", "MaxPooling1D"}},
+    {.file = "k2.4.0_embedding_conv1d.h5"},
     {"k2.9.0_imdb_simplernn.h5", .keras3_refusal = "legacy RMSprop"},
     {.file = "k2.10.0_mnist_mlp_savedmodel"},
     {.file = "k2.10.0_bidirectional_lstm_savedmodel"},
@@ -134,32 +129,13 @@ static void check_conversions(tpk_model *loaded, const real_model *model, const 
     compare_with_expected(loaded, model, folder);
 }
 
-/* The message has a line for each part after its first, so the count shows any part that is not expected. */
-static void check_refusal(tpk_status status, const real_model *model) {
-    size_t expected = 0, lines = 0;
-    for (; model->lacking[expected]; expected++) {
-        char part[64];
-        snprintf(part, sizeof part, "the layer class %s", model->lacking[expected]);
-        assert_fails(status, TPK_ERROR_UNSUPPORTED, model->file, part);
-    }
-    for (const char *at = tpk_last_error(); *at; at++)
-        lines += *at == '\n';
-    if (lines != expected)
-        fail_test("it should be refused for %zu parts: %s", expected, tpk_last_error());
-}
-
-static void runs_or_is_refused(void **state) {
+static void gives_keras_outputs(void **state) {
     const real_model *model = *state;
     const path_text path = shared_file(model->file);
     for (int isolated = 0; isolated < 2; isolated++) {
         tpk_model *loaded = NULL;
-        const tpk_status status =
-            tpk_model_load(path.text, TPK_OPTS(load, .isolation = isolated ? TPK_ISOLATED : NULL), &loaded);
-        if (model->lacking[0]) {
-            check_refusal(status, model);
-            continue;
-        }
-        assert_ok(status);
+        assert_ok(
+            tpk_model_load(path.text, TPK_OPTS(load, .isolation = isolated ? TPK_ISOLATED : NULL), &loaded));
         char *folder = make_folder();
         print_message("largest error: %.2g\n", compare_with_expected(loaded, model, folder));
         if (isolated)
@@ -192,6 +168,6 @@ int main(void) {
     struct CMUnitTest tests[MODELS + 1] = {cmocka_unit_test(the_table_has_every_whole_model)};
     for (size_t i = 0; i < MODELS; i++)
         tests[i + 1] = (struct CMUnitTest){
-            .name = models[i].file, .test_func = runs_or_is_refused, .initial_state = &models[i]};
+            .name = models[i].file, .test_func = gives_keras_outputs, .initial_state = &models[i]};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

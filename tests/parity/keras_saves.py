@@ -10,12 +10,12 @@ FOLDER/LINE.kerasVERSION gets the batches, a file for each refusal that the line
     *.sharded/     those two on several cores, for a model whose results depend on their number
     static_batch   an empty file, if an input fixes the number of rows
     own_keras_only another, if the line says so
-    several_axes   another, if a layer has them, which Keras 3 cannot read from an .h5
+    several_axes   another, if a layer has them or none, which Keras 3 cannot read from an .h5
     every_format   another, without which there are only the whole-model .h5 and .keras, and no restart
 
 The other formats differ from those two in how they find a layer, a weight or an optimizer's state, and not
 by a layer's options. So they are for the lines of structure.txt, for the first line with each class of layer
-or optimizer, and for any line that asks.
+or optimizer, and for any line that asks; a line may also decline.
 """
 
 import sys
@@ -95,7 +95,7 @@ def save_line(folder, keras, version, line, every_format):
             (folder / refusal).write_text(getattr(line, refusal))
     if line.own_keras_only:
         (folder / "own_keras_only").touch()
-    if any(np.size(getattr(layer, "axis", 0)) > 1 for layer in model._flatten_layers()):
+    if any(np.size(getattr(layer, "axis", 0)) != 1 for layer in model._flatten_layers()):
         (folder / "several_axes").touch()
     is_static = any(node.shape[0] for node in model.inputs)
     if is_static:
@@ -128,7 +128,8 @@ def main():
             line = lines.build(keras, arguments)
             classes = {type(part) for part in (*line.model._flatten_layers(), line.model.optimizer)}
             # A restart's loss may not suit a line's own targets.
-            every_format = line.every_format or name in structures or (classes - seen and not line.y)
+            is_due = name in structures or (classes - seen and not line.y)
+            every_format = is_due if line.every_format is None else line.every_format
             save_line(folder, keras, version, line, every_format)
             if every_format and not any(getattr(line, refusal) for refusal in REFUSALS):
                 seen |= classes

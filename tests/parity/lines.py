@@ -22,7 +22,7 @@ class Line:
     # A list has one, or None, for each.
     x: object = None
     y: object = None
-    every_format: bool = False  # keras_saves.py says which lines have this anyway.
+    every_format: bool | None = None  # Unless this is given, keras_saves.py decides.
     own_keras_only: bool = False  # The other Keras predicts the same but trains differently.
     # Each of these is a part of the message with which the library must refuse something.
     unsupported: str = ""  # Loading.
@@ -107,11 +107,23 @@ def build(keras, arguments):
 def perturb(model):
     """Initial weights leave the biases zero and the outputs alike, which would hide many faults."""
     random = np.random.default_rng(1)
+    layers = list(model._flatten_layers())
+    kernels = {id(weight) for layer in layers if hasattr(layer, "kernel_size") for weight in layer.weights}
     for weight in model.weights:
         shape = tuple(weight.shape)
-        if len(shape) <= 1 or "embeddings" in weight.name:
-            noise = 0.5 if len(shape) <= 1 else 1
+        if "int" in str(weight.dtype):
+            weight.assign_add(7)
+            continue
+        if len(shape) <= 1 or "variance" in weight.name:
+            noise = 0.5
+        elif "embeddings" in weight.name:
+            noise = 1
+        elif id(weight) in kernels:
+            noise = 1.5 / np.sqrt(np.prod(shape[:-1]))
         else:
             # A chaotic recurrence would magnify rounding beyond any tolerance.
             noise = (0.5 if "recurrent_kernel" in weight.name else 2) / np.sqrt(shape[0])
         weight.assign_add(np.float32(random.uniform(-noise, noise, shape)))
+    for layer in layers:
+        if type(layer).__name__ == "Normalization":
+            layer.finalize_state()

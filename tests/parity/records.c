@@ -125,7 +125,7 @@ static float spread_over_rows(const tpk_array *array) {
     return spread;
 }
 
-static double compare_outputs(tpk_model *model, arrays x, arrays theirs, int64_t batch_size) {
+static double largest_error(tpk_model *model, arrays x, arrays theirs, int64_t batch_size) {
     tpk_buffer *ours = allocate((int64_t)theirs.count, sizeof *ours);
     for (size_t i = 0; i < theirs.count; i++) {
         const int64_t count = tpk_shape_elements(&theirs.items[i].shape);
@@ -154,11 +154,15 @@ void compare_predictions(tpk_model *model, const char *folder, const char *recor
                    (size_t)weight_size(model, i) * sizeof(float)) != 0)
             fail_test("%s is not Keras's weight %zu", tpk_model_weight_name(model, i), i);
     free_arrays(weights);
+    compare_outputs(model, folder, record);
+}
+
+void compare_outputs(tpk_model *model, const char *folder, const char *record) {
     const arrays x = read_step(folder, "x", 0), theirs = read_arrays(folder, record, "output");
     assert_true(x.count > 0 && theirs.count > 0);
     /* A single row has a path of its own. */
-    const double whole = compare_outputs(model, x, theirs, x.items[0].shape.dims[0]);
-    const double single = has_file(folder, "static_batch") ? 0 : compare_outputs(model, x, theirs, 1);
+    const double whole = largest_error(model, x, theirs, x.items[0].shape.dims[0]);
+    const double single = has_file(folder, "static_batch") ? 0 : largest_error(model, x, theirs, 1);
     print_message("largest error: %.2g in an output\n", fmax(whole, single));
     free_arrays(x);
     free_arrays(theirs);

@@ -21,6 +21,9 @@ void assert_keras_succeeded(const char *folder);
 /* Takes the step on that batch. `loss` may be NULL. */
 tpk_status train_on_step(tpk_model *model, const char *folder, int step, double *loss);
 
+/* The predictions on the first batch are close to the record's. */
+void compare_outputs(tpk_model *model, const char *folder, const char *record);
+
 /* These two reset any stateful layers first. */
 
 /* The weights are the record's, bit for bit, and the predictions are close to its. */

@@ -15,6 +15,7 @@ import warnings
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 
+import cpu_convolutions
 import numpy as np
 import orders
 import steps
@@ -46,6 +47,7 @@ def import_keras(version):
     keras = importlib.import_module(name)
     source = importlib.import_module(f"{name}.src")
     steps.install(keras, source, version)
+    cpu_convolutions.install(source, version)
     save_time(source, version)
     return keras
 
@@ -107,12 +109,17 @@ def train(model, batches, optimizer=None, differentiate=differentiate, first_ste
     return np.array(losses, np.float32)
 
 
+def weights_of(model):
+    """A Normalization's count is an integer in Keras alone."""
+    return [np.float32(weight.numpy()) for weight in orders.weights(model)]
+
+
 def record_predictions(folder, model, batches):
     reset_states(model)
     write_arrays(folder, "output", tf.nest.flatten(model(batches[0][0], training=False)))
-    write_arrays(folder, "weight", [weight.numpy() for weight in orders.weights(model)])
+    write_arrays(folder, "weight", weights_of(model))
 
 
 def record_training(folder, model, batches, **options):
     write_arrays(folder, "loss", [train(model, batches, **options)])
-    write_arrays(folder, "weight", [weight.numpy() for weight in orders.weights(model)])
+    write_arrays(folder, "weight", weights_of(model))
