@@ -34,6 +34,15 @@ static colour colour_between(canvas *scene, colour low, colour high) {
     return low;
 }
 
+/* Any hue, with one channel high and another low. */
+static colour vivid_colour(canvas *scene) {
+    const int high = (int)between(scene, 0, 3), low = (high + 1 + (int)between(scene, 0, 2)) % 3;
+    colour surface = colour_between(scene, (colour){{0, 0, 0}}, (colour){{1, 1, 1}});
+    surface.rgb[high] = 0.7F + 0.3F * surface.rgb[high];
+    surface.rgb[low] *= 0.3F;
+    return surface;
+}
+
 static void paint(canvas *scene, int x, int y, colour surface, float light, float depth, bool is_object) {
     const int pixel = y * SCENE_SIDE + x;
     const float haze = 0.6F * depth * depth, grain = between(scene, -0.03F, 0.03F);
@@ -73,7 +82,7 @@ static bool covers(shape kind, float u, float v) {
 
 static void draw_object(canvas *scene, float depth) {
     const shape kind = (shape)between(scene, 0, SHAPES);
-    const colour surface = colour_between(scene, (colour){{0, 0, 0}}, (colour){{1, 1, 1}});
+    const colour surface = vivid_colour(scene);
     const float radius = between(scene, 16, 24) * (1.1F - depth), centre_x = between(scene, 0, SCENE_SIDE);
     const float centre_y = scene->horizon + (1 - depth) * (SCENE_SIDE - scene->horizon) - radius;
     for (int y = (int)fmaxf(centre_y - radius, 0); y < (int)fminf(centre_y + radius + 1, SCENE_SIDE); y++) {

@@ -4,15 +4,15 @@
 #include "photos.h"
 #include "resnet18.h"
 
-enum { BATCH = 16, HEAD_EPOCHS = 30 };
-static const double HEAD_RATE = 1e-2, TUNING_RATE = 1e-4;
+enum { BATCH = 16, HEAD_EPOCHS = 10 };
+static const double HEAD_RATE = 1e-2, TUNING_RATE = 1e-3;
 
 static const char usage[] =
     "usage: transfer [--photos FOLDER] [--backbone FOLDER|OWNER/NAME] [--sha256 HEX] [--fetch] [--stages N]\n"
     "                [--folds N] [--epochs N] [--output OUT.keras] [--seed N]\n"
     "                [--precision f32|bf16|mixed_bf16] [--cores N] [--threads N]\n"
-    "defaults: $TPUKERAS_DATA_DIR/flowers, " RESNET18_REPOSITORY ", all 5 stages unfrozen, 5 folds,\n"
-    "          2 epochs of fine-tuning, seed 1, bf16, 1 emulated core, every CPU allowed\n"
+    "defaults: $TPUKERAS_DATA_DIR/flowers, " RESNET18_REPOSITORY ", the last 1 of 5 stages unfrozen,\n"
+    "          5 folds, 1 epoch of fine-tuning, seed 1, f32, 1 emulated core, every CPU allowed\n"
     "--fetch only gets the backbone. --output also trains on every photograph, and saves that model.\n";
 
 /* What every fold shares. Frozen layers give the same result in each epoch, so they run once. */
@@ -215,7 +215,7 @@ static void run_frozen_layers(experiment *run) {
     classifier models = make_classifier(run);
     compile(run, models.backbone, NULL);
     run->pooled = predict(models.backbone, &run->inputs);
-    printf("The head is trained for %d epochs, and then %lld of the backbone's weights with it for %lld.\n",
+    printf("The head is trained for %d epochs. Then %lld of the backbone's weights join it, for %lld more.\n",
            HEAD_EPOCHS, (long long)tpk_model_count_trainable_params(models.backbone),
            (long long)run->given.epochs);
     free_classifier(&models);
@@ -249,11 +249,11 @@ static photo_set find_photos(const char *folder) {
 int main(int argc, char **argv) {
     const char *folder = NULL, *backbone = RESNET18_REPOSITORY, *sha256 = NULL, *output = NULL;
     bool only_fetch = false;
-    experiment run = {.folds = 5, .unfrozen = RESNET18_STAGES};
-    run.given = (flags){.epochs = 2,
+    experiment run = {.folds = 5, .unfrozen = 1};
+    run.given = (flags){.epochs = 1,
                         .seed = 1,
                         .cores = 1,
-                        .precision = TPK_PRECISION_BF16,
+                        .precision = TPK_PRECISION_F32,
                         .own = {{"photos", .text = &folder},
                                 {"backbone", .text = &backbone},
                                 {"sha256", .text = &sha256},

@@ -12,7 +12,7 @@ enum { TEST_SCENES = 128, SHOWN = 8, REPORTS = 10, GAP = 4, TILE = SCENE_SIDE + 
 static const char usage[] =
     "usage: unet [--full] [--skips concat|add] [--steps N] [--batch N] [--output OUT.png] [--seed N]\n"
     "            [--precision f32|bf16|mixed_bf16] [--cores N] [--threads N]\n"
-    "defaults: concat, 120 steps of 64 scenes (with --full, 10 of 128), unet.png, seed 1, bf16,\n"
+    "defaults: concat, 300 steps of 16 scenes (with --full, 10 of 128), unet.png, seed 1, bf16,\n"
     "          8 emulated cores, every CPU allowed\n";
 
 typedef struct {
@@ -48,13 +48,13 @@ static void compile(tpk_model *model, const flags *given, int64_t steps, double 
     const tpk_schedule_options *schedule = TPK_OPTS(
         schedule, .name = "cosine_decay", .warmup_steps = steps / 20, .decay_steps = steps - steps / 20);
     check(tpk_model_compile(
-        model,
-        TPK_OPTS(compile,
-                 .optimizer = TPK_OPTS(optimizer, .name = "adam", .learning_rate = TPK_SET(rate),
-                                       .schedule = schedule),
-                 .losses = TPK_MEASURES(TPK_OPTS(loss, .name = "binary_crossentropy"),
-                                        TPK_OPTS(loss, .name = "mae")),
-                 .strategy = strategy, .precision = given->precision, .threads = (int32_t)given->threads)));
+        model, TPK_OPTS(compile,
+                        .optimizer = TPK_OPTS(optimizer, .name = "adam", .learning_rate = TPK_SET(rate),
+                                              .beta_2 = TPK_SET(0.99), .schedule = schedule),
+                        .losses = TPK_MEASURES(TPK_OPTS(loss, .name = "binary_crossentropy"),
+                                               TPK_OPTS(loss, .name = "mae")),
+                        .loss_weights = TPK_NUMBERS(1, 0.5), .strategy = strategy,
+                        .precision = given->precision, .threads = (int32_t)given->threads)));
     tpk_strategy_free(strategy);
 }
 
@@ -180,9 +180,9 @@ int main(int argc, char **argv) {
         stop(2, "--skips takes concat or add, not \"%s\"", skips);
     require_output(output, ".png");
     if (steps == 0)
-        steps = design.full ? 10 : 120;
+        steps = design.full ? 10 : 300;
     if (batch_size == 0)
-        batch_size = design.full ? 128 : 64;
+        batch_size = design.full ? 128 : 16;
     greet("Building the U-Net");
 
     tpk_model *model = NULL;
