@@ -25,3 +25,11 @@ double final_figure(const child_result *run, const char *name) {
     assert_string_equal(line, expected);
     return figure;
 }
+
+void assert_reaches(const child_result *run, const char *name, double target) {
+    const double found = final_figure(run, name);
+    assert_null(strstr(run->output, "GENERATED"));
+    print_message("%s: %.4f\n", name, found);
+    if (!(found >= target))
+        fail_test("that is below %g:\n%s", target, run->output);
+}

@@ -10,4 +10,7 @@ char *make_folder_without_data(void);
 /* Requires a run that succeeded and whose last line is "NAME: 0.xxxx", and returns that number. */
 double final_figure(const child_result *run, const char *name);
 
+/* Requires that figure to be at least `target`, on real data, and prints it. */
+void assert_reaches(const child_result *run, const char *name, double target);
+
 #endif

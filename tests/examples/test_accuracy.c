@@ -31,14 +31,6 @@ TEST(imdb_lstm_reaches_77_percent_in_the_median_of_three_seeds) {
         fail_test("the median test accuracy is %.4f, below 0.77", median);
 }
 
-static void assert_reaches(const child_result *run, const char *name, double target) {
-    const double found = final_figure(run, name);
-    assert_null(strstr(run->output, "GENERATED"));
-    print_message("%s: %.4f\n", name, found);
-    if (!(found >= target))
-        fail_test("that is below %g:\n%s", target, run->output);
-}
-
 TEST(imdb_best_reaches_89_percent) {
     require_data("aclImdb_v1.tar.gz");
     const child_result run = RUN_PROGRAM(NULL, IMDB_BEST);
