@@ -65,11 +65,12 @@ static double tick_at(const chart_axis *axis, int index) {
 }
 
 static void print_tick(FILE *page, double value) {
-    if (value >= 1e6 && value < 1e12)
-        fprintf(page, value < 1e9 ? "%gM" : "%gG", value / (value < 1e9 ? 1e6 : 1e9));
-    else
-        fprintf(page, "%g", value);
-    fputs("</text>\n", page);
+    static const char *const prefixes[] = {"", "k", "M", "G"};
+int thousands = 0;
+while (value >= 1e4 && thousands < 3 && value >= pow(1000, thousands + 1))
+thousands++;
+fprintf(page, "%g%s", value / pow(1000, thousands), prefixes[thousands]);
+fputs("</text>\n", page);
 }
 
 void begin_chart(chart *self, const char *description) {

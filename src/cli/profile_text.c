@@ -63,7 +63,7 @@ static void print_summary(const char *model_name, const tpk_profile_summary *all
         const time_part part = time_part_at(all, i);
         printf("%-4s  %-12s %10.3f  %s\n", part.place, part.name, part.ms, part.meaning);
     }
-    puts("The host's time overlaps the core's.");
+    puts("A kernel's time goes to its busiest unit. The host's time overlaps the core's.");
 }
 
 static void print_layers(const tpk_profile *profile) {
