@@ -99,7 +99,8 @@ typedef struct tpk_resizing_options {
     size_t struct_size;
     const char *name;
     int64_t height, width; /* Required. */
-    /* "bilinear", "nearest", "bicubic", "lanczos3", "lanczos5", "area", "gaussian" or "mitchellcubic", as in tf.image.resize. */
+    /* "bilinear", "nearest", "bicubic", "lanczos3", "lanczos5", "area", "gaussian" or "mitchellcubic", as in
+     * tf.image.resize. */
     const char *interpolation;
     bool crop_to_aspect_ratio; /* Resizes the largest middle part that has the output's proportions. */
     bool pad_to_aspect_ratio;  /* Resizes the image with borders that give it those proportions. */

@@ -5,8 +5,8 @@
 #include "arguments.h"
 #include "tpukeras/tpukeras.h"
 
-/* Loads FILE.npy, FILE.npz:NAME or FILE.npz for an input or an output. Of several arrays in a bare .npz it takes
- * the one named as the node's layer is, or else as the flag is. */
+/* Loads FILE.npy, FILE.npz:NAME or FILE.npz for an input or an output. Of several arrays in a bare .npz it
+ * takes the one named as the node's layer is, or else as the flag is. */
 outcome load_array(const char *source, flag_id id, const tpk_node *node, tpk_npy **array);
 
 #endif

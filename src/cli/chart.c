@@ -66,11 +66,11 @@ static double tick_at(const chart_axis *axis, int index) {
 
 static void print_tick(FILE *page, double value) {
     static const char *const prefixes[] = {"", "k", "M", "G"};
-int thousands = 0;
-while (value >= 1e4 && thousands < 3 && value >= pow(1000, thousands + 1))
-thousands++;
-fprintf(page, "%g%s", value / pow(1000, thousands), prefixes[thousands]);
-fputs("</text>\n", page);
+    int thousands = 0;
+    while (value >= 1e4 && thousands < 3 && value >= pow(1000, thousands + 1))
+        thousands++;
+    fprintf(page, "%g%s", value / pow(1000, thousands), prefixes[thousands]);
+    fputs("</text>\n", page);
 }
 
 void begin_chart(chart *self, const char *description) {

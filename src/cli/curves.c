@@ -4,7 +4,8 @@
 enum { MAX_OWN_CALLBACKS = 8 };
 
 tpk_status fit_with_curves(const session *self, const tpk_data *data, const tpk_fit_options *options) {
-    const char *plot = flag_text(&self->given, FLAG_PLOT), *folder = flag_text(&self->given, FLAG_TENSORBOARD);
+    const char *plot = flag_text(&self->given, FLAG_PLOT),
+               *folder = flag_text(&self->given, FLAG_TENSORBOARD);
     const size_t own = options->callbacks.count;
     if (own > MAX_OWN_CALLBACKS)
         return TPK_ERROR_INTERNAL;
@@ -12,7 +13,8 @@ tpk_status fit_with_curves(const session *self, const tpk_data *data, const tpk_
     size_t count = 0;
     for (; count < own; count++)
         callbacks[count] = options->callbacks.items[count];
-    tpk_status status = plot ? tpk_live_plot_new(TPK_OPTS(live_plot, .path = plot), &callbacks[count++]) : TPK_OK;
+    tpk_status status =
+        plot ? tpk_live_plot_new(TPK_OPTS(live_plot, .path = plot), &callbacks[count++]) : TPK_OK;
     if (status == TPK_OK && folder)
         status = tpk_tensorboard_new(TPK_OPTS(tensorboard, .log_dir = folder), &callbacks[count++]);
     tpk_fit_options extended = *options;

@@ -89,7 +89,8 @@ static void print_parts(FILE *page, const tpk_profile_summary *all) {
     double longest = 0;
     for (int i = 0; i < TIME_PARTS; i++)
         longest = fmax(longest, time_part_at(all, i).ms);
-    begin_table(page, "Where the time goes", "A kernel's time goes to its busiest unit. The host's time overlaps the core's.",
+    begin_table(page, "Where the time goes",
+                "A kernel's time goes to its busiest unit. The host's time overlaps the core's.",
                 "<th class='words'>Part<th class='words'>Meaning<th>ms<th><th>On");
     for (int i = 0; i < TIME_PARTS; i++) {
         const time_part part = time_part_at(all, i);

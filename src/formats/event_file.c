@@ -67,7 +67,8 @@ tpk_status tpk_add_scalar(event_file *file, event_tag tag, int64_t step, double 
     return add_value(file, tag, step, &scalar);
 }
 
-tpk_status tpk_add_histogram(event_file *file, event_tag tag, int64_t step, const float *values, int64_t count) {
+tpk_status tpk_add_histogram(event_file *file, event_tag tag, int64_t step, const float *values,
+                             int64_t count) {
     TpkBoard__Histogram histogram = TPK_BOARD__HISTOGRAM__INIT;
     for (int64_t i = 0; i < count; i++) {
         const double value = (double)values[i];
@@ -85,7 +86,8 @@ tpk_status tpk_add_histogram(event_file *file, event_tag tag, int64_t step, cons
         limits[i] = histogram.min + (i + 1) * width;
     for (int64_t i = 0; i < count; i++)
         if (isfinite(values[i]))
-            buckets[width > 0 ? min64((int64_t)(((double)values[i] - histogram.min) / width), BUCKETS - 1) : 0]++;
+            buckets[width > 0 ? min64((int64_t)(((double)values[i] - histogram.min) / width), BUCKETS - 1)
+                              : 0]++;
     histogram.n_limits = histogram.n_buckets = width > 0 ? BUCKETS : 1;
     histogram.limits = limits;
     histogram.buckets = buckets;
@@ -104,7 +106,9 @@ tpk_status tpk_event_file_flush(event_file *file, bool finally) {
     const size_t size = file->records.size;
     if (file->local) {
         file->records.size = 0;
-        return fwrite(file->records.bytes, 1, size, file->local) == size && fflush(file->local) == 0 ? TPK_OK : fail_to_write(file);
+        return fwrite(file->records.bytes, 1, size, file->local) == size && fflush(file->local) == 0
+                   ? TPK_OK
+                   : fail_to_write(file);
     }
     if (!finally && monotonic_seconds() < file->next_upload)
         return TPK_OK;
@@ -120,8 +124,8 @@ static tpk_status start_file(event_file *file, const char *log_dir, const char *
     char host[HOST_NAME_MAX + 1] = "", version[] = "brain.Event:2";
     gethostname(host, sizeof host - 1);
     const char *slash = log_dir[strlen(log_dir) - 1] == '/' ? "" : "/";
-    if (snprintf(file->path, PATH_MAX, "%s%s%s/events.out.tfevents.%010lld.%s.%ld.%06u", log_dir, slash, run, (long long)wall_seconds(),
-                 host, (long)getpid(), serial++) >= PATH_MAX)
+    if (snprintf(file->path, PATH_MAX, "%s%s%s/events.out.tfevents.%010lld.%s.%ld.%06u", log_dir, slash, run,
+                 (long long)wall_seconds(), host, (long)getpid(), serial++) >= PATH_MAX)
         return TPK_FAIL(TPK_ERROR_IO, "the path is too long: %s", log_dir);
     TPK_TRY(tpk_make_parents(file->path));
     if (!tpk_path_is_remote(file->path)) {

@@ -18,10 +18,11 @@ typedef struct {
 tpk_status tpk_add_scalar(event_file *file, event_tag tag, int64_t step, double value);
 
 /* Of those values that are finite. */
-tpk_status tpk_add_histogram(event_file *file, event_tag tag, int64_t step, const float *values, int64_t count);
+tpk_status tpk_add_histogram(event_file *file, event_tag tag, int64_t step, const float *values,
+                             int64_t count);
 
-/* Shows TensorBoard what has been added. A remote file cannot grow, so it is written again whole: only now and then,
- * unless `finally`. Takes NULL. */
+/* Shows TensorBoard what has been added. A remote file cannot grow, so it is written again whole: only now
+ * and then, unless `finally`. Takes NULL. */
 tpk_status tpk_event_file_flush(event_file *file, bool finally);
 
 #endif

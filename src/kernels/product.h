@@ -36,8 +36,8 @@ typedef struct {
     float *c;
     int64_t c_stride;
     bool accumulate;
-    lookahead *ahead; /* Optional. */
- const float *following; /* For multiply_by_panels: the b of the next product. */
+    lookahead *ahead;       /* Optional. */
+    const float *following; /* For multiply_by_panels: the b of the next product. */
 } product;
 
 INLINE vector add_term(vector a, vector b, vector sum, bool paired) {

@@ -158,7 +158,9 @@ static void multiply_points(const point_products *call) {
                 .c = call->c + point * call->c_point,
                 .c_stride = call->c_row,
                 .accumulate = call->accumulate || k > 0,
- .following = call->b + (k + MXU_TILE < call->depth ? point * call->b_point + (k + MXU_TILE) * call->b_row : (point + 1) % call->points * call->b_point)};
+                .following = call->b + (k + MXU_TILE < call->depth
+                                            ? point * call->b_point + (k + MXU_TILE) * call->b_row
+                                            : (point + 1) % call->points * call->b_point)};
             if (call->b_row == PANEL_COLUMNS)
                 multiply_block(&block);
             else

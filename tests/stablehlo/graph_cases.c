@@ -78,6 +78,7 @@ bool make_graph_case(int index, graph_case *made) {
     if (!row)
         return false;
     *made = (graph_case){row->name, differentiated_case(row), 1e-5};
-    made->trial.graph->output_count--; /* The loss's terms cancel, so its size is no measure of its rounding. */
+    made->trial.graph
+        ->output_count--; /* The loss's terms cancel, so its size is no measure of its rounding. */
     return true;
 }
