@@ -16,7 +16,10 @@ library_needs=(
     protobuf-c-compiler:command:protoc-c
 )
 # shellcheck disable=SC2034 # The scripts that source this file use it.
-test_needs=("${library_needs[@]}" libcmocka-dev:library:cmocka libsimde-dev)
+test_needs=(
+    "${library_needs[@]}" libcmocka-dev:library:cmocka libsimde-dev
+    libopenmpi-dev:library:mpi-c openmpi-bin:command:mpirun
+)
 
 say() {
     printf '%s\n' "$*" >&2

@@ -41,8 +41,8 @@ static void slide_along_line(const task *t, const ir_op *op, range pixels, float
     const int64_t left = pixels.first % type->dims[2], line = pixels.first / type->dims[2],
                   top = line % type->dims[1];
     const float *weights = op->def == &tpk_op_depthwise ? task_operand(t, 1) : NULL;
-    sweep sweeps[IMAGE_AXES] = {
-        tpk_sweep(&window[HEIGHT], transposed, transposed ? top % window[HEIGHT].stride : 0)};
+    sweep sweeps[IMAGE_AXES];
+    sweeps[HEIGHT] = tpk_sweep(&window[HEIGHT], transposed, transposed ? top % window[HEIGHT].stride : 0);
     const int64_t phase_line = line / type->dims[1] * sweeps[HEIGHT].count + top / sweeps[HEIGHT].step;
     for (int64_t phase = 0; phase < tpk_phase_count(&window[WIDTH], transposed); phase++) {
         const sweep *across = &sweeps[WIDTH];
