@@ -7,7 +7,7 @@
 #include "support/host_trial.h"
 #include "support/kernel_sets.h"
 
-enum { IDS = 70, WIDTH = 17, ELEMENTS = IDS * WIDTH, MAX_REPLICAS = 33 };
+enum { IDS = 70, COLUMNS = 17, ELEMENTS = IDS * COLUMNS, MAX_REPLICAS = 33 };
 
 typedef struct {
     sum_tree tree;
@@ -78,18 +78,19 @@ static void check_order(outcome got, int64_t replicas) {
  * merge. A replica lacks some ids, whose places hold zeros for an id that it has. */
 static trial sums_of_shares(int64_t replicas) {
     trial t = trial_begin((uint64_t)replicas);
-    ir_value *x = random_input(&t, BATCH(replicas, IDS, WIDTH)), *ids = id_input(&t, BATCH(replicas, IDS), 1);
+    ir_value *x = random_input(&t, BATCH(replicas, IDS, COLUMNS)),
+             *ids = id_input(&t, BATCH(replicas, IDS), 1);
     for (int64_t row = 0; row < replicas * IDS; row++) {
         const bool present = row % IDS == 0 || next_between(&t.random, 0, 7) > 0;
         data_of(&t, ids)[row] = present ? (double)(row % IDS) : 0;
-        for (int64_t i = row * WIDTH; i < (row + 1) * WIDTH; i++) {
+        for (int64_t i = row * COLUMNS; i < (row + 1) * COLUMNS; i++) {
             double *element = &data_of(&t, x)[i];
             *element = present ? ldexp(*element, (int)next_between(&t.random, -4, 4)) : 0;
             shares[i / ELEMENTS][i % ELEMENTS] = (float)*element;
         }
     }
     give(tpk_ir_reduce_sum(x, 0, 1));
-    give(tpk_ir_scatter_add(x, ids, FIXED(IDS, WIDTH)));
+    give(tpk_ir_scatter_add(x, ids, FIXED(IDS, COLUMNS)));
     return t;
 }
 
