@@ -30,8 +30,8 @@ if(TPUKERAS_WERROR)
     add_compile_options(-Werror)
 endif()
 if(TPUKERAS_SANITIZE)
-    # Line numbers are all that a report needs, and tracking variables through the kernels is slow.
-    add_compile_options(-fsanitize=${TPUKERAS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+    # Line numbers are all that a report needs. Instrumented code is slow to optimise, and gains little by it.
+    add_compile_options(-fsanitize=${TPUKERAS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
     add_link_options(-fsanitize=${TPUKERAS_SANITIZE})
 endif()
 

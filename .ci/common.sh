@@ -1,4 +1,4 @@
-# What examples/run, tests/run and .ci/run share: installing what is missing, and building quietly.
+# What examples/run, tests/run and the scripts here share: installing what is missing, and building quietly.
 # shellcheck shell=bash
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
@@ -59,6 +59,14 @@ install_missing() {
     # One unreachable source fails the update, though the others may have all that is needed.
     quietly "${apt[@]}" update || true
     quietly "${apt[@]}" install --yes --no-install-recommends "${missing[@]}"
+}
+
+# The versioned package, because gcc-aarch64-linux-gnu conflicts with gcc-multilib.
+install_cross_tools() {
+    local version
+    version=$(gcc -dumpversion)
+    install_missing "gcc-$version-aarch64-linux-gnu:command:aarch64-linux-gnu-gcc-$version" \
+        libc6-dev-arm64-cross qemu-user:command:qemu-aarch64
 }
 
 # Configures $build with the given flags and those in $TPUKERAS_CMAKE_FLAGS.

@@ -22,5 +22,9 @@ foreach(messages events example saved_model)
     target_sources(tpukeras_formats PRIVATE ${code}.c ${code}.h)
     # Generated code is not held to our warnings.
     set_source_files_properties(${code}.c PROPERTIES COMPILE_OPTIONS -w)
+    list(APPEND generated_headers ${code}.h)
 endforeach()
+# For tools that read the sources without building them.
+add_custom_target(tpukeras_generated_headers DEPENDS ${generated_headers})
+add_dependencies(tpukeras_formats tpukeras_generated_headers)
 target_include_directories(tpukeras_formats SYSTEM PRIVATE ${generated})

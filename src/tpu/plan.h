@@ -26,13 +26,12 @@ typedef struct {
 
 typedef struct {
     arena memory;
-    tpu_target target;
     tpu_kernel *kernels;
     tpu_buffer *buffers;
-    int kernel_count, buffer_count, moment_count;
+    tpu_target target;
+    int kernel_count, buffer_count, moment_count, peak_moment;
     double infeed_bytes; /* To and from the host. */
     double *live_bytes;  /* By moment, and padded. */
-    int peak_moment;
 } tpu_plan;
 
 /* Plans what tpk_lower_for_tpu gave. The plan points into that graph. Whatever the outcome, it needs
