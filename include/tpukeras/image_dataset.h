@@ -25,11 +25,9 @@ typedef struct tpk_image_dataset_options {
     tpk_shape random_crop;
     uint64_t seed;
     tpk_dtype dtype; /* TPK_FLOAT32 from 0 to 255, or TPK_UINT8, which takes a quarter of the memory. */
-    tpk_optional_bool
-        shuffle; /* true. All the files are shuffled anew in each round, except for validation. */
+    tpk_optional_bool shuffle; /* true: all the files, anew in each round, except for validation. */
     bool crop_to_aspect_ratio;
     bool ignore_errors; /* As tpk_dataset_ignore_errors, before the batches are made. */
-
 } tpk_image_dataset_options;
 
 /* Each folder in `directory` is a class. Its images are the files named .jpg, .jpeg, .png, .bmp or .gif, in

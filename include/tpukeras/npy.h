@@ -2,8 +2,8 @@
 #ifndef TPUKERAS_NPY_H
 #define TPUKERAS_NPY_H
 
-#include "tpukeras/array.h"
-#include "tpukeras/status.h"
+#include "tpukeras/dataset.h"
+#include "tpukeras/model.h"
 
 /* Owns the values that were read from a file. */
 typedef struct tpk_npy tpk_npy;
@@ -22,6 +22,10 @@ TPK_API void tpk_npy_free(tpk_npy *npy);
 
 /* Views the values, for as long as the handle lasts. NULL for a NULL handle. */
 TPK_API const tpk_array *tpk_npy_array(const tpk_npy *npy);
+
+/* As tpk_dataset_from_arrays, for files of any size: item i has row i of each, read when it is needed. The
+ * dtypes are those above. Fortran order is refused. */
+TPK_API tpk_dataset *tpk_dataset_from_npy(tpk_names paths);
 
 /* Writes the array as numpy.save would, but adds nothing to the path. The file is replaced whole or not at
  * all. */

@@ -115,7 +115,6 @@ static void sort_classes(text_table *table) {
 
 outcome read_text_table(const arguments *given, tpk_names known, text_table *table) {
     const char *columns[] = {flag_text(given, FLAG_TEXT_COLUMN), flag_text(given, FLAG_LABEL_COLUMN)};
-    const char *separator = flag_text(given, FLAG_SEPARATOR);
     if (columns[0] && columns[1] && strcasecmp(columns[0], columns[1]) == 0)
         return MISUSE("--text-column and --label-column name the same column");
     table->path = flag_text(given, FLAG_CSV);
@@ -124,13 +123,12 @@ outcome read_text_table(const arguments *given, tpk_names known, text_table *tab
     for (size_t i = 0; i < known.count; i++)
         TRY(add_class(table, known.items[i]));
     tpk_csv *csv = NULL;
-    TRY(check(
-        tpk_csv_open(table->path,
-                     TPK_OPTS(csv, .columns = {columns, columns[1] ? 2 : 1},
-                              .separator = separator && strcmp(separator, "\\t") == 0 ? "\t" : separator,
-                              .encoding = flag_text(given, FLAG_ENCODING),
-                              .literal_quotes = has_flag(given, FLAG_LITERAL_QUOTES)),
-                     &csv)));
+    TRY(check(tpk_csv_open(table->path,
+                           TPK_OPTS(csv, .columns = {columns, columns[1] ? 2 : 1},
+                                    .separator = flag_text(given, FLAG_SEPARATOR),
+                                    .encoding = flag_text(given, FLAG_ENCODING),
+                                    .literal_quotes = has_flag(given, FLAG_LITERAL_QUOTES)),
+                           &csv)));
     const outcome result = read_rows(csv, known.count == 0, table);
     tpk_csv_free(csv);
     TRY(result);

@@ -6,7 +6,6 @@
 #include "base/array.h"
 #include "base/random.h"
 #include "data/image_folder.h"
-
 #include "data/stage.h"
 #include "tpukeras/image.h"
 

@@ -1,7 +1,6 @@
 /* Parsing the header of a .npy file, and saying what a file is when it has none. */
 #include "data/npy_header.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "base/sizes.h"
@@ -214,14 +213,8 @@ tpk_status tpk_read_npy_header(const char *bytes, size_t size, npy_header *heade
     TPK_TRY(find_dict(bytes, size, &dict));
     *header = (npy_header){.offset = (size_t)(dict.end - bytes)};
     TPK_TRY(read_dict(dict, header));
-    const int64_t count = tpk_shape_elements(&header->shape);
-    if (count < 0)
+    if (tpk_shape_elements(&header->shape) < 0)
         return TPK_FAIL(TPK_ERROR_SHAPE, "it declares the shape %s, which has more than 2^40 elements",
                         tpk_shape_text(&header->shape).text);
-    const uint64_t needed = (uint64_t)count * header->type.size;
-    if (needed > size - header->offset)
-        return TPK_FAIL(TPK_ERROR_FORMAT,
-                        "the file is truncated: the shape %s needs %" PRIu64 " bytes, and it holds %zu",
-                        tpk_shape_text(&header->shape).text, needed, size - header->offset);
     return TPK_OK;
 }

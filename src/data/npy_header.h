@@ -28,8 +28,7 @@ static inline bool host_is_big_endian(void) {
     return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
 }
 
-/* Parses the header of a whole file. On success the file holds every element that it declares. The caller
- * puts the path in front of a message. */
+/* Parses the header from the first bytes of a file. The caller puts the path in front of a message. */
 tpk_status tpk_read_npy_header(const char *bytes, size_t size, npy_header *header);
 
 /* Views the values that the header describes, in an aligned file. If they are not already in their dtype,

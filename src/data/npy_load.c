@@ -103,9 +103,12 @@ tpk_status tpk_npy_view(const void *bytes, const npy_header *header, tpk_array *
 static tpk_status decode(tpk_npy *npy, size_t size, const char *path) {
     npy_header header;
     TPK_TRY(tpk_read_npy_header(npy->block, size, &header));
-
-    const size_t count = (size_t)tpk_shape_elements(&header.shape);
-    const size_t extra = size - header.offset - count * header.type.size;
+    const size_t needed = (size_t)tpk_shape_elements(&header.shape) * header.type.size;
+    if (needed > size - header.offset)
+        return TPK_FAIL(TPK_ERROR_FORMAT,
+                        "the file is truncated: the shape %s needs %zu bytes, and it holds %zu",
+                        tpk_shape_text(&header.shape).text, needed, size - header.offset);
+    const size_t extra = size - header.offset - needed;
     if (extra > 0) /* Not an error, since numpy.save can append several arrays to one file. */
         tpk_warn(false, "%s: the %zu bytes after its first array were ignored", path, extra);
     void *converted = NULL;

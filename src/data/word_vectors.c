@@ -69,7 +69,6 @@ static bool read_number(const char *field, float *value) {
 
 /* The numbers are counted from the end, since some of GloVe's words have spaces in them. */
 static tpk_status read_vector(reader *self, char *line) {
-
     char *word_end = line + strlen(line), *numbers = word_end;
     int64_t fields = 0;
     for (; fields < self->dimension && word_end > line; fields++) {
@@ -100,7 +99,6 @@ static tpk_status read_vector(reader *self, char *line) {
 
 /* Finds the dimension, and says whether the line is word2vec's header: two whole numbers. */
 static bool read_first_line(reader *self, const char *line) {
-
     const char *second = line + strspn(line, DIGITS);
     second += is_blank(*second) ? strspn(second, BLANKS) : 0;
     if (second > line && *second && !second[strspn(second, DIGITS)]) {

@@ -136,6 +136,11 @@ static tpk_status run_scenario(int number, const char *folder, uint64_t *sum) {
                                            .interpolation = "area", .random_crop = TPK_SHAPE(3, 3),
                                            .validation_split = 0.5, .subset = "training")),
                       0, sum);
+    const path_text npy = join_path(folder, "a.npy");
+    if (number == 3) {
+        const tpk_status saved = tpk_npy_save(npy.text, &TPK_ARRAY("abcdef", TPK_UINT8, 3, 2));
+        return saved == TPK_OK ? digest(tpk_dataset_from_npy(TPK_NAMES(npy.text, npy.text)), 1, sum) : saved;
+    }
     const tpk_status status = write_shard(folder, 0, 2, 3);
     return status == TPK_OK ? digest(read_shards(folder, 2), 0, sum) : status;
 }
@@ -144,7 +149,7 @@ TEST(a_failed_allocation_is_an_error_or_changes_nothing_and_leaks_nothing) {
     char *folder = make_folder();
     write_image_file(folder, image_file_name(0));
     write_image_file(folder, image_file_name(1));
-    for (int scenario = 0; scenario < 4; scenario++) {
+    for (int scenario = 0; scenario < 5; scenario++) {
         uint64_t expected = 0, sum = 0;
         assert_ok(run_scenario(scenario, folder, &expected));
         assert_int_not_equal(expected, 0);

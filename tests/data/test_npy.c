@@ -1,7 +1,9 @@
 /* Reading and writing .npy files, against bytes that are spelled out here. */
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/array.h"
 #include "base/file.h"
@@ -181,6 +183,77 @@ TEST(a_saved_file_has_numpys_header_and_no_shorter_part_of_it_loads) {
     tpk_release(bytes);
 }
 
+/* Row r of the wide file starts with r. Its rows are far enough apart for a jump to open it again. */
+TEST(a_dataset_reads_a_row_of_each_file_and_jumps_to_any) {
+    enum { ROWS = 3, WIDTH = 200000 };
+    float *wide = allocate((int64_t)ROWS * WIDTH, sizeof *wide);
+    for (int64_t row = 0; row < ROWS; row++)
+        wide[row * WIDTH] = wide[(row + 1) * WIDTH - 1] = (float)row;
+    const path_text wide_path = join_path(folder, "wide.npy");
+    assert_ok(tpk_npy_save(wide_path.text, &TPK_ARRAY(wide, TPK_FLOAT32, ROWS, WIDTH)));
+    tpk_npy *labels = NULL;
+    assert_ok(load("'>i2'", "(3,)", BYTES("\0\7\xff\xfe\1\0"), &labels));
+    tpk_npy_free(labels);
+    tpk_dataset *rows = tpk_dataset_from_npy(TPK_NAMES(wide_path.text, path.text));
+    assert_int_equal(tpk_dataset_length(rows), ROWS);
+    for (int64_t first = 0; first <= ROWS; first++) {
+        tpk_iterator *iterator = NULL;
+        const tpk_item *item = NULL;
+        assert_ok(tpk_iterator_new(rows, NULL, &iterator));
+        assert_ok(tpk_iterator_skip(iterator, first));
+        for (int64_t row = first; row < ROWS; row++) {
+            assert_ok(tpk_iterator_next(iterator, &item));
+            const tpk_array *arrays = tpk_item_arrays(item);
+            assert_string_equal(tpk_shape_text(&arrays[0].shape).text, "(200000,)");
+            assert_memory_equal(arrays[0].data, wide + row * WIDTH, WIDTH * sizeof *wide);
+            assert_true(arrays[1].dtype == TPK_INT32 && arrays[1].shape.rank == 0);
+            assert_true(*(const int32_t *)arrays[1].data == ((int32_t[]){7, -2, 256})[row]);
+        }
+        assert_ok(tpk_iterator_next(iterator, &item));
+        assert_null(item);
+        tpk_iterator_free(iterator);
+    }
+    tpk_dataset_free(rows);
+    free(wide);
+}
+
+/* Frees the dataset. */
+static tpk_status read_to_end(tpk_dataset *rows) {
+    tpk_iterator *iterator = NULL;
+    const tpk_item *item = NULL;
+    tpk_status status = tpk_iterator_new(rows, NULL, &iterator);
+    while (status == TPK_OK && (status = tpk_iterator_next(iterator, &item)) == TPK_OK && item)
+        continue;
+    tpk_iterator_free(iterator);
+    tpk_dataset_free(rows);
+    return status;
+}
+
+TEST(a_dataset_refuses_files_that_do_not_give_its_rows) {
+    const tpk_names paths = TPK_NAMES(path.text);
+    const path_text other = join_path(folder, "other.npy");
+    const tpk_array three = TPK_ARRAY("abc", TPK_UINT8, 3);
+    assert_ok(tpk_npy_save(other.text, &TPK_ARRAY("ab", TPK_UINT8, 2)));
+    assert_ok(tpk_npy_save(path.text, &three));
+    assert_fails(read_to_end(tpk_dataset_from_npy(TPK_NAMES(path.text, other.text))), TPK_ERROR_SHAPE,
+                 "other.npy has 2 rows", "a.npy has 3");
+
+    tpk_dataset *rows = tpk_dataset_from_npy(paths);
+    assert_int_equal(truncate(path.text, 130), 0);
+    assert_fails(read_to_end(tpk_dataset_share(rows)), TPK_ERROR_IO, "a.npy has been cut short at byte 130");
+    assert_fails(read_to_end(tpk_dataset_from_npy(paths)), TPK_ERROR_FORMAT, "a.npy ends at byte 130",
+                 "truncated");
+    assert_ok(tpk_npy_save(path.text, &TPK_ARRAY("abcdef", TPK_UINT8, 3, 2)));
+    assert_fails(read_to_end(rows), TPK_ERROR_IO, "a.npy has changed its shape");
+
+    tpk_npy *npy = NULL;
+    assert_ok(load_dict(1, "{'descr': '|u1', 'fortran_order': True, 'shape': (2, 2)}", BYTES("abcd"), &npy));
+    tpk_npy_free(npy);
+    assert_fails(read_to_end(tpk_dataset_from_npy(paths)), TPK_ERROR_UNSUPPORTED, "a.npy", "Fortran order");
+    assert_ok(tpk_npy_save(path.text, &(tpk_array){.data = "a", .dtype = TPK_UINT8}));
+    assert_fails(read_to_end(tpk_dataset_from_npy(paths)), TPK_ERROR_SHAPE, "a.npy", "scalar");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_type_keeps_its_values),
@@ -191,6 +264,8 @@ int main(void) {
         cmocka_unit_test(other_files_are_refused_as_what_they_are),
         cmocka_unit_test(every_dtype_comes_back_as_it_was_saved),
         cmocka_unit_test(a_saved_file_has_numpys_header_and_no_shorter_part_of_it_loads),
+        cmocka_unit_test(a_dataset_reads_a_row_of_each_file_and_jumps_to_any),
+        cmocka_unit_test(a_dataset_refuses_files_that_do_not_give_its_rows),
     };
     folder = make_folder();
     path = join_path(folder, "a.npy");
