@@ -124,6 +124,42 @@ static tpk_model *image_layers(tpk_precision precision) {
         precision);
 }
 
+/* Channels come first, until the image is read as a sequence. */
+static tpk_model *preprocessing_and_1d_layers(tpk_precision precision) {
+    const started_graph s = start_graph(TPK_ANY, TPK_SHAPE(2, 6, 5));
+    tpk_graph *g = s.graph;
+    const char *first = "channels_first";
+    tpk_node *x =
+        tpk_normalization(g, s.input,
+                          TPK_OPTS(normalization, .axis = TPK_SHAPE(1), .mean = TPK_NUMBERS(0.1, -0.2),
+                                   .variance = TPK_NUMBERS(0.5, 2)));
+    x = tpk_depthwise_conv_2d(g, x,
+                              TPK_OPTS(depthwise_conv_2d, .kernel_size = TPK_SHAPE(2), .data_format = first));
+    x = tpk_center_crop(g, x, TPK_OPTS(center_crop, .height = 3, .width = 3, .data_format = first));
+    x = tpk_spatial_dropout_2d(g, x, TPK_OPTS(spatial_dropout_2d, .rate = 0.2, .data_format = first));
+    x = tpk_reshape(g, tpk_leaky_relu(g, x, NULL), TPK_OPTS(reshape, .target_shape = TPK_SHAPE(6, 3)));
+    x = tpk_conv_1d_transpose(
+        g, x,
+        TPK_OPTS(conv_1d_transpose, .filters = 4, .kernel_size = TPK_SHAPE(3), .strides = TPK_SHAPE(2)));
+    x = tpk_max_pooling_1d(g, x, NULL);
+    x = tpk_conv_1d(g, x,
+                    TPK_OPTS(conv_1d, .filters = 3, .kernel_size = TPK_SHAPE(2), .padding = "causal",
+                             .activation = "tanh"));
+    return classify(s, tpk_global_max_pooling_1d(g, x, NULL),
+                    TPK_OPTS(optimizer, .name = "adam", .learning_rate = TPK_SET(0.01)), precision);
+}
+
+static tpk_model *residual_network(tpk_precision precision) {
+    const started_graph s = start_graph(TPK_ANY, TPK_SHAPE(4, 4, 4));
+    tpk_graph *g = s.graph;
+    tpk_node *x = tpk_conv_2d(g, s.input,
+                              TPK_OPTS(conv_2d, .filters = 4, .kernel_size = TPK_SHAPE(3), .padding = "same",
+                                       .use_bias = TPK_SET(false)));
+    x = tpk_relu(g, tpk_add(g, TPK_NODES(tpk_batch_normalization(g, x, NULL), s.input), NULL), NULL);
+    return classify(s, tpk_global_average_pooling_2d(g, tpk_max_pooling_2d(g, x, NULL), NULL), SGD(0.5),
+                    precision);
+}
+
 static tpk_model *small_network(tpk_precision precision) {
     const started_graph s = start_graph(TPK_ANY, TPK_SHAPE(STEPS, 2));
     tpk_node *x = tpk_conv_1d(
@@ -138,8 +174,10 @@ static const family families[] = {
     {"stateful", stateful_layer, TPK_PRECISION_F32, 0, BATCH_ROWS - 3, 1e-4, 1e-3},
     {"attention", attention_layers, TPK_PRECISION_F32, WORDS, BATCH_ROWS, 1e-4, 1e-3},
     {"image", image_layers, TPK_PRECISION_F32, 0, BATCH_ROWS, 1e-4, 1e-3},
+    {"preprocessing", preprocessing_and_1d_layers, TPK_PRECISION_F32, 0, BATCH_ROWS - 2, 1e-4, 1e-3},
     {"bf16", small_network, TPK_PRECISION_BF16, 0, BATCH_ROWS, 1e-4, 1e-3},
     {"mixed_bf16", small_network, TPK_PRECISION_MIXED_BF16, 0, BATCH_ROWS, 1e-4, 1e-3},
+    {"mixed_bf16_image", residual_network, TPK_PRECISION_MIXED_BF16, 0, BATCH_ROWS, 1e-4, 1e-3},
 };
 
 const family *family_at(int index) {
