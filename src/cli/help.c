@@ -21,7 +21,9 @@ static void print_flags(const char *heading, flag_set set) {
     for (flag_id id = 0; id < FLAG_COUNT; id++)
         if (set & BIT(id)) {
             const int width = printf("  %s %s", flags[id].name, flags[id].placeholder);
-            printf("%*s%s\n", HELP_COLUMN - width, "", flags[id].help);
+            const bool is_long = width >= HELP_COLUMN;
+            printf("%s%*s%s\n", is_long ? "\n" : "", is_long ? HELP_COLUMN : HELP_COLUMN - width, "",
+                   flags[id].help);
         }
 }
 
