@@ -20,6 +20,7 @@ static outcome run(session *self) {
     const bool has_data = has_flag(given, FLAG_X);
     TRY(check_flags(given, step));
     const bool needs_loss = step != TPK_STEP_PREDICT;
+    self->runs_nothing = true;
     TRY(open_model(self,
                    APPLY_FLAGS | (needs_loss ? RESTORE_SETTINGS : 0) | (has_data ? EXPECT_WEIGHTS : 0)));
     tpk_data data;

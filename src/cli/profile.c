@@ -66,7 +66,7 @@ static outcome run(session *self) {
     destination page = {.path = ""};
     if (page_path)
         TRY(find_destination(page_path, &page));
-    self->is_only_modelled = true;
+    self->runs_nothing = true;
     TRY(open_model(self, RESTORE_SETTINGS | APPLY_FLAGS));
     tpk_profile *profile = NULL;
     TRY(make_profile(self, &profile));

@@ -42,7 +42,7 @@ outcome apply_flags(const session *self) {
     const tpk_compile_options options = {
         .struct_size = sizeof options,
         .amend = true,
-        .check_memory = TPK_SET(!self->is_only_modelled && !has_flag(given, FLAG_NO_MEMORY_CHECK)),
+        .check_memory = TPK_SET(!self->runs_nothing && !has_flag(given, FLAG_NO_MEMORY_CHECK)),
         .optimizer = changed ? &optimizer : NULL,
         .losses = {&loss, loss->name ? 1 : 0},
         .metrics = {given->of[FLAG_METRICS].items, given->of[FLAG_METRICS].count},

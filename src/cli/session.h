@@ -16,7 +16,7 @@ typedef struct {
     arguments given;
     tpk_model *model;
     array_list x, y;
-    bool is_only_modelled; /* So the model need not fit on the TPU. */
+    bool runs_nothing; /* So the model need not fit on the TPU. */
     tpk_callback *monitor;
 } session;
 

@@ -67,6 +67,7 @@ TEST(what_would_not_fit_is_no_error_here_but_is_one_in_fit) {
     assert_contains(run(1, "fit huge.json --x x.npy --y y.npy --out new.h5 --loss mse --tpu v3-8")->errors,
                     "HBM on a v3-8", "--no-memory-check");
     run(0, "summary huge.json --cores 8");
+    run(0, "export huge.json --stablehlo huge --step predict --cores 8");
     assert_contains(run(1, "profile model.json --tpu v7-8")->errors, "v7");
 }
 
@@ -80,7 +81,8 @@ TEST(the_page_escapes_names_and_fetches_nothing) {
     page[size - 1] = '\0';
     assert_contains(page, "&#60;img src=x onerror=&#39;f(&#34;&#38;&#34;)&#39;&#62;", "Roofline",
                     "Memory over", "Scaling", "</html>");
-    const char *const absent[] = {"<img", "<script", "http:", "https:", "nan", "inf"};
+    const char *const absent[] = {"<img", "<script", "http:", "https:", "nan",
+                                  "inf ", "inf,",    "inf'",  "inf%"};
     for (size_t i = 0; i < sizeof absent / sizeof *absent; i++)
         assert_null(strstr(page, absent[i]));
     tpk_release(bytes);

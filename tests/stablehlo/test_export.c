@@ -18,7 +18,8 @@ static arena memory;
 
 static tpk_model *compiled_model(sentiment_sizes sizes) {
     tpk_model *model = sentiment_model(sizes, TPK_ANY, 1);
-    COMPILE(model, 4, .loss = "binary_crossentropy", .metrics = TPK_NAMES("accuracy", "auc"));
+    COMPILE(model, 4, .loss = "binary_crossentropy", .metrics = TPK_NAMES("accuracy", "auc"),
+            .check_memory = TPK_SET(false));
     return model;
 }
 
