@@ -130,9 +130,8 @@ static void add_up_layers(tpk_profile *profile) {
 static const char *evidence_for(tpu_topology tpu, arena *memory) {
     return tpk_arena_format(
         memory,
-        "The model is fitted to dense networks that were trained on a v2-8 in mixed_bf16; no other kind of "
-        "layer "
-        "has a constant of its own. %s%s",
+        "The model is fitted to the training of dense networks, on what is inferred to be a v2-8 in "
+        "mixed_bf16. Convolutions are checked on one network, and other layers on next to nothing. %s%s",
         !tpu.generation->is_measured
             ? "No measurement stands behind this generation: its figures are the published "
               "ones, some of them second-hand or inferred."

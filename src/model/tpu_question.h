@@ -28,8 +28,7 @@ static inline void free_program(const ir_graph *program) {
 }
 
 static inline tpu_target target_of(const tpu_question *question) {
-    return (tpu_target){question->tpu.generation, question->rows,
-                        question->precision == TPK_PRECISION_MIXED_BF16};
+    return (tpu_target){question->tpu.generation, question->rows};
 }
 
 static inline tpu_slice slice_of(const tpu_question *question) {

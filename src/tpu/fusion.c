@@ -64,11 +64,12 @@ static bool moves_bfloat16(const ir_op *op, const value_facts *facts) {
     return any && tpk_only_moves(op);
 }
 
-static int width_of(const ir_value *value, const value_facts *facts, const tpu_target *target) {
+/* A batch that only the matrix unit reads, and rounds, loses nothing by being fed and stored rounded. */
+static int width_of(const ir_value *value, const value_facts *facts) {
     if (value->type.element != IR_F32)
         return value->type.element == IR_BOOL ? 1 : 4;
     const bool is_narrow = made_by(value, &tpk_op_map[MAP_ROUND]) || moves_bfloat16(value->op, facts) ||
-                           (target->is_mixed && is_batched(&value->type) && !facts[value->id].needs_float32);
+                           (is_batched(&value->type) && !facts[value->id].needs_float32);
     return is_narrow ? 2 : 4;
 }
 
@@ -86,7 +87,7 @@ static void decide(const ir_value *value, value_facts *facts, const tpu_target *
     const op_role role = tpk_role_of(op);
     const ir_type type = tpk_type_with_rows(&value->type, target->rows);
     value_facts *own = &facts[value->id];
-    own->width = width_of(value, facts, target);
+    own->width = width_of(value, facts);
     own->elements = tpk_elements_of(&type);
     own->bytes = tpk_padded_elements(&type) * own->width;
     own->inlined_ops = op->operand_count > 0;

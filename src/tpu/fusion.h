@@ -9,8 +9,7 @@
 /* What a program is planned for. Its own batches may have any number of rows. */
 typedef struct {
     const tpu_generation *generation;
-    int64_t rows;  /* Of each core. */
-    bool is_mixed; /* A batch that only the matrix unit reads is then fed and stored as bfloat16. */
+    int64_t rows; /* Of each core. */
 } tpu_target;
 
 typedef struct {

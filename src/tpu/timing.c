@@ -6,8 +6,8 @@
 
 /* As tests/tpu/fit prints them. */
 const double tpk_fitted_constants[TPU_CONSTANTS] = {
-    [MXU_SHARE] = 0.954,         [HBM_SHARE] = 0.86,          [UPDATE_SHARE] = 0.324, [INFEED_SHARE] = 0.0456,
-    [KERNEL_SECONDS] = 4.88e-06, [DISPATCH_SECONDS] = 0.0023, [OVERLAP] = 4.72,
+    [MXU_SHARE] = 0.971,         [UPDATE_SHARE] = 0.318,      [INFEED_SHARE] = 0.0456,
+    [KERNEL_SECONDS] = 4.87e-06, [DISPATCH_SECONDS] = 0.0023, [OVERLAP] = 4.79,
 };
 
 static const double HOP_SECONDS = 1e-6;
@@ -49,8 +49,8 @@ double tpk_time_kernel(const tpu_plan *plan, const tpu_kernel *kernel, const tpu
         [SPENT_MXU] = kernel->work.issued_flops / (peak_flops(generation) * constants[MXU_SHARE]),
         [SPENT_VECTOR] = kernel->work.vector_ops / peak_vector_ops(generation) +
                          kernel->work.indices * generation->index_nanoseconds * 1e-9,
-        [SPENT_HBM] = kernel->hbm_bytes /
-                      (peak_hbm_rate(generation) * constants[kernel->updates ? UPDATE_SHARE : HBM_SHARE]),
+        [SPENT_HBM] =
+            kernel->hbm_bytes / (peak_hbm_rate(generation) * (kernel->updates ? constants[UPDATE_SHARE] : 1)),
         [SPENT_LINKS] = reduces ? all_reduce_seconds(generation, slice->cores, kernel->reduced_bytes) : 0};
     int busiest = 0;
     for (int unit = 1; unit < SPENT_LAUNCHING; unit++)

@@ -7,8 +7,7 @@
 /* What is fitted to measurements. A share is of a published peak. */
 typedef enum {
     MXU_SHARE,
-    HBM_SHARE,
-    UPDATE_SHARE, /* Of HBM's rate, for a kernel that updates in place. */
+    UPDATE_SHARE, /* Of HBM's rate, for a kernel that updates in place. The others have all of it. */
     INFEED_SHARE,
     KERNEL_SECONDS,   /* To start one. */
     DISPATCH_SECONDS, /* For the host to start an execution. */

@@ -1,6 +1,7 @@
 /* The steps that were measured on a TPU v2-8. */
 #include "tpu/paradnn.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,6 +84,16 @@ tpk_status plan_measured_steps(const measured_step *steps, size_t count, tpu_pla
 
 double modelled_ms(const tpu_plan *plan, const double *constants) {
     return 1e3 * tpk_time_step(plan, &(tpu_slice){constants, CORES, 1}).step;
+}
+
+/* About the absolute error of the logarithm, so that a few wild measurements pull little. */
+double misfit_of(const measured_step *steps, const tpu_plan *plans, size_t count, const double *constants,
+                 int64_t held_out) {
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        if (steps[i].ms > 0 && steps[i].layers != held_out)
+            sum += hypot(log(modelled_ms(&plans[i], constants) / steps[i].ms), 0.02);
+    return sum;
 }
 
 static int ascending(const void *a, const void *b) {

@@ -24,6 +24,10 @@ tpk_status plan_measured_steps(const measured_step *steps, size_t count, tpu_pla
 
 double modelled_ms(const tpu_plan *plan, const double *constants);
 
+/* What the fit minimizes, over the timed rows that do not have `held_out` layers. */
+double misfit_of(const measured_step *steps, const tpu_plan *plans, size_t count, const double *constants,
+                 int64_t held_out);
+
 /* Shares, of the errors relative to the measured times. */
 typedef struct {
     double median, ninetieth, within_a_fifth;

@@ -1,6 +1,7 @@
 /* The model of a TPU against steps that were measured on one. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "support/models.h"
 #include "tpu/paradnn.h"
@@ -12,6 +13,18 @@ static tpk_profile *profile_of(tpk_model *model, int64_t batch) {
     return profile;
 }
 
+/* A change to the programs or to their plans can leave the constants behind. */
+static void assert_still_the_best_fit(const measured_step *steps, const tpu_plan *plans, size_t count) {
+    const double least = misfit_of(steps, plans, count, tpk_fitted_constants, 0);
+    for (int i = 0; i < 2 * TPU_CONSTANTS; i++) {
+        double moved[TPU_CONSTANTS];
+        memcpy(moved, tpk_fitted_constants, sizeof moved);
+        moved[i / 2] *= i % 2 ? 1.05 : 0.95;
+        if (misfit_of(steps, plans, count, moved, 0) < least)
+            fail_test("constant %d fits better at %g: run tests/tpu/fit", i / 2, moved[i / 2]);
+    }
+}
+
 TEST(dense_networks_take_the_time_and_memory_that_were_measured) {
     static measured_step steps[MAX_MEASURED_STEPS];
     static tpu_plan plans[MAX_MEASURED_STEPS];
@@ -21,6 +34,7 @@ TEST(dense_networks_take_the_time_and_memory_that_were_measured) {
     if (count == 0)
         skip_without("paradnn_v2-8.csv in $TPUKERAS_DATA_DIR");
     assert_ok(plan_measured_steps(steps, count, plans));
+    assert_still_the_best_fit(steps, plans, count);
     size_t timed = 0;
     for (size_t i = 0; i < count; i++) {
         const double ms = modelled_ms(&plans[i], tpk_fitted_constants);

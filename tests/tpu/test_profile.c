@@ -88,12 +88,13 @@ TEST(memory_follows_the_optimizer_the_batch_and_the_precision) {
         assert_near(SUMMARY(model, .batch_size = 64).hbm_bytes, cases[i].copies * weights + 2 * matrix, 2e5);
     }
     /* A row has its input, and at the peak two layers' outputs and a gradient, and a few of the head's width.
-     */
-    const double rows = 1 << 20, single = SUMMARY(model, .batch_size = 8 << 20).hbm_bytes / rows;
-    assert_in_range(single, 4 * 4 * 1024, 4 * (4 * 1024 + 4 * 128));
-    assert_near(SUMMARY(model, .batch_size = 8 << 20, .precision = TPK_PRECISION_MIXED_BF16).hbm_bytes /
-                    rows / single,
-                0.5, 0.05);
+     * Only products read the input and the gradient, so bf16 keeps those in two bytes. */
+    const int widths[] = {[TPK_PRECISION_F32] = 4 + 4 + 4 + 4,
+                          [TPK_PRECISION_BF16] = 2 + 4 + 4 + 2,
+                          [TPK_PRECISION_MIXED_BF16] = 2 + 2 + 2 + 2};
+    for (tpk_precision p = TPK_PRECISION_F32; p <= TPK_PRECISION_MIXED_BF16; p++)
+        assert_in_range(SUMMARY(model, .batch_size = 8 << 20, .precision = p).hbm_bytes / (1 << 20),
+                        widths[p] * 1024, widths[p] * 1024 + 4 * 4 * 128);
     const int64_t largest = SUMMARY(model, .cores = 1).largest_batch_size;
     assert_true(SUMMARY(model, .cores = 1, .batch_size = largest).fits);
     assert_false(SUMMARY(model, .cores = 1, .batch_size = largest + 1).fits);
@@ -111,6 +112,7 @@ TEST(time_follows_the_topology_and_the_options) {
     const tpk_profile_summary exact = SUMMARY(model, .precision = TPK_PRECISION_F32),
                               rounded = SUMMARY(model, .cores = 8);
     assert_near(exact.mxu_percent * exact.step_ms / (rounded.mxu_percent * rounded.step_ms), 6, 1e-9);
+    assert_near(SUMMARY(model, .precision = TPK_PRECISION_MIXED_BF16).input_ms, rounded.input_ms, 0);
     const char *const ladder[] = {"v2-8", "v3-8", "v4-8", "v5p-8", "v6e-8"};
     for (size_t i = 1; i < 5; i++)
         assert_true(SUMMARY(model, .tpu = ladder[i], .batch_size = 1 << 16).compute_ms <
@@ -157,7 +159,7 @@ TEST(advice_is_what_the_change_then_costs) {
                  {4096, 4096, 520, "batch_size", "1024"},
                  {4096, 4096, 8 << 20, "batch_size", "it fits"},
                  {128, 128, 64, "steps_per_execution", "32"},
-                 {8192, 128, 8192, "precision", "mixed_bf16"},
+                 {128, 4096, 8 * 200000, "precision", "mixed_bf16"},
                  {128, 100, 64, "width", "Widen the 2 layers of width 100 to 128"},
                  {8, 3080, 1 << 17, "width", "Narrow the 2 layers of width 3080 to 3072"},
                  {128, 24000, 64, "tpu", "v3-8"}};
@@ -243,7 +245,7 @@ TEST(what_no_batch_would_fit_fails_to_compile) {
     tpk_strategy_free(tpu);
 }
 
-/* Each row of one value becomes 4 MiB. */
+/* Each row of one value becomes 2 MiB, and its gradient 4. */
 TEST(a_batch_too_large_fails_and_a_smaller_one_then_works) {
     enum { ROWS = 4096 };
     static const float values[ROWS] = {1};
@@ -256,7 +258,7 @@ TEST(a_batch_too_large_fails_and_a_smaller_one_then_works) {
     snprintf(largest, sizeof largest, "The largest batch that fits is %lld.",
              (long long)SUMMARY(model, .batch_size = ROWS).largest_batch_size);
     assert_fails(tpk_model_fit(model, data, TPK_OPTS(fit, .batch_size = ROWS), NULL), TPK_ERROR_MEMORY,
-                 largest, "fat (dot), f32[4096,1048576]: 16.00 GiB");
+                 largest, "fat (add), bf16[4096,1048576]: 8.00 GiB");
     assert_no_weights(model);
     assert_ok(tpk_model_fit(model, data, TPK_OPTS(fit, .batch_size = 2, .steps_per_epoch = 1), NULL));
     assert_int_equal(tpk_model_iterations(model), 1);

@@ -11,7 +11,6 @@ static const struct {
     double start, most;
 } CONSTANTS[TPU_CONSTANTS] = {
     [MXU_SHARE] = {"MXU_SHARE", 0.8, 1},
-    [HBM_SHARE] = {"HBM_SHARE", 0.8, 1},
     [UPDATE_SHARE] = {"UPDATE_SHARE", 0.8, 1},
     [INFEED_SHARE] = {"INFEED_SHARE", 0.1, 1},
     [KERNEL_SECONDS] = {"KERNEL_SECONDS", 1e-6, 1},
@@ -23,13 +22,8 @@ static measured_step steps[MAX_MEASURED_STEPS];
 static tpu_plan plans[MAX_MEASURED_STEPS];
 static size_t step_count;
 
-/* About the absolute error of the logarithm, so that a few wild measurements pull little. */
 static double misfit(const double *constants, int64_t held_out) {
-    double sum = 0;
-    for (size_t i = 0; i < step_count; i++)
-        if (steps[i].ms > 0 && steps[i].layers != held_out)
-            sum += hypot(log(modelled_ms(&plans[i], constants) / steps[i].ms), 0.02);
-    return sum;
+    return misfit_of(steps, plans, step_count, constants, held_out);
 }
 
 /* Moves each constant by the factor, up or down, if that fits better. Returns the new misfit. */
@@ -47,10 +41,8 @@ static double explore(double *constants, double factor, int64_t held_out) {
     return least;
 }
 
-/* Hooke and Jeeves's pattern search, on the constants' logarithms. */
-static void fit(int64_t held_out, double *best) {
-    for (int i = 0; i < TPU_CONSTANTS; i++)
-        best[i] = CONSTANTS[i].start;
+/* Hooke and Jeeves's pattern search, on the constants' logarithms. Returns the misfit. */
+static double search(int64_t held_out, double *best) {
     double least = misfit(best, held_out), next[TPU_CONSTANTS];
     for (int halvings = 1; halvings <= 9; halvings++)
         for (bool improved = true; improved;) {
@@ -67,6 +59,21 @@ static void fit(int64_t held_out, double *best) {
                 }
             }
         }
+    return least;
+}
+
+/* A search can drive a constant so near to zero that no factor brings it back, so there are three. */
+static void fit(int64_t held_out, double *best) {
+    double least = INFINITY;
+    for (int doublings = -2; doublings <= 2; doublings += 2) {
+        double constants[TPU_CONSTANTS];
+        for (int i = 0; i < TPU_CONSTANTS; i++)
+            constants[i] = fmin(ldexp(CONSTANTS[i].start, doublings), CONSTANTS[i].most);
+        const double found = search(held_out, constants);
+        if (found < least)
+            memcpy(best, constants, sizeof constants);
+        least = fmin(least, found);
+    }
 }
 
 /* Appends those of one depth, or for 0 of all. */
@@ -93,7 +100,7 @@ static bool is_first_of_depth(size_t row) {
 
 int main(int argc, char **argv) {
     static double errors[MAX_MEASURED_STEPS];
-    double constants[TPU_CONSTANTS];
+    double constants[TPU_CONSTANTS] = {0};
     step_count = argc == 2 ? read_measured_steps(argv[1], steps) : 0;
     if (step_count == 0 || plan_measured_steps(steps, step_count, plans) != TPK_OK) {
         fprintf(stderr, "%s\n", step_count ? tpk_last_error() : "give the path of a sound paradnn_v2-8.csv");
