@@ -1,4 +1,4 @@
-"""Compares test_resnet18.c's logits with the network's in NumPy's float64, and in PyTorch if it is installed."""
+"""Compares test_resnet18.c's logits with NumPy's in float64, and with PyTorch's if it is installed."""
 
 import importlib.util
 import json
