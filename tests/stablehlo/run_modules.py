@@ -1,7 +1,7 @@
 """run_modules.py FOLDER: has XLA compile and run the module.mlir of each folder in FOLDER, on CPU devices.
 
-The arguments are the arg0, arg1, ... of its inputs.npz, and the results go to out0, out1, ... of its outputs.npz.
-Each has a first axis for the replicas, which is 1 for an argument that they share.
+The arguments are the arg0, arg1, ... of its inputs.npz, and the results go to out0, out1, ... of its
+outputs.npz. Each has a first axis for the replicas, which is 1 for an argument that they share.
 """
 
 import os
@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 os.environ["JAX_PLATFORMS"] = "cpu"
-# These programs are tiny, so all their time is in making machine code. An XLA_FLAGS of one's own replaces these.
+# These programs are tiny, so all their time is in making machine code. One's own XLA_FLAGS replaces these.
 os.environ.setdefault(
     "XLA_FLAGS",
     "--xla_backend_optimization_level=0 --xla_cpu_use_fusion_emitters=false"
@@ -31,7 +31,8 @@ def compile_module(text):
         options = xla_client.CompileOptions()
         options.num_replicas = len(devices)
         options.device_assignment = xla_client.DeviceAssignment.create(np.array([[d.id] for d in devices]))
-        return devices[0].client.compile_and_load(module, xla_client.DeviceList(tuple(devices)), options), devices
+        program = devices[0].client.compile_and_load(module, xla_client.DeviceList(tuple(devices)), options)
+        return program, devices
 
 
 def spread(values, devices):
