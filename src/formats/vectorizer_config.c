@@ -188,6 +188,25 @@ tpk_status tpk_vectorizer_from_config(arena *memory, const char *class_name, con
     return tpk_tokenizer_new(tpk_config_get(settings, "word_index"), &options, vectorizer);
 }
 
+/* An argument of another kind would be passed over, and its default would silently give other ids. */
+static tpk_status check_arguments(const config *settings) {
+    static const struct {
+        const char *key, *what;
+        config_kind first, last;
+    } arguments[] = {{"num_words", "a number", CONFIG_INTEGER, CONFIG_REAL},
+                     {"filters", "a string", CONFIG_STRING, CONFIG_STRING},
+                     {"split", "a string", CONFIG_STRING, CONFIG_STRING},
+                     {"lower", "true or false", CONFIG_BOOL, CONFIG_INTEGER},
+                     {"char_level", "true or false", CONFIG_BOOL, CONFIG_INTEGER}};
+    for (size_t i = 0; i < TPK_COUNT(arguments); i++) {
+        const config *value = tpk_config_get(settings, arguments[i].key);
+        if (value && value->kind != CONFIG_NULL &&
+            (value->kind < arguments[i].first || value->kind > arguments[i].last))
+            return TPK_FAIL(TPK_ERROR_FORMAT, "its %s must be %s", arguments[i].key, arguments[i].what);
+    }
+    return TPK_OK;
+}
+
 static tpk_status read_json(arena *memory, const char *text, tpk_tokenizer_options *options,
                             tpk_vectorizer **vectorizer) {
     config *root = NULL;
@@ -204,6 +223,7 @@ static tpk_status read_json(arena *memory, const char *text, tpk_tokenizer_optio
         return tpk_tokenizer_new(root, options, vectorizer);
     if (word_index && word_index->string)
         TPK_TRY(tpk_config_from_json(memory, word_index->string, "its word_index", &word_index));
+    TPK_TRY(check_arguments(settings));
     take_arguments(settings, options);
     return tpk_tokenizer_new(word_index, options, vectorizer);
 }

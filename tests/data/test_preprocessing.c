@@ -120,6 +120,9 @@ TEST(files_that_are_no_word_index_are_refused) {
         {"{\"1\": \"the\"}", "the word \"1\""},
         {"{\"a\": -1}", "the word \"a\""},
         {"{\"class_name\": \"Sequential\"}", "holds a Sequential"},
+        {"{\"word_index\": {\"a\": 1}, \"num_words\": \"12\"}", "its num_words must be a number"},
+        {"{\"word_index\": {\"a\": 1}, \"filters\": [\"!\"]}", "its filters must be a string"},
+        {"{\"word_index\": {\"a\": 1}, \"lower\": \"False\"}", "its lower must be true or false"},
     };
     tpk_vectorizer *vectorizer = NULL;
     for (size_t i = 0; i < TPK_COUNT(files); i++)
