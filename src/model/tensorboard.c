@@ -1,4 +1,6 @@
 /* The TensorBoard callback. */
+#include <string.h>
+
 #include "base/saved_error.h"
 #include "formats/event_file.h"
 #include "model/callback.h"
@@ -15,11 +17,7 @@ typedef struct {
 static tpk_status open_files(tpk_fit_event *event) {
     tensorboard *self = event->user_data;
     self->logged_step = tpk_model_iterations(event->model);
-    TPK_TRY(tpk_event_file_open(self->given.log_dir, "train", &self->training));
-    for (size_t i = 0; i < event->logs->count; i++)
-        if (event->logs->entries[i].source == LOG_VALIDATION)
-            return tpk_event_file_open(self->given.log_dir, "validation", &self->validation);
-    return TPK_OK;
+    return tpk_event_file_open(self->given.log_dir, "train", &self->training);
 }
 
 static tpk_status flush(tensorboard *self, bool finally) {
@@ -53,20 +51,26 @@ static tpk_status log_weights(const tensorboard *self, const tpk_fit_event *even
     return TPK_OK;
 }
 
+/* As in Keras, its name makes a callback's value one of validation too. */
+static tpk_status log_value(tensorboard *self, const tpk_fit_event *event, const log_entry *entry) {
+    const size_t prefix = strlen(VALIDATION_PREFIX);
+    if (entry->source == LOG_TRAINING || strncmp(entry->name, VALIDATION_PREFIX, prefix) != 0)
+        return tpk_add_scalar(self->training, (event_tag){"epoch_", entry->name, ""}, event->epoch,
+                              entry->value);
+    if (!self->validation)
+        TPK_TRY(tpk_event_file_open(self->given.log_dir, "validation", &self->validation));
+    const char *name = entry->name + prefix;
+    if (entry->source == LOG_VALIDATION)
+        TPK_TRY(tpk_add_scalar(self->validation, (event_tag){"evaluation_", name, "_vs_iterations"},
+                               tpk_model_iterations(event->model), entry->value));
+    return tpk_add_scalar(self->validation, (event_tag){"epoch_", name, ""}, event->epoch, entry->value);
+}
+
 static tpk_status log_epoch(tpk_fit_event *event) {
     tensorboard *self = event->user_data;
-    for (const log_entry *entry = event->logs->entries; entry < event->logs->entries + event->logs->count;
-         entry++) {
-        const bool validates = entry->source == LOG_VALIDATION;
-        if (entry->known)
-            TPK_TRY(tpk_add_scalar(validates ? self->validation : self->training,
-                                   (event_tag){"epoch_", statistic_name(entry), ""}, event->epoch,
-                                   entry->value));
-        if (entry->known && validates)
-            TPK_TRY(tpk_add_scalar(self->validation,
-                                   (event_tag){"evaluation_", statistic_name(entry), "_vs_iterations"},
-                                   tpk_model_iterations(event->model), entry->value));
-    }
+    for (size_t i = 0; i < event->logs->count; i++)
+        if (event->logs->entries[i].known)
+            TPK_TRY(log_value(self, event, &event->logs->entries[i]));
     if (!tpk_logs_known(event->logs, "learning_rate"))
         TPK_TRY(tpk_add_scalar(self->training, (event_tag){"epoch_", "learning_rate", ""}, event->epoch,
                                tpk_model_learning_rate(event->model)));

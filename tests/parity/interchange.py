@@ -13,7 +13,7 @@ sys.modules["tensorboard.compat.notf"] = sys  # TensorBoard's switch for doing w
 from tensorboard.backend.event_processing.plugin_event_multiplexer import EventMultiplexer  # noqa: E402
 from tensorboard.util.tensor_util import make_ndarray  # noqa: E402
 
-ODD_NAME = '<b>&"é"</b>'
+ODD_NAME = 'val_<b>&"é"</b>'
 SVG = "{http://www.w3.org/2000/svg}"
 
 

@@ -9,7 +9,7 @@
 
 enum { ROWS = 40, EPOCHS = 4 };
 
-static const char ODD_NAME[] = "<b>&\"é\"</b>";
+static const char ODD_NAME[] = "val_<b>&\"é\"</b>";
 
 static tpk_status give_odd_value(tpk_fit_event *event) {
     const double values[EPOCHS] = {0, (double)NAN, -2.5, (double)INFINITY};
