@@ -1,11 +1,13 @@
 /* Trains an LSTM on the IMDB reviews on emulated TPU cores, then serves its weights on the CPU. */
+#include <signal.h>
+
 #include "imdb_model.h"
 
 enum { CORE_BATCH = 128 };
 
 static const char usage[] =
     "usage: imdb_lstm [--epochs N] [--seed N] [--precision f32|bf16|mixed_bf16] [--cores N] [--threads N]\n"
-    "                 [--weights OUT.h5] [--pjrt PLUGIN.so]\n"
+    "                 [--weights OUT.h5] [--pjrt PLUGIN.so] [--checkpoint-dir DIR [--checkpoint-steps N]]\n"
     "defaults: 20 epochs, seed 1, bf16, 8 emulated cores, every CPU allowed, tpu_model.h5\n";
 
 static void compile(tpk_model *model, const tpk_strategy *strategy, tpk_precision precision,
@@ -21,16 +23,48 @@ static double test_accuracy(tpk_model *model, const tpk_imdb *imdb, int64_t batc
     return accuracy_on(model, tpk_imdb_x_test(imdb), tpk_imdb_y_test(imdb), batch_size);
 }
 
+static const char *checkpoint_dir;
+static int64_t checkpoint_steps;
+static tpk_model *_Atomic fitted_model;
+static _Atomic int caught_signal;
+
+static void request_stop(int number) {
+    caught_signal = number;
+    tpk_model_request_stop(fitted_model);
+}
+
+/* With checkpoints, SIGINT and SIGTERM let it finish its step and save. */
+static tpk_history *fit(tpk_model *model, const tpk_imdb *imdb, int64_t batch_size, int64_t epochs) {
+    tpk_callback *backup = NULL;
+    tpk_history *history = NULL;
+    if (checkpoint_dir) {
+        check(tpk_backup_and_restore_new(TPK_OPTS(backup_and_restore, .backup_dir = checkpoint_dir,
+                                                  .save_freq = checkpoint_steps, .verbose = true), &backup));
+        fitted_model = model;
+        signal(SIGINT, request_stop);
+        signal(SIGTERM, request_stop);
+    }
+    const tpk_status status =
+        tpk_model_fit(model, TPK_DATA(.x = tpk_imdb_x_train(imdb), .y = tpk_imdb_y_train(imdb)),
+                      TPK_OPTS(fit, .batch_size = batch_size, .epochs = epochs, .validation_split = 0.2,
+                               .verbose = 1, .callbacks = {&backup, backup != NULL}), &history);
+    if (backup) {
+        signal(SIGINT, SIG_DFL);
+        signal(SIGTERM, SIG_DFL);
+    }
+    tpk_callback_free(backup);
+    if (status == TPK_ERROR_INTERRUPTED)
+        stop(128 + caught_signal, "%s; run the same command again to go on", tpk_last_error());
+    check(status);
+    return history;
+}
+
 static void train_on_tpu(const tpk_imdb *imdb, const flags *given) {
     tpk_strategy *strategy = list_cores(given);
     const int64_t cores = tpk_strategy_num_replicas(strategy);
     tpk_model *model = make_model(CORE_BATCH, (uint64_t)given->seed);
     compile(model, strategy, given->precision, given);
-    tpk_history *history = NULL;
-    check(tpk_model_fit(model, TPK_DATA(.x = tpk_imdb_x_train(imdb), .y = tpk_imdb_y_train(imdb)),
-                        TPK_OPTS(fit, .batch_size = CORE_BATCH * cores, .epochs = given->epochs,
-                                 .validation_split = 0.2, .verbose = 1),
-                        &history));
+    tpk_history *history = fit(model, imdb, CORE_BATCH * cores, given->epochs);
     printf("val_accuracy by epoch:");
     for (int64_t epoch = 0; epoch < tpk_history_epochs(history); epoch++)
         printf(" %.2f", tpk_logs_get(tpk_history_logs(history, epoch), "val_accuracy"));
@@ -68,7 +102,11 @@ int main(int argc, char **argv) {
     flags given = {
         .epochs = 20, .seed = 1, .cores = 8, .precision = TPK_PRECISION_BF16, .weights = "tpu_model.h5"};
     given.own[0] = (own_flag){"pjrt", .text = &given.pjrt};
+    given.own[1] = (own_flag){"checkpoint-dir", .text = &checkpoint_dir};
+    given.own[2] = (own_flag){"checkpoint-steps", .number = &checkpoint_steps, .low = 1, .high = INT32_MAX};
     parse_flags(argc, argv, usage, &given);
+    if (checkpoint_steps > 0 && !checkpoint_dir)
+        stop(2, "--checkpoint-steps needs --checkpoint-dir");
     greet("Loading the IMDB reviews");
     bool generated = false;
     tpk_imdb *imdb = load_reviews(WORDS, LENGTH, &generated);

@@ -113,6 +113,8 @@ typedef struct tpk_fit_event {
     /* A hook that fails may point this at a reason that outlasts it. Otherwise fit gives the message of the
      * hook's last failed call. */
     const char *error;
+    /* In on_train_begin: the run goes on from a checkpoint of `epoch`, which is restored after this hook. */
+    bool resumes;
 } tpk_fit_event;
 
 /* Any status but TPK_OK ends fit at once with that status, and on_train_end is not called. */
@@ -127,6 +129,11 @@ typedef struct tpk_callback_options {
     void *user_data;
     /* Names that on_epoch_end adds to the logs with tpk_logs_set, for the history and later callbacks. */
     tpk_names log_names;
+    /* Both or neither: what a checkpoint keeps of this callback (tpukeras/checkpoints.h). The first points at
+     * bytes, which must last until the callback's next call. The second gets them back, after on_train_begin,
+     * at any alignment. */
+    tpk_status (*save_state)(const void **bytes, size_t *size, void *user_data);
+    tpk_status (*restore_state)(const void *bytes, size_t size, void *user_data);
 } tpk_callback_options;
 
 TPK_API tpk_status tpk_callback_new(const tpk_callback_options *options, tpk_callback **callback);

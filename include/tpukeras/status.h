@@ -17,7 +17,8 @@ typedef enum tpk_status {
     TPK_ERROR_IO = 8,        /* Reading, writing or downloading failed. */
     TPK_ERROR_FORMAT = 9,    /* A file is damaged or of another kind. */
     TPK_ERROR_NUMERIC = 10,  /* The loss or a gradient is not finite. */
-    TPK_ERROR_INTERNAL = 11  /* A fault in the library. Please report it. */
+    TPK_ERROR_INTERNAL = 11, /* A fault in the library. Please report it. */
+    TPK_ERROR_INTERRUPTED = 12 /* fit stopped for tpk_model_request_stop. */
 } tpk_status;
 
 /* Why the last failed call on this thread failed. Valid until this thread's next call into the library. */

@@ -6,6 +6,7 @@
 #include "tpukeras/array.h"
 #include "tpukeras/attention.h"
 #include "tpukeras/callbacks.h"
+#include "tpukeras/checkpoints.h"
 #include "tpukeras/common.h"
 #include "tpukeras/convolution.h"
 #include "tpukeras/csv.h"

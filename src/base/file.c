@@ -108,8 +108,7 @@ tpk_status tpk_atomic_file_write(atomic_file *file, const void *bytes, size_t si
     return TPK_OK;
 }
 
-/* Makes the rename durable. The new file is already in place, so a failure here is not the caller's. */
-static void sync_folder(char *path) {
+void tpk_sync_folder(char *path) {
     char *slash = strrchr(path, '/');
     if (slash)
         slash[1] = '\0';
@@ -137,7 +136,7 @@ tpk_status tpk_atomic_file_commit(atomic_file *file) {
         tpk_atomic_file_discard(file);
         return status;
     }
-    sync_folder(file->temporary);
+    tpk_sync_folder(file->temporary); /* The new file is in place, so a failure here is not the caller's. */
     tpk_release(file);
     return TPK_OK;
 }
@@ -151,12 +150,31 @@ void tpk_atomic_file_discard(atomic_file *file) {
     tpk_release(file);
 }
 
-tpk_status tpk_write_file(const char *path, const void *bytes, size_t size) {
-    atomic_file *file = NULL;
-    TPK_TRY(tpk_atomic_file_open(path, &file));
+static tpk_status write_and_commit(atomic_file *file, const void *bytes, size_t size) {
     const tpk_status status = tpk_atomic_file_write(file, bytes, size);
     if (status == TPK_OK)
         return tpk_atomic_file_commit(file);
     tpk_atomic_file_discard(file);
+    return status;
+}
+
+tpk_status tpk_write_file(const char *path, const void *bytes, size_t size) {
+    atomic_file *file = NULL;
+    TPK_TRY(tpk_atomic_file_open(path, &file));
+    return write_and_commit(file, bytes, size);
+}
+
+tpk_status tpk_write_file_through(const char *path, const char *draft, const void *bytes, size_t size) {
+    atomic_file *file = tpk_allocate(1, sizeof *file);
+    if (!file)
+        return TPK_OUT_OF_MEMORY();
+    snprintf(file->destination, sizeof file->destination, "%s", path);
+    snprintf(file->temporary, sizeof file->temporary, "%s", draft);
+    unlink(draft);
+    file->descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file->descriptor >= 0)
+        return write_and_commit(file, bytes, size);
+    const tpk_status status = fail_with_errno("write", path);
+    tpk_release(file);
     return status;
 }

@@ -1,7 +1,7 @@
 /* tpukeras fit. */
 #include "command.h"
-#include "curves.h"
 #include "destination.h"
+#include "fitting.h"
 
 static outcome freeze_layers(const session *self) {
     const flag_values *names = &self->given.of[FLAG_FREEZE];
@@ -17,6 +17,7 @@ static outcome freeze_layers(const session *self) {
 static outcome run(session *self) {
     const arguments *given = &self->given;
     const char *path = flag_text(given, FLAG_OUT);
+    TRY(check_fitting_flags(self));
     TRY(check_model_destination(self, path));
     TRY(open_model(self, RESTORE_SETTINGS | APPLY_FLAGS));
     TRY(freeze_layers(self));
@@ -35,7 +36,7 @@ static outcome run(session *self) {
         .verbose = 1,
         .callbacks = {&self->monitor, self->monitor != NULL},
     };
-    TRY(check_with_loss(fit_with_curves(self, &data, &options)));
+    TRY(fit_with_flags(self, &data, &options));
     return save_model(self, path);
 }
 
@@ -47,7 +48,7 @@ const command fit_command = {
                "--out ends with .h5, .hdf5, .keras or .weights.h5.\n",
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_OUT),
-              .optional = CURVE_FLAGS | BIT(FLAG_TPU) | BIT(FLAG_MONITOR) | BIT(FLAG_TRACE) |
+              .optional = FITTING_FLAGS | BIT(FLAG_TPU) | BIT(FLAG_MONITOR) | BIT(FLAG_TRACE) |
                           BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) | BIT(FLAG_LOSS) | BIT(FLAG_FROM_LOGITS) |
                           BIT(FLAG_METRICS) | BIT(FLAG_OPTIMIZER) | BIT(FLAG_LEARNING_RATE) |
                           BIT(FLAG_MOMENTUM) | BIT(FLAG_EPOCHS) | BIT(FLAG_NO_SHUFFLE) | BIT(FLAG_SEED) |

@@ -5,8 +5,8 @@
 
 #include "class_report.h"
 #include "command.h"
-#include "curves.h"
 #include "destination.h"
+#include "fitting.h"
 #include "held_out.h"
 
 enum { MAX_TOKENS = 20000, SHORTEST = 64, LONGEST = 512, FEATURES = 32, UNITS = 32 };
@@ -204,7 +204,7 @@ static outcome train(session *self, template_run *work) {
         .callbacks = {work->callbacks, validates ? 2 : 0},
         .verbose = 1,
     };
-    return check(fit_with_curves(self, &work->training.data, &options));
+    return fit_with_flags(self, &work->training.data, &options);
 }
 
 static outcome print_report(session *self, template_run *work) {
@@ -224,6 +224,7 @@ static outcome fit_template(session *self, template_run *work) {
         return MISUSE("--template makes a new model, and takes no --weights");
     if (ends_with(path, ".weights.h5"))
         return MISUSE("%s would hold neither the vocabulary nor the classes; end it with .keras", path);
+    TRY(check_fitting_flags(self));
     TRY(check_model_destination(self, path));
     TRY(read_text_table(given, (tpk_names){NULL, 0}, &work->table));
     TRY(check_classes(&work->table));
@@ -261,7 +262,7 @@ const command fit_template_command = {
                ".keras or .h5, and holds the vocabulary and the labels too.\n",
     .rules = {.required = BIT(FLAG_TEMPLATE) | BIT(FLAG_CSV) | BIT(FLAG_TEXT_COLUMN) |
                           BIT(FLAG_LABEL_COLUMN) | BIT(FLAG_OUT),
-              .optional = CURVE_FLAGS | TABLE_FLAGS | BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) |
+              .optional = FITTING_FLAGS | TABLE_FLAGS | BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) |
                           BIT(FLAG_LEARNING_RATE) | BIT(FLAG_EPOCHS) | BIT(FLAG_SEED) |
                           BIT(FLAG_VALIDATION_SPLIT) | BIT(FLAG_PJRT)},
     .run = run,

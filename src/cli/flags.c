@@ -43,6 +43,8 @@ const flag flags[FLAG_COUNT] = {
     [FLAG_FREEZE] = {"--freeze", "LAYER", "Do not train this layer; may be repeated", VALUE_TEXT, 0, 0},
     [FLAG_PLOT] = {"--plot", "FILE.svg", "Draw the curves of the loss and the metrics", VALUE_TEXT, 0, 0},
     [FLAG_TENSORBOARD] = {"--tensorboard", "FOLDER", "Write logs for TensorBoard", VALUE_TEXT, 0, 0},
+    [FLAG_CHECKPOINT_DIR] = {"--checkpoint-dir", "DIR", "Keep checkpoints there, and resume from them", VALUE_TEXT, 0, 0},
+    [FLAG_CHECKPOINT_STEPS] = {"--checkpoint-steps", "N", "Steps between checkpoints (an epoch)", VALUE_WHOLE, 1, INT32_MAX},
     [FLAG_PJRT] = {"--pjrt", "PLUGIN.so", "Run on this plugin's devices: all, or --cores of them", VALUE_TEXT,
                    0, 0},
     [FLAG_WEIGHTS] = {"--weights", "FILE", "Load these weights into the model", VALUE_TEXT, 0, 0},

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "command.h"
+#include "interrupts.h"
 
 extern const command summary_command, predict_command, evaluate_command, fit_command, convert_command;
 extern const command export_command, profile_command;
@@ -68,6 +69,8 @@ int main(int argc, char **argv) {
     tpk_set_warning_sink(print_warning, NULL);
     const command *chosen = words[0] ? find_command(words[0]) : NULL;
     outcome result = chosen ? run_command(chosen, words + 1) : run_without_command(words);
+    if (result == INTERRUPTED)
+        end_as_interrupted();
     if (result == MISUSED)
         fprintf(stderr, "Try `tpukeras %s%s--help`.\n", chosen ? chosen->name : "", chosen ? " " : "");
     if (result == SUCCEEDED && (fflush(stdout) != 0 || ferror(stdout)))

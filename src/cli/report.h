@@ -6,7 +6,8 @@
 
 #include "tpukeras/status.h"
 
-typedef enum { SUCCEEDED = 0, FAILED = 1, MISUSED = 2 } outcome;
+/* The last is no exit status: the program ends by the signal that interrupted it. */
+typedef enum { SUCCEEDED = 0, FAILED = 1, MISUSED = 2, INTERRUPTED } outcome;
 
 /* Prints "tpukeras: <label>: <message>". */
 void report(const char *label, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -24,6 +24,10 @@ int64_t tpk_dataset_batch_size(const tpk_dataset *dataset) {
     return dataset->batch_size;
 }
 
+uint64_t tpk_dataset_fingerprint(const tpk_dataset *dataset) {
+    return dataset->fingerprint;
+}
+
 void tpk_iterator_set_verbose(tpk_iterator *iterator, bool verbose) {
     iterator->verbose = verbose;
 }

@@ -7,6 +7,9 @@
 /* That of its last batch stage; 0 if it has none. */
 int64_t tpk_dataset_batch_size(const tpk_dataset *dataset);
 
+/* Of all that decides the order of its items. */
+uint64_t tpk_dataset_fingerprint(const tpk_dataset *dataset);
+
 /* Makes the iterator print its warnings when there is no sink. */
 void tpk_iterator_set_verbose(tpk_iterator *iterator, bool verbose);
 

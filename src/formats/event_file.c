@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -16,6 +17,7 @@
 #include "events.pb-c.h"
 #include "tpukeras/remote.h"
 
+#define NAME_PREFIX "events.out.tfevents."
 enum { BUCKETS = 30 };
 
 struct event_file {
@@ -118,15 +120,21 @@ tpk_status tpk_event_file_flush(event_file *file, bool finally) {
     return status;
 }
 
+static tpk_status set_path(event_file *file, const char *log_dir, const char *run, const char *name) {
+    const char *slash = log_dir[strlen(log_dir) - 1] == '/' ? "" : "/";
+    return snprintf(file->path, PATH_MAX, "%s%s%s/%s", log_dir, slash, run, name) < PATH_MAX
+               ? TPK_OK
+               : TPK_FAIL(TPK_ERROR_IO, "the path is too long: %s", log_dir);
+}
+
 /* TensorBoard reads a folder's files in the order of their names. */
 static tpk_status start_file(event_file *file, const char *log_dir, const char *run) {
     static _Atomic unsigned serial;
     char host[HOST_NAME_MAX + 1] = "", version[] = "brain.Event:2";
     gethostname(host, sizeof host - 1);
-    const char *slash = log_dir[strlen(log_dir) - 1] == '/' ? "" : "/";
-    if (snprintf(file->path, PATH_MAX, "%s%s%s/events.out.tfevents.%010lld.%s.%ld.%06u", log_dir, slash, run,
-                 (long long)wall_seconds(), host, (long)getpid(), serial++) >= PATH_MAX)
-        return TPK_FAIL(TPK_ERROR_IO, "the path is too long: %s", log_dir);
+    char name[NAME_MAX + 1];
+    snprintf(name, sizeof name, NAME_PREFIX "%010lld.%s.%ld.%06u", (long long)wall_seconds(), host, (long)getpid(), serial++);
+    TPK_TRY(set_path(file, log_dir, run, name));
     TPK_TRY(tpk_make_parents(file->path));
     if (!tpk_path_is_remote(file->path)) {
         file->local = fopen(file->path, "wxe");
@@ -139,11 +147,53 @@ static tpk_status start_file(event_file *file, const char *log_dir, const char *
     return tpk_event_file_flush(file, true);
 }
 
+static tpk_status continue_remote(event_file *file, uint64_t size) {
+    void *bytes = NULL;
+    size_t found = 0;
+    TPK_TRY(tpk_read_path(file->path, &bytes, &found));
+    const tpk_status status = found < size ? TPK_ERROR_NOT_FOUND : append_bytes(&file->records, bytes, size);
+    tpk_release(bytes);
+    file->uploaded = file->records.size;
+    return status;
+}
+
+/* TPK_ERROR_NOT_FOUND if it is gone or too short. The records that are dropped will come again at the same
+ * offsets, so a TensorBoard that has read them goes on from where it is. */
+static tpk_status continue_file(event_file *file, const char *log_dir, const char *run, const event_mark *mark) {
+    struct stat info;
+    if (strncmp(mark->name, NAME_PREFIX, strlen(NAME_PREFIX)) != 0 || strchr(mark->name, '/'))
+        return TPK_ERROR_NOT_FOUND;
+    TPK_TRY(set_path(file, log_dir, run, mark->name));
+    if (tpk_path_is_remote(file->path))
+        return continue_remote(file, mark->size);
+    if (stat(file->path, &info) != 0 || (uint64_t)info.st_size < mark->size)
+        return TPK_ERROR_NOT_FOUND;
+    file->local = truncate(file->path, (off_t)mark->size) == 0 ? fopen(file->path, "ae") : NULL;
+    return file->local ? TPK_OK : fail_to_write(file);
+}
+
+tpk_status tpk_event_file_mark(event_file *file, event_mark *mark) {
+    struct stat info = {.st_size = (off_t)file->records.size};
+    TPK_TRY(tpk_event_file_flush(file, true));
+    if (file->local && (fsync(fileno(file->local)) != 0 || fstat(fileno(file->local), &info) != 0))
+        return fail_to_write(file);
+    *mark = (event_mark){.size = (uint64_t)info.st_size};
+    snprintf(mark->name, sizeof mark->name, "%s", strrchr(file->path, '/') + 1);
+    return TPK_OK;
+}
+
 tpk_status tpk_event_file_open(const char *log_dir, const char *run, event_file **opened) {
+    return tpk_event_file_reopen(log_dir, run, &(event_mark){.size = 0}, opened);
+}
+
+tpk_status tpk_event_file_reopen(const char *log_dir, const char *run, const event_mark *mark,
+                                 event_file **opened) {
     event_file *file = tpk_allocate(1, sizeof *file);
     if (!file)
         return TPK_OUT_OF_MEMORY();
-    const tpk_status status = start_file(file, log_dir, run);
+    tpk_status status = continue_file(file, log_dir, run, mark);
+    if (status == TPK_ERROR_NOT_FOUND)
+        status = start_file(file, log_dir, run);
     if (status == TPK_OK)
         *opened = file;
     else

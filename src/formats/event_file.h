@@ -10,6 +10,20 @@ typedef struct event_file event_file;
 tpk_status tpk_event_file_open(const char *log_dir, const char *run, event_file **opened);
 void tpk_event_file_free(event_file *file); /* Takes NULL. Drops what has not been flushed. */
 
+/* How far a file had come. */
+typedef struct {
+    char name[256];
+    uint64_t size;
+} event_mark;
+
+/* Makes all that has been added durable. */
+tpk_status tpk_event_file_mark(event_file *file, event_mark *mark);
+
+/* Goes on with the marked file, without what came after the mark; or starts a new one if that much is no
+ * longer there. */
+tpk_status tpk_event_file_reopen(const char *log_dir, const char *run, const event_mark *mark,
+                                 event_file **opened);
+
 /* The tag is the three parts, joined. */
 typedef struct {
     const char *prefix, *name, *suffix;

@@ -107,9 +107,37 @@ double tpk_callback_best(const tpk_callback *callback, int64_t *epoch) {
     return callback ? callback->watched.best : (double)NAN;
 }
 
-static tpk_status set_own(tpk_callback *self, const tpk_callback_options *options) {
+typedef struct {
+    tpk_callback base;
+    tpk_status (*save_state)(const void **bytes, size_t *size, void *user_data);
+    tpk_status (*restore_state)(const void *bytes, size_t size, void *user_data);
+} own_callback;
+
+static tpk_status transfer_own(tpk_callback *base, tpk_model *model, state_stream *state) {
+    const own_callback *self = (own_callback *)base;
+    const void *bytes = NULL;
+    size_t size = 0;
+    (void)model;
+    if (!self->save_state)
+        return TPK_OK;
+    tpk_set_error("it gave no reason");
+    TPK_TRY(state->reads ? TPK_OK : self->save_state(&bytes, &size, base->user_data));
+    if (size > 0 && !bytes)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "save_state gave a size of %zu, but no bytes", size);
+    tpk_transfer_block(state, &bytes, &size);
+    TPK_TRY(state->status);
+    return state->reads ? self->restore_state(bytes, size, base->user_data) : TPK_OK;
+}
+
+static tpk_status set_own(own_callback *own, const tpk_callback_options *options) {
+    tpk_callback *self = &own->base;
     tpk_callback_options given;
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_callback_options"));
+    if (!given.save_state != !given.restore_state)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "save_state and restore_state must be given together");
+    own->save_state = given.save_state;
+    own->restore_state = given.restore_state;
+    self->keeps = given.save_state ? "what save_state gives" : NULL;
     const tpk_fit_hook hooks[HOOK_KINDS] = {given.on_train_begin,       given.on_train_end,
                                             given.on_epoch_begin,       given.on_epoch_end,
                                             given.on_train_batch_begin, given.on_train_batch_end};
@@ -130,10 +158,10 @@ static tpk_status set_own(tpk_callback *self, const tpk_callback_options *option
 }
 
 tpk_status tpk_callback_new(const tpk_callback_options *options, tpk_callback **callback) {
-    static const callback_class own = {.name = "Callback", .size = sizeof(tpk_callback)};
+    static const callback_class own = {.name = "Callback", .size = sizeof(own_callback), .transfer = transfer_own};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&own, callback, &made));
-    return tpk_callback_finish(made, set_own(made, options), callback);
+    return tpk_callback_finish(made, set_own((own_callback *)made, options), callback);
 }
 
 static tpk_status check_list(tpk_callbacks callbacks) {
@@ -199,6 +227,32 @@ tpk_status tpk_callbacks_call(tpk_callbacks callbacks, hook_kind hook, tpk_fit_e
             return TPK_FAIL(status, "%s of callbacks[%zu] (%s) failed: %s", HOOK_NAMES[hook], i,
                             self->kind->name, own.error ? own.error : tpk_last_error());
         event->stop_training |= own.stop_training;
+    }
+    return TPK_OK;
+}
+
+tpk_status tpk_callbacks_transfer(tpk_callbacks callbacks, tpk_model *model, state_stream *state) {
+    for (size_t i = 0; i < callbacks.count && state->status == TPK_OK; i++) {
+        tpk_callback *self = callbacks.items[i];
+        TRANSFER(state, self->watched.best);
+        TRANSFER(state, self->watched.best_epoch);
+        TPK_TRY(state->status);
+        const tpk_status status = self->kind->transfer ? self->kind->transfer(self, model, state) : TPK_OK;
+        if (status != TPK_OK)
+            return TPK_FAIL(status, "the state of callbacks[%zu] (%s): %s", i, self->kind->name,
+                            tpk_last_error());
+    }
+    return state->status;
+}
+
+tpk_status tpk_callbacks_replay(tpk_callbacks callbacks, tpk_model *model, tpk_history *history,
+                                int64_t initial_epoch) {
+    for (size_t i = 0; i < callbacks.count; i++) {
+        const tpk_callback *self = callbacks.items[i];
+        for (int64_t epoch = 0; self->kind->replays && epoch < tpk_history_epochs(history); epoch++)
+            TPK_TRY(self->hooks[ON_EPOCH_END](&(tpk_fit_event){model, initial_epoch + epoch, -1,
+                                                               tpk_history_at(history, epoch), self->user_data,
+                                                               .resumes = true}));
     }
     return TPK_OK;
 }

@@ -3,6 +3,7 @@
 #define TPK_MODEL_CALLBACK_H
 
 #include "model/logs.h"
+#include "model/state_stream.h"
 #include "tpukeras/callbacks.h"
 
 typedef enum {
@@ -41,6 +42,9 @@ typedef struct {
     tpk_status (*check)(tpk_callback *self, const fit_outline *outline);
     void (*release)(tpk_callback *self);
     void (*destroy)(tpk_callback *self); /* Optional. Frees what it keeps from one fit to the next. */
+    /* Optional. Writes to a checkpoint what it has beside `watched`, or reads that after on_train_begin. */
+    tpk_status (*transfer)(tpk_callback *self, tpk_model *model, state_stream *state);
+    bool replays; /* A resumed run then calls its on_epoch_end for each epoch so far, with `resumes` set. */
 } callback_class;
 
 struct tpk_callback {
@@ -50,6 +54,7 @@ struct tpk_callback {
     void *user_data;
     tpk_names log_names;
     monitor watched; /* Has no name if the callback watches nothing. */
+    const char *keeps; /* What an option adds to its part of a checkpoint; NULL if nothing. */
     bool in_use;
 };
 
@@ -83,5 +88,12 @@ void tpk_callbacks_release(tpk_callbacks callbacks);
 
 /* Calls each one's hook with a copy of the event, and gathers their stop_training into it. */
 tpk_status tpk_callbacks_call(tpk_callbacks callbacks, hook_kind hook, tpk_fit_event *event);
+
+/* Writes or reads each one's state. */
+tpk_status tpk_callbacks_transfer(tpk_callbacks callbacks, tpk_model *model, state_stream *state);
+
+/* Shows a restored history to those that ask for it. */
+tpk_status tpk_callbacks_replay(tpk_callbacks callbacks, tpk_model *model, tpk_history *history,
+                                int64_t initial_epoch);
 
 #endif

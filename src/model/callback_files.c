@@ -172,6 +172,12 @@ static tpk_status save_after_steps(tpk_fit_event *event) {
     return consider_saving(self, event);
 }
 
+static tpk_status transfer_checkpoint(tpk_callback *base, tpk_model *model, state_stream *state) {
+    (void)model;
+    TRANSFER(state, ((checkpoint *)base)->steps_since_saving);
+    return state->status;
+}
+
 static tpk_status set_checkpoint(checkpoint *self, const tpk_model_checkpoint_options *options) {
     tpk_model_checkpoint_options *given = &self->given;
     TPK_TRY(tpk_read_options(given, sizeof *given, options, "tpk_model_checkpoint_options"));
@@ -190,7 +196,7 @@ tpk_status tpk_model_checkpoint_new(const tpk_model_checkpoint_options *options,
                                         .hooks = {[ON_EPOCH_END] = save_after_epoch,
                                                   [ON_BATCH_BEGIN] = note_first_batch,
                                                   [ON_BATCH_END] = save_after_steps},
-                                        .check = check_checkpoint};
+                                        .check = check_checkpoint, .transfer = transfer_checkpoint};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_checkpoint(made->user_data, options), callback);
@@ -202,6 +208,8 @@ typedef struct {
     size_t column_count; /* The logs' first entries: not those that later callbacks add. */
     bool has_header;
     FILE *file;
+    int64_t start;                   /* The offset of the run's first row; -1 if the file has no offsets. */
+    int64_t first_epoch, next_epoch; /* Those of that row, and of the first that the file lacks. */
 } csv_logger;
 
 /* The entry whose name follows that of `previous`, or the first for NULL. */
@@ -287,11 +295,56 @@ static tpk_status open_log(tpk_fit_event *event) {
     self->file = fopen(self->given.filename, self->given.append ? "ae" : "we");
     if (!self->file)
         return fail_to_write(self->given.filename);
-    return self->has_header ? TPK_OK : write_row(self, event->logs, -1);
+    TPK_TRY(self->has_header ? TPK_OK : write_row(self, event->logs, -1));
+    struct stat info;
+    self->start = fstat(fileno(self->file), &info) == 0 && S_ISREG(info.st_mode) ? info.st_size : -1;
+    self->first_epoch = self->next_epoch = event->epoch;
+    return TPK_OK;
 }
 
 static tpk_status log_epoch(tpk_fit_event *event) {
-    return write_row(event->user_data, event->logs, event->epoch);
+    const csv_logger *self = event->user_data;
+    return event->epoch >= self->next_epoch ? write_row(self, event->logs, event->epoch) : TPK_OK;
+}
+
+/* Counts the rows that the run has left in the file, and drops half of one. Whole rows from after the
+ * checkpoint stay, since the run will come to the same, and so do any that others have appended. */
+static tpk_status find_own_rows(csv_logger *self) {
+    FILE *old = fopen(self->given.filename, "re");
+    if (!old)
+        return fail_to_read(self->given.filename);
+    char *line = NULL, opening[32];
+    size_t capacity = 0;
+    int64_t end = self->start;
+    bool is_torn = false;
+    fseeko(old, end, SEEK_SET);
+    for (ssize_t length = 0; (length = getline(&line, &capacity, old)) > 0; end += length) {
+        snprintf(opening, sizeof opening, "%lld%s", (long long)self->next_epoch, self->given.separator);
+        const bool is_next = strncmp(line, opening, (size_t)min64(length, (int64_t)strlen(opening))) == 0;
+        is_torn = is_next && line[length - 1] != '\n';
+        if (!is_next || is_torn)
+            break;
+        self->next_epoch++;
+    }
+    free(line);
+    fclose(old);
+    return !is_torn || ftruncate(fileno(self->file), end) == 0 ? TPK_OK : fail_to_write(self->given.filename);
+}
+
+/* The replay of the history then writes the rows that the file lacks: all of them, unless it appends. */
+static tpk_status transfer_logger(tpk_callback *base, tpk_model *model, state_stream *state) {
+    csv_logger *self = base->user_data;
+    int64_t start = self->start;
+    (void)model;
+    TRANSFER(state, start);
+    TRANSFER(state, self->first_epoch);
+    if (!state->reads || state->status != TPK_OK)
+        return state->status;
+    self->next_epoch = self->first_epoch;
+    if (start < 0 || start >= self->start)
+        return TPK_OK;
+    self->start = start;
+    return find_own_rows(self);
 }
 
 static void close_log(tpk_callback *base) {
@@ -319,7 +372,7 @@ static tpk_status set_logger(csv_logger *self, const tpk_csv_logger_options *opt
 tpk_status tpk_csv_logger_new(const tpk_csv_logger_options *options, tpk_callback **callback) {
     static const callback_class kind = {"CSVLogger", sizeof(csv_logger),
                                         .hooks = {[ON_TRAIN_BEGIN] = open_log, [ON_EPOCH_END] = log_epoch},
-                                        .check = check_logger, .release = close_log};
+                                        .check = check_logger, .release = close_log, .transfer = transfer_logger, .replays = true};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_logger(made->user_data, options), callback);

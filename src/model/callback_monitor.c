@@ -74,6 +74,15 @@ static tpk_status begin_epoch(tpk_fit_event *event) {
     return TPK_OK;
 }
 
+/* A resumed epoch has no on_epoch_begin. What is measured starts again, and what is modelled goes on. */
+static tpk_status transfer_monitor(tpk_callback *base, tpk_model *model, state_stream *state) {
+    tpu_answer *costliest = &((tpu_monitor *)base)->watch.costliest;
+    TPK_TRY(state->reads ? begin_epoch(&(tpk_fit_event){model, .user_data = base}) : TPK_OK);
+    TRANSFER(state, costliest->step_ms);
+    TRANSFER(state, costliest->mxu_percent);
+    return state->status;
+}
+
 static tpk_status add_span(fit_watch *watch, const char *name, double start, double end) {
     TPK_TRY(tpk_timeline_reserve(&watch->recorded, 1));
     watch->recorded.spans[watch->recorded.count++] = (timed_span){.name = name, .start = start, .end = end};
@@ -173,7 +182,7 @@ tpk_status tpk_tpu_monitor_new(const tpk_tpu_monitor_options *options, tpk_callb
                                                   [ON_BATCH_END] = end_execution,
                                                   [ON_TRAIN_END] = write_trace},
                                         .check = check_monitor,
-                                        .release = release_monitor};
+                                        .release = release_monitor, .transfer = transfer_monitor};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_options(made->user_data, options), callback);

@@ -77,6 +77,15 @@ static tpk_status end_stopping(tpk_fit_event *event) {
     return copy_weights(event->model, self->best_weights, true);
 }
 
+static tpk_status transfer_stopping(tpk_callback *base, tpk_model *model, state_stream *state) {
+    early_stopping *self = base->user_data;
+    TRANSFER(state, self->wait);
+    TRANSFER(state, self->stopped_epoch);
+    if (self->best_weights && base->watched.best_epoch >= 0)
+        tpk_transfer_bytes(state, self->best_weights, (size_t)tpk_model_count_params(model) * sizeof(float));
+    return state->status;
+}
+
 static void release_weights(tpk_callback *base) {
     early_stopping *self = base->user_data;
     tpk_release(self->best_weights);
@@ -90,6 +99,7 @@ static tpk_status set_stopping(early_stopping *self, const tpk_early_stopping_op
     TPK_TRY(tpk_check_count(given->start_from_epoch, "start_from_epoch"));
     if (isnan(given->baseline.value))
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "baseline is NaN");
+    self->base.keeps = given->restore_best_weights ? "the best weights" : NULL;
     return tpk_monitor_set(&self->base, given->monitor, given->mode, given->min_delta);
 }
 
@@ -98,7 +108,7 @@ tpk_status tpk_early_stopping_new(const tpk_early_stopping_options *options, tpk
                                         .hooks = {[ON_TRAIN_BEGIN] = begin_stopping,
                                                   [ON_EPOCH_END] = consider_stopping,
                                                   [ON_TRAIN_END] = end_stopping},
-                                        .check = tpk_monitor_check, .release = release_weights};
+                                        .check = tpk_monitor_check, .release = release_weights, .transfer = transfer_stopping};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_stopping(made->user_data, options), callback);
@@ -140,6 +150,14 @@ static tpk_status consider_reducing(tpk_fit_event *event) {
     return tpk_model_set_learning_rate(event->model, reduced);
 }
 
+static tpk_status transfer_plateau(tpk_callback *base, tpk_model *model, state_stream *state) {
+    plateau *self = base->user_data;
+    (void)model;
+    TRANSFER(state, self->wait);
+    TRANSFER(state, self->cooldown_left);
+    return state->status;
+}
+
 static tpk_status set_plateau(plateau *self, const tpk_reduce_lr_on_plateau_options *options) {
     tpk_reduce_lr_on_plateau_options *given = &self->given;
     TPK_TRY(tpk_read_options(given, sizeof *given, options, "tpk_reduce_lr_on_plateau_options"));
@@ -160,7 +178,7 @@ tpk_status tpk_reduce_lr_on_plateau_new(const tpk_reduce_lr_on_plateau_options *
     static const callback_class kind = {
         "ReduceLROnPlateau", sizeof(plateau),
         .hooks = {[ON_TRAIN_BEGIN] = begin_plateau, [ON_EPOCH_END] = consider_reducing},
-        .sets_learning_rate = true, .check = tpk_monitor_check};
+        .sets_learning_rate = true, .check = tpk_monitor_check, .transfer = transfer_plateau};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_plateau(made->user_data, options), callback);

@@ -12,12 +12,20 @@ typedef struct compiled_step compiled_step;
 /* The most names in a list of tpk_compile_options, and the most totals. */
 enum { MAX_LISTED = 256, MAX_TOTALS = 1 << 24 };
 
+/* What a run of fit started from. The two words are checksums. */
+typedef struct {
+    uint32_t weights, frozen;
+    double learning_rate;
+} run_origin;
+
 /* What a callback can learn here of the fit that calls it. */
 typedef struct {
     double waited_seconds; /* For a dataset, since the fit began. */
     int64_t steps_per_execution;
     const model_shapes *shapes; /* These two are of the last train step. */
     int64_t rows_per_core;
+    bool is_unfinished; /* The last fit kept checkpoints and ended early, so the next may be the same run. */
+    run_origin origin;  /* Of that run. */
 } fit_facts;
 
 struct compilation {

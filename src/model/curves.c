@@ -116,7 +116,7 @@ static tpk_status add_epoch(tpk_fit_event *event) {
     }
     TPK_TRY(tpk_history_add(self->history, event->logs));
     self->is_behind = true;
-    return monotonic_seconds() >= self->next_drawing ? catch_up(self) : TPK_OK;
+    return !event->resumes && monotonic_seconds() >= self->next_drawing ? catch_up(self) : TPK_OK;
 }
 
 static tpk_status finish_plot(tpk_fit_event *event) {
@@ -150,7 +150,7 @@ tpk_status tpk_live_plot_new(const tpk_live_plot_options *options, tpk_callback 
                                         .hooks = {[ON_EPOCH_END] = add_epoch, [ON_TRAIN_END] = finish_plot},
                                         .check = check_plot,
                                         .release = leave_plot,
-                                        .destroy = free_history};
+                                        .destroy = free_history, .replays = true};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_plot(made->user_data, options), callback);

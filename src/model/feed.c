@@ -59,11 +59,13 @@ tpk_status tpk_feed_start(dataset_feed *feed, int64_t round, bool cycles, int64_
         read = tpk_dataset_repeat(read, TPK_INFINITE_LENGTH);
     if (feed->limit > 0)
         read = tpk_dataset_take(read, feed->limit);
-    const tpk_status status = tpk_iterator_new(read, TPK_OPTS(iterator, .round = round), &feed->iterator);
+    const void *position = feed->position;
+    feed->position = NULL;
+    const tpk_status status = tpk_iterator_new(read, TPK_OPTS(iterator, .round = round, .position = position, .position_size = feed->position_size), &feed->iterator);
     tpk_dataset_free(read);
     TPK_TRY(status);
     tpk_iterator_set_verbose(feed->iterator, feed->verbose);
-    return tpk_iterator_skip(feed->iterator, first_batch);
+    return position ? TPK_OK : tpk_iterator_skip(feed->iterator, first_batch);
 }
 
 static tpk_status blame_batch(const dataset_feed *feed, tpk_status status) {

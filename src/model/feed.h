@@ -12,6 +12,9 @@ typedef struct {
     int64_t batch_size; /* 0 if only the batches themselves can tell. */
     int64_t limit;      /* On the batches of a pass; 0 for none. */
 
+    const void *position; /* Borrowed, and optional: an iterator's at the first batch of the next start. */
+    size_t position_size;
+
     tpk_iterator *iterator;
     const tpk_item *batch; /* Fetched, and not yet run. */
     int64_t fetched;       /* Since the start, with those skipped. */

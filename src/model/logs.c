@@ -158,6 +158,10 @@ tpk_status tpk_history_add(tpk_history *history, const tpk_logs *logs) {
     return TPK_OK;
 }
 
+tpk_logs *tpk_history_at(tpk_history *history, int64_t epoch) {
+    return history->epochs[epoch];
+}
+
 tpk_logs *tpk_history_last(tpk_history *history) {
     return history->count > 0 ? history->epochs[history->count - 1] : NULL;
 }

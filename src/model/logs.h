@@ -49,6 +49,9 @@ tpk_status tpk_history_new(tpk_history **history);
 /* Adds a copy of an epoch's logs. */
 tpk_status tpk_history_add(tpk_history *history, const tpk_logs *logs);
 
+/* For an epoch that it has. */
+tpk_logs *tpk_history_at(tpk_history *history, int64_t epoch);
+
 /* NULL if there is no epoch. */
 tpk_logs *tpk_history_last(tpk_history *history);
 

@@ -20,7 +20,7 @@ tpk_status tpk_check_verbose(int32_t verbose) {
 
 progress tpk_progress_begin(int32_t verbose, int64_t steps) {
     const double now = verbose ? monotonic_seconds() : 0;
-    return (progress){verbose > 0, verbose == 1 && isatty(fileno(stdout)), steps, 0, now, now, 0};
+    return (progress){verbose > 0, verbose == 1 && isatty(fileno(stdout)), steps, .started = now, .last_step = now};
 }
 
 /* Prints up to a limit, since a line that wraps cannot be redrawn. */
@@ -42,7 +42,7 @@ static void TPK_PRINTF(2, 3) put(line *out, const char *format, ...) {
 
 static void draw(const progress *bar, const tpk_logs *logs, bool last, int room) {
     line out = {room};
-    const double per_step = (bar->last_step - bar->started) / (double)max64(bar->done, 1);
+    const double per_step = (bar->last_step - bar->started) / (double)max64(bar->done - bar->untimed, 1);
     if (bar->redraws)
         fputs("\r\033[K", stdout);
     const int64_t steps = last && bar->steps < 0 ? bar->done : bar->steps;

@@ -7,6 +7,7 @@
 typedef struct {
     bool visible, redraws;
     int64_t steps, done;
+    int64_t untimed; /* Of those done: the steps that a resumed epoch took before this bar. */
     double started, last_step, last_drawn;
 } progress;
 

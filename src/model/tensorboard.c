@@ -12,12 +12,43 @@ typedef struct {
     tpk_tensorboard_options given;
     event_file *training, *validation;
     int64_t logged_step;
+    bool validates;
 } tensorboard;
 
+/* As in Keras, its name makes a callback's value one of validation too. */
+static bool is_of_validation(const log_entry *entry) {
+    return entry->source != LOG_TRAINING && strncmp(entry->name, VALIDATION_PREFIX, strlen(VALIDATION_PREFIX)) == 0;
+}
+
+/* Both files are opened now, so that every checkpoint knows them. */
 static tpk_status open_files(tpk_fit_event *event) {
     tensorboard *self = event->user_data;
     self->logged_step = tpk_model_iterations(event->model);
-    return tpk_event_file_open(self->given.log_dir, "train", &self->training);
+    self->validates = false;
+    for (size_t i = 0; i < event->logs->count; i++)
+        self->validates |= is_of_validation(&event->logs->entries[i]);
+    if (event->resumes)
+        return TPK_OK;
+    TPK_TRY(tpk_event_file_open(self->given.log_dir, "train", &self->training));
+    return self->validates ? tpk_event_file_open(self->given.log_dir, "validation", &self->validation) : TPK_OK;
+}
+
+static tpk_status transfer_file(const tensorboard *self, const char *run, event_file **file,
+                                state_stream *state) {
+    event_mark mark = {0};
+    TPK_TRY(state->reads ? TPK_OK : tpk_event_file_mark(*file, &mark));
+    tpk_transfer_bytes(state, mark.name, sizeof mark.name - 1);
+    TRANSFER(state, mark.size);
+    TPK_TRY(state->status);
+    return state->reads ? tpk_event_file_reopen(self->given.log_dir, run, &mark, file) : TPK_OK;
+}
+
+static tpk_status transfer_files(tpk_callback *base, tpk_model *model, state_stream *state) {
+    tensorboard *self = (tensorboard *)base;
+    (void)model;
+    TRANSFER(state, self->logged_step);
+    TPK_TRY(transfer_file(self, "train", &self->training, state));
+    return self->validates ? transfer_file(self, "validation", &self->validation, state) : TPK_OK;
 }
 
 static tpk_status flush(tensorboard *self, bool finally) {
@@ -51,15 +82,11 @@ static tpk_status log_weights(const tensorboard *self, const tpk_fit_event *even
     return TPK_OK;
 }
 
-/* As in Keras, its name makes a callback's value one of validation too. */
 static tpk_status log_value(tensorboard *self, const tpk_fit_event *event, const log_entry *entry) {
-    const size_t prefix = strlen(VALIDATION_PREFIX);
-    if (entry->source == LOG_TRAINING || strncmp(entry->name, VALIDATION_PREFIX, prefix) != 0)
+    if (!is_of_validation(entry))
         return tpk_add_scalar(self->training, (event_tag){"epoch_", entry->name, ""}, event->epoch,
                               entry->value);
-    if (!self->validation)
-        TPK_TRY(tpk_event_file_open(self->given.log_dir, "validation", &self->validation));
-    const char *name = entry->name + prefix;
+    const char *name = entry->name + strlen(VALIDATION_PREFIX);
     if (entry->source == LOG_VALIDATION)
         TPK_TRY(tpk_add_scalar(self->validation, (event_tag){"evaluation_", name, "_vs_iterations"},
                                tpk_model_iterations(event->model), entry->value));
@@ -109,7 +136,7 @@ tpk_status tpk_tensorboard_new(const tpk_tensorboard_options *options, tpk_callb
     static const callback_class kind = {
         "TensorBoard", sizeof(tensorboard),
         .hooks = {[ON_TRAIN_BEGIN] = open_files, [ON_EPOCH_END] = log_epoch, [ON_TRAIN_END] = finish_files},
-        .release = close_files};
+        .release = close_files, .transfer = transfer_files};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_tensorboard(made->user_data, options), callback);

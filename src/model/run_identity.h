@@ -1,0 +1,32 @@
+/* What tells one run of fit from another: facts about its model, data and options, as names and values. */
+#ifndef TPK_MODEL_RUN_IDENTITY_H
+#define TPK_MODEL_RUN_IDENTITY_H
+
+#include "data/byte_buffer.h"
+#include "model/fit_run.h"
+
+/* Each part is a list of names and values, all ended by NUL. None depends on the threads or the hosts. */
+enum {
+    IDENTITY_RUN,
+    IDENTITY_DATA,
+    IDENTITY_ARITHMETIC, /* What changes only the rounding of a run. */
+    IDENTITY_PARTS
+};
+
+typedef struct {
+    byte_buffer parts[IDENTITY_PARTS];
+} run_identity;
+
+/* What training changes of the identity, so it is taken before the first step. */
+tpk_status tpk_find_origin(const tpk_model *model, run_origin *origin);
+
+/* Fills a zeroed identity, which needs tpk_identity_clear either way. With `reads_data` it reads the arrays, or
+ * the first batch of a dataset; without, that part stays empty. */
+tpk_status tpk_identify_run(const fit_run *run, const run_origin *origin, bool reads_data,
+                            run_identity *identity);
+void tpk_identity_clear(run_identity *identity);
+
+/* TPK_ERROR_STATE, with the first difference as its message, unless a stored part is the same as ours. */
+tpk_status tpk_compare_facts(const byte_buffer *ours, const char *stored, size_t size);
+
+#endif
