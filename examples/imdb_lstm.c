@@ -39,7 +39,8 @@ static tpk_history *fit(tpk_model *model, const tpk_imdb *imdb, int64_t batch_si
     tpk_history *history = NULL;
     if (checkpoint_dir) {
         check(tpk_backup_and_restore_new(TPK_OPTS(backup_and_restore, .backup_dir = checkpoint_dir,
-                                                  .save_freq = checkpoint_steps, .verbose = true), &backup));
+                                                  .save_freq = checkpoint_steps, .verbose = true),
+                                         &backup));
         fitted_model = model;
         signal(SIGINT, request_stop);
         signal(SIGTERM, request_stop);
@@ -47,7 +48,8 @@ static tpk_history *fit(tpk_model *model, const tpk_imdb *imdb, int64_t batch_si
     const tpk_status status =
         tpk_model_fit(model, TPK_DATA(.x = tpk_imdb_x_train(imdb), .y = tpk_imdb_y_train(imdb)),
                       TPK_OPTS(fit, .batch_size = batch_size, .epochs = epochs, .validation_split = 0.2,
-                               .verbose = 1, .callbacks = {&backup, backup != NULL}), &history);
+                               .verbose = 1, .callbacks = {&backup, backup != NULL}),
+                      &history);
     if (backup) {
         signal(SIGINT, SIG_DFL);
         signal(SIGTERM, SIG_DFL);

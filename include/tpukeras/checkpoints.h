@@ -21,8 +21,9 @@ typedef struct tpk_backup_and_restore_options {
 TPK_API tpk_status tpk_backup_and_restore_new(const tpk_backup_and_restore_options *options,
                                               tpk_callback **callback);
 
-/* Asks the model's fit, or else its next one, to finish its execution of steps, save a checkpoint if it has the
- * callback above, and return TPK_ERROR_INTERRUPTED. Safe in a signal handler and on any thread. Takes NULL. */
+/* Asks the model's fit, or else its next one, to finish its execution of steps, save a checkpoint if it has
+ * the callback above, and return TPK_ERROR_INTERRUPTED. Safe in a signal handler and on any thread. Takes
+ * NULL. */
 TPK_API void tpk_model_request_stop(tpk_model *model);
 
 #endif

@@ -13,11 +13,11 @@ typedef enum tpk_status {
     TPK_ERROR_STATE = 4,       /* The call needs another before it, as fit needs compile. */
     TPK_ERROR_UNSUPPORTED = 5, /* Valid in Keras, but not in this version or on this CPU. */
     TPK_ERROR_MEMORY = 6,
-    TPK_ERROR_NOT_FOUND = 7, /* No such file, weight or data set. */
-    TPK_ERROR_IO = 8,        /* Reading, writing or downloading failed. */
-    TPK_ERROR_FORMAT = 9,    /* A file is damaged or of another kind. */
-    TPK_ERROR_NUMERIC = 10,  /* The loss or a gradient is not finite. */
-    TPK_ERROR_INTERNAL = 11, /* A fault in the library. Please report it. */
+    TPK_ERROR_NOT_FOUND = 7,   /* No such file, weight or data set. */
+    TPK_ERROR_IO = 8,          /* Reading, writing or downloading failed. */
+    TPK_ERROR_FORMAT = 9,      /* A file is damaged or of another kind. */
+    TPK_ERROR_NUMERIC = 10,    /* The loss or a gradient is not finite. */
+    TPK_ERROR_INTERNAL = 11,   /* A fault in the library. Please report it. */
     TPK_ERROR_INTERRUPTED = 12 /* fit stopped for tpk_model_request_stop. */
 } tpk_status;
 

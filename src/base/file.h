@@ -26,8 +26,8 @@ void tpk_atomic_file_discard(atomic_file *file);
 /* Opens, writes and commits. */
 tpk_status tpk_write_file(const char *path, const void *bytes, size_t size);
 
-/* The same by way of `draft`, a path in the same folder that nobody else writes. A process that is killed then
- * leaves nothing behind that the next call will not replace. */
+/* The same by way of `draft`, a path in the same folder that nobody else writes. A process that is killed
+ * then leaves nothing behind that the next call will not replace. */
 tpk_status tpk_write_file_through(const char *path, const char *draft, const void *bytes, size_t size);
 
 /* Makes the names in the folder of `path` durable, as far as it can. Cuts the path after its last slash. */

@@ -4,7 +4,8 @@
 
 #include "session.h"
 
-#define FITTING_FLAGS (BIT(FLAG_PLOT) | BIT(FLAG_TENSORBOARD) | BIT(FLAG_CHECKPOINT_DIR) | BIT(FLAG_CHECKPOINT_STEPS))
+#define FITTING_FLAGS \
+    (BIT(FLAG_PLOT) | BIT(FLAG_TENSORBOARD) | BIT(FLAG_CHECKPOINT_DIR) | BIT(FLAG_CHECKPOINT_STEPS))
 
 /* Refuses wrong usage of those flags. */
 outcome check_fitting_flags(const session *self);

@@ -133,7 +133,8 @@ static tpk_status start_file(event_file *file, const char *log_dir, const char *
     char host[HOST_NAME_MAX + 1] = "", version[] = "brain.Event:2";
     gethostname(host, sizeof host - 1);
     char name[NAME_MAX + 1];
-    snprintf(name, sizeof name, NAME_PREFIX "%010lld.%s.%ld.%06u", (long long)wall_seconds(), host, (long)getpid(), serial++);
+    snprintf(name, sizeof name, NAME_PREFIX "%010lld.%s.%ld.%06u", (long long)wall_seconds(), host,
+             (long)getpid(), serial++);
     TPK_TRY(set_path(file, log_dir, run, name));
     TPK_TRY(tpk_make_parents(file->path));
     if (!tpk_path_is_remote(file->path)) {
@@ -159,7 +160,8 @@ static tpk_status continue_remote(event_file *file, uint64_t size) {
 
 /* TPK_ERROR_NOT_FOUND if it is gone or too short. The records that are dropped will come again at the same
  * offsets, so a TensorBoard that has read them goes on from where it is. */
-static tpk_status continue_file(event_file *file, const char *log_dir, const char *run, const event_mark *mark) {
+static tpk_status continue_file(event_file *file, const char *log_dir, const char *run,
+                                const event_mark *mark) {
     struct stat info;
     if (strncmp(mark->name, NAME_PREFIX, strlen(NAME_PREFIX)) != 0 || strchr(mark->name, '/'))
         return TPK_ERROR_NOT_FOUND;

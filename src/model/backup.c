@@ -41,7 +41,8 @@ static tpk_status find_callback(fit_run *run) {
         if (own->kind != &backup_class)
             continue;
         if (run->backup)
-            return TPK_FAIL(TPK_ERROR_ARGUMENT, "callbacks[%zu] is a second BackupAndRestore; a fit takes one", i);
+            return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                            "callbacks[%zu] is a second BackupAndRestore; a fit takes one", i);
         run->backup = (backup *)own;
     }
     return TPK_OK;
@@ -74,7 +75,7 @@ tpk_status tpk_backup_open(fit_run *run) {
     backup_session *now = &run->backup->now;
     size_t size = 0;
     now->origin = last->origin;
-    TPK_TRY(last->is_unfinished ? TPK_OK : tpk_find_origin(run->model, &now->origin));
+    TPK_TRY(last->is_unfinished ? TPK_OK : tpk_take_origin(run->model, &now->origin));
     TPK_TRY(tpk_identify_run(run, &now->origin, !given->skip_data_check, &now->identity));
     TPK_TRY(tpk_checkpoint_folder_open(given->backup_dir, run->given.verbose > 0, &now->folder));
     TPK_TRY(tpk_checkpoint_folder_read(now->folder, &now->found, &size));
@@ -83,7 +84,7 @@ tpk_status tpk_backup_open(fit_run *run) {
         return TPK_OK;
     /* It is a new run after all, from the weights that the model has now. */
     tpk_identity_clear(&now->identity);
-    TPK_TRY(tpk_find_origin(run->model, &now->origin));
+    TPK_TRY(tpk_take_origin(run->model, &now->origin));
     return tpk_identify_run(run, &now->origin, !given->skip_data_check, &now->identity);
 }
 
@@ -142,8 +143,9 @@ tpk_status tpk_backup_if_due(fit_run *run) {
     if (!run->backup)
         return TPK_OK;
     const int64_t every = run->backup->given.save_freq;
-    const bool is_due = every == 0 ? run->at.epoch_is_over
-                                   : run->at.total_steps / every != run->backup->now.saved.total_steps / every;
+    const bool is_due = every == 0
+                            ? run->at.epoch_is_over
+                            : run->at.total_steps / every != run->backup->now.saved.total_steps / every;
     return is_due ? tpk_backup_now(run) : TPK_OK;
 }
 
@@ -163,7 +165,8 @@ static tpk_status set_backup(backup *self, const tpk_backup_and_restore_options 
     return tpk_callback_keep(&self->base, &given->backup_dir, "backup_dir");
 }
 
-tpk_status tpk_backup_and_restore_new(const tpk_backup_and_restore_options *options, tpk_callback **callback) {
+tpk_status tpk_backup_and_restore_new(const tpk_backup_and_restore_options *options,
+                                      tpk_callback **callback) {
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&backup_class, callback, &made));
     return tpk_callback_finish(made, set_backup(made->user_data, options), callback);

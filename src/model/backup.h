@@ -1,5 +1,5 @@
-/* BackupAndRestore, as fit calls it. It has no hooks, since a checkpoint must come after every callback's. Each
- * of these takes a run without that callback. */
+/* BackupAndRestore, as fit calls it. It has no hooks, since a checkpoint must come after every callback's.
+ * Each of these takes a run without that callback. */
 #ifndef TPK_MODEL_BACKUP_H
 #define TPK_MODEL_BACKUP_H
 

@@ -158,7 +158,8 @@ static tpk_status set_own(own_callback *own, const tpk_callback_options *options
 }
 
 tpk_status tpk_callback_new(const tpk_callback_options *options, tpk_callback **callback) {
-    static const callback_class own = {.name = "Callback", .size = sizeof(own_callback), .transfer = transfer_own};
+    static const callback_class own = {
+        .name = "Callback", .size = sizeof(own_callback), .transfer = transfer_own};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&own, callback, &made));
     return tpk_callback_finish(made, set_own((own_callback *)made, options), callback);
@@ -251,8 +252,8 @@ tpk_status tpk_callbacks_replay(tpk_callbacks callbacks, tpk_model *model, tpk_h
         const tpk_callback *self = callbacks.items[i];
         for (int64_t epoch = 0; self->kind->replays && epoch < tpk_history_epochs(history); epoch++)
             TPK_TRY(self->hooks[ON_EPOCH_END](&(tpk_fit_event){model, initial_epoch + epoch, -1,
-                                                               tpk_history_at(history, epoch), self->user_data,
-                                                               .resumes = true}));
+                                                               tpk_history_at(history, epoch),
+                                                               self->user_data, .resumes = true}));
     }
     return TPK_OK;
 }

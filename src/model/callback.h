@@ -53,7 +53,7 @@ struct tpk_callback {
     tpk_fit_hook hooks[HOOK_KINDS];
     void *user_data;
     tpk_names log_names;
-    monitor watched; /* Has no name if the callback watches nothing. */
+    monitor watched;   /* Has no name if the callback watches nothing. */
     const char *keeps; /* What an option adds to its part of a checkpoint; NULL if nothing. */
     bool in_use;
 };

@@ -370,9 +370,13 @@ static tpk_status set_logger(csv_logger *self, const tpk_csv_logger_options *opt
 }
 
 tpk_status tpk_csv_logger_new(const tpk_csv_logger_options *options, tpk_callback **callback) {
-    static const callback_class kind = {"CSVLogger", sizeof(csv_logger),
+    static const callback_class kind = {"CSVLogger",
+                                        sizeof(csv_logger),
                                         .hooks = {[ON_TRAIN_BEGIN] = open_log, [ON_EPOCH_END] = log_epoch},
-                                        .check = check_logger, .release = close_log, .transfer = transfer_logger, .replays = true};
+                                        .check = check_logger,
+                                        .release = close_log,
+                                        .transfer = transfer_logger,
+                                        .replays = true};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_logger(made->user_data, options), callback);

@@ -182,7 +182,8 @@ tpk_status tpk_tpu_monitor_new(const tpk_tpu_monitor_options *options, tpk_callb
                                                   [ON_BATCH_END] = end_execution,
                                                   [ON_TRAIN_END] = write_trace},
                                         .check = check_monitor,
-                                        .release = release_monitor, .transfer = transfer_monitor};
+                                        .release = release_monitor,
+                                        .transfer = transfer_monitor};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_options(made->user_data, options), callback);

@@ -104,11 +104,14 @@ static tpk_status set_stopping(early_stopping *self, const tpk_early_stopping_op
 }
 
 tpk_status tpk_early_stopping_new(const tpk_early_stopping_options *options, tpk_callback **callback) {
-    static const callback_class kind = {"EarlyStopping", sizeof(early_stopping),
+    static const callback_class kind = {"EarlyStopping",
+                                        sizeof(early_stopping),
                                         .hooks = {[ON_TRAIN_BEGIN] = begin_stopping,
                                                   [ON_EPOCH_END] = consider_stopping,
                                                   [ON_TRAIN_END] = end_stopping},
-                                        .check = tpk_monitor_check, .release = release_weights, .transfer = transfer_stopping};
+                                        .check = tpk_monitor_check,
+                                        .release = release_weights,
+                                        .transfer = transfer_stopping};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_stopping(made->user_data, options), callback);
@@ -176,9 +179,12 @@ static tpk_status set_plateau(plateau *self, const tpk_reduce_lr_on_plateau_opti
 tpk_status tpk_reduce_lr_on_plateau_new(const tpk_reduce_lr_on_plateau_options *options,
                                         tpk_callback **callback) {
     static const callback_class kind = {
-        "ReduceLROnPlateau", sizeof(plateau),
+        "ReduceLROnPlateau",
+        sizeof(plateau),
         .hooks = {[ON_TRAIN_BEGIN] = begin_plateau, [ON_EPOCH_END] = consider_reducing},
-        .sets_learning_rate = true, .check = tpk_monitor_check, .transfer = transfer_plateau};
+        .sets_learning_rate = true,
+        .check = tpk_monitor_check,
+        .transfer = transfer_plateau};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_plateau(made->user_data, options), callback);

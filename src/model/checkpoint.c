@@ -1,6 +1,6 @@
-/* A checkpoint's bytes: the magic, the version, the run's identity, its position, the model, the optimizer, the
- * logs, the dataset's position, the callbacks, and the CRC-32C of all that. Every version is to start and end
- * so, which tells a damaged checkpoint from a later one. */
+/* A checkpoint's bytes: the magic, the version, the run's identity, its position, the model, the optimizer,
+ * the logs, the dataset's position, the callbacks, and the CRC-32C of all that. Every version is to start and
+ * end so, which tells a damaged checkpoint from a later one. */
 #include "model/checkpoint.h"
 
 #include "base/crc32c.h"
@@ -101,7 +101,8 @@ static tpk_status transfer_history(state_stream *state, fit_run *run) {
     return state->status;
 }
 
-/* The run's position is enough to find the next batch. The iterator's spares reading the earlier rounds again. */
+/* The run's position is enough to find the next batch. The iterator's spares reading the earlier rounds
+ * again. */
 static tpk_status transfer_feed(state_stream *state, dataset_feed *feed) {
     const void *position = NULL;
     size_t size = 0;
@@ -127,7 +128,8 @@ static tpk_status write_all(state_stream *state, fit_run *run, const run_identit
     TPK_TRY(append_bytes(&state->written, MAGIC, MAGIC_BYTES));
     TRANSFER(state, version);
     for (int i = 0; i < IDENTITY_PARTS; i++)
-        tpk_transfer_block(state, &(const void *){identity->parts[i].bytes}, &(size_t){identity->parts[i].size});
+        tpk_transfer_block(state, &(const void *){identity->parts[i].bytes},
+                           &(size_t){identity->parts[i].size});
     transfer_position(state, &run->at);
     TPK_TRY(transfer_run(state, run));
     uint32_t checksum = tpk_crc32c(0, state->written.bytes, state->written.size);
@@ -175,8 +177,10 @@ static tpk_status compare_part(const checkpoint_view *view, const run_identity *
     return tpk_compare_facts(&identity->parts[part], view->facts[part], view->fact_sizes[part]);
 }
 
-tpk_status tpk_checkpoint_match(const checkpoint_view *view, const fit_run *run, const run_identity *identity) {
-    const bool both_have_data = identity->parts[IDENTITY_DATA].size > 0 && view->fact_sizes[IDENTITY_DATA] > 0;
+tpk_status tpk_checkpoint_match(const checkpoint_view *view, const fit_run *run,
+                                const run_identity *identity) {
+    const bool both_have_data =
+        identity->parts[IDENTITY_DATA].size > 0 && view->fact_sizes[IDENTITY_DATA] > 0;
     if (compare_part(view, identity, IDENTITY_RUN) != TPK_OK ||
         (both_have_data && compare_part(view, identity, IDENTITY_DATA) != TPK_OK))
         return TPK_FAIL(TPK_ERROR_STATE,

@@ -23,7 +23,8 @@ typedef struct {
 tpk_status tpk_checkpoint_open(const void *bytes, size_t size, checkpoint_view *view);
 
 /* Refuses a checkpoint that the run cannot go on from, and warns of other arithmetic. Changes nothing. */
-tpk_status tpk_checkpoint_match(const checkpoint_view *view, const fit_run *run, const run_identity *identity);
+tpk_status tpk_checkpoint_match(const checkpoint_view *view, const fit_run *run,
+                                const run_identity *identity);
 
 /* Puts a matching checkpoint's state in place of the run's. The bytes must last as long as the run. */
 tpk_status tpk_checkpoint_restore(const checkpoint_view *view, fit_run *run);

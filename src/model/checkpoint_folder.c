@@ -144,10 +144,11 @@ tpk_status tpk_checkpoint_folder_read(checkpoint_folder *folder, void **bytes, s
         tpk_warn(folder->verbose, "%s is damaged, and is passed over: %s", folder->latest.text,
                  tpk_last_error());
     }
-    return folder->count == 0 ? TPK_OK
-                              : TPK_FAIL(TPK_ERROR_FORMAT,
-                                         "every checkpoint in %s is damaged; remove them to start the run again",
-                                         folder->path);
+    return folder->count == 0
+               ? TPK_OK
+               : TPK_FAIL(TPK_ERROR_FORMAT,
+                          "every checkpoint in %s is damaged; remove them to start the run again",
+                          folder->path);
 }
 
 static tpk_status set_damaged_aside(checkpoint_folder *folder) {
@@ -160,8 +161,8 @@ static tpk_status set_damaged_aside(checkpoint_folder *folder) {
     return TPK_OK;
 }
 
-tpk_status tpk_checkpoint_folder_write(checkpoint_folder *folder, int64_t steps, const void *bytes, size_t size,
-                                       int64_t kept) {
+tpk_status tpk_checkpoint_folder_write(checkpoint_folder *folder, int64_t steps, const void *bytes,
+                                       size_t size, int64_t kept) {
     const file_path path = checkpoint_path(folder, steps, "");
     TPK_TRY(set_damaged_aside(folder));
     TPK_TRY(tpk_write_file_through(path.text, path_of(folder, ".partial").text, bytes, size));

@@ -16,8 +16,8 @@ tpk_status tpk_checkpoint_folder_read(checkpoint_folder *folder, void **bytes, s
 
 /* Adds a checkpoint, atomically and durably, and only then removes all but the newest `kept`. Those that the
  * read found damaged are renamed, so that they do not count. */
-tpk_status tpk_checkpoint_folder_write(checkpoint_folder *folder, int64_t steps, const void *bytes, size_t size,
-                                       int64_t kept);
+tpk_status tpk_checkpoint_folder_write(checkpoint_folder *folder, int64_t steps, const void *bytes,
+                                       size_t size, int64_t kept);
 
 /* The path of the checkpoint that was last read or written. */
 const char *tpk_checkpoint_folder_latest(const checkpoint_folder *folder);

@@ -150,7 +150,8 @@ tpk_status tpk_live_plot_new(const tpk_live_plot_options *options, tpk_callback 
                                         .hooks = {[ON_EPOCH_END] = add_epoch, [ON_TRAIN_END] = finish_plot},
                                         .check = check_plot,
                                         .release = leave_plot,
-                                        .destroy = free_history, .replays = true};
+                                        .destroy = free_history,
+                                        .replays = true};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_plot(made->user_data, options), callback);

@@ -61,7 +61,9 @@ tpk_status tpk_feed_start(dataset_feed *feed, int64_t round, bool cycles, int64_
         read = tpk_dataset_take(read, feed->limit);
     const void *position = feed->position;
     feed->position = NULL;
-    const tpk_status status = tpk_iterator_new(read, TPK_OPTS(iterator, .round = round, .position = position, .position_size = feed->position_size), &feed->iterator);
+    const tpk_status status = tpk_iterator_new(
+        read, TPK_OPTS(iterator, .round = round, .position = position, .position_size = feed->position_size),
+        &feed->iterator);
     tpk_dataset_free(read);
     TPK_TRY(status);
     tpk_iterator_set_verbose(feed->iterator, feed->verbose);

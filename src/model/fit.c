@@ -137,8 +137,12 @@ static tpk_status call_hooks(fit_run *run, hook_kind hook, int64_t batch) {
     compilation *compiled = run->model->compiled;
     const size_t bytes = (size_t)compiled->total_count * sizeof *run->totals;
     tpk_logs *last = hook == ON_TRAIN_END ? tpk_history_last(run->history) : NULL;
-    tpk_fit_event event = {run->model, run->at.epoch, batch, last ? last : run->logs,
-                           .stop_training = run->at.stopped, .resumes = run->resumes && hook == ON_TRAIN_BEGIN};
+    tpk_fit_event event = {run->model,
+                           run->at.epoch,
+                           batch,
+                           last ? last : run->logs,
+                           .stop_training = run->at.stopped,
+                           .resumes = run->resumes && hook == ON_TRAIN_BEGIN};
     compiled->fit.waited_seconds = run->training.feed.waited_seconds;
     compiled->fit.steps_per_execution = run->given.steps_per_execution;
     memcpy(run->totals, compiled->totals, bytes);
@@ -183,7 +187,8 @@ static tpk_status blame_step(const fit_run *run, tpk_status status) {
 static tpk_status find_step(fit_run *run, bool *found) {
     dataset_feed *feed = &run->training.feed;
     /* A dataset is read to its end even where that is known, which is when a cache fills. */
-    *found = !run->at.stopped && (run->at.step != run->given.steps_per_epoch || (feed->dataset && !run->cycles));
+    *found =
+        !run->at.stopped && (run->at.step != run->given.steps_per_epoch || (feed->dataset && !run->cycles));
     if (!*found || !feed->dataset)
         return TPK_OK;
     TPK_TRY(blame_step(run, start_feed(run)));

@@ -42,8 +42,8 @@ struct tpk_model {
     uint32_t first_shuffle; /* Where that count stood when a fit last began at epoch 0. */
     bool fitting;           /* So a callback may neither compile the model nor fit it. */
     _Atomic bool stop_requested;
-    model_shapes *shapes;   /* A list of those that it has run on. */
-    const char **words;     /* The vocabulary of the file that it came from; NULL if none. */
+    model_shapes *shapes; /* A list of those that it has run on. */
+    const char **words;   /* The vocabulary of the file that it came from; NULL if none. */
     size_t word_count;
     tpk_vectorizer *vectorizer; /* NULL if none. */
     word_table class_names;

@@ -20,7 +20,8 @@ tpk_status tpk_check_verbose(int32_t verbose) {
 
 progress tpk_progress_begin(int32_t verbose, int64_t steps) {
     const double now = verbose ? monotonic_seconds() : 0;
-    return (progress){verbose > 0, verbose == 1 && isatty(fileno(stdout)), steps, .started = now, .last_step = now};
+    return (progress){verbose > 0, verbose == 1 && isatty(fileno(stdout)), steps, .started = now,
+                      .last_step = now};
 }
 
 /* Prints up to a limit, since a line that wraps cannot be redrawn. */

@@ -95,7 +95,8 @@ static void add_training(fact_list *list, const tpk_model *model) {
                  &updater->schedule->options);
     add_count(list, "the number of losses and metrics", compiled->term_count);
     for (const term *own = compiled->terms; own < compiled->terms + compiled->term_count; own++) {
-        const char *owner = TEXT(list, "%s of output %d", own->is_loss ? "the loss" : "a metric", own->output);
+        const char *owner =
+            TEXT(list, "%s of output %d", own->is_loss ? "the loss" : "a metric", own->output);
         add(list, owner, own->measure.class->name);
         add_settings(list, owner, tpk_measure_settings(own->measure.class), &own->measure.options);
     }
@@ -158,7 +159,8 @@ static void add_dataset(fact_list *list, const char *role, const tpk_dataset *da
     if (list->status == TPK_OK)
         list->status = tpk_iterator_next(iterator, &batch);
     if (batch)
-        add_arrays(list, TEXT(list, "the first %s batch", role), tpk_item_arrays(batch), tpk_item_count(batch));
+        add_arrays(list, TEXT(list, "the first %s batch", role), tpk_item_arrays(batch),
+                   tpk_item_count(batch));
     tpk_iterator_free(iterator);
     tpk_dataset_free(first);
 }
@@ -185,7 +187,7 @@ static void add_arithmetic(fact_list *list, const tpk_model *model) {
     add(list, "the kernel set", compiled->devices ? "a PJRT plugin's" : compiled->host.kernels->name);
 }
 
-tpk_status tpk_find_origin(const tpk_model *model, run_origin *origin) {
+tpk_status tpk_take_origin(const tpk_model *model, run_origin *origin) {
     *origin = (run_origin){.learning_rate = model->compiled->optimizer.options.learning_rate.value};
     for (const model_weight *own = model->weights; own < model->weights + model->weight_count; own++) {
         TPK_TRY(tpk_weight_initialize(own->weight));
@@ -200,7 +202,8 @@ tpk_status tpk_identify_run(const fit_run *run, const run_origin *origin, bool r
                             run_identity *identity) {
     arena memory = {0};
     paired_spec paired = {.memory = &memory};
-    fact_list list = {&identity->parts[IDENTITY_RUN], {&memory, false}, tpk_describe_model(run->model, &paired)};
+    fact_list list = {
+        &identity->parts[IDENTITY_RUN], {&memory, false}, tpk_describe_model(run->model, &paired)};
     if (list.status == TPK_OK)
         add_layers(&list, paired.spec);
     add_training(&list, run->model);

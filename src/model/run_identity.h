@@ -18,10 +18,10 @@ typedef struct {
 } run_identity;
 
 /* What training changes of the identity, so it is taken before the first step. */
-tpk_status tpk_find_origin(const tpk_model *model, run_origin *origin);
+tpk_status tpk_take_origin(const tpk_model *model, run_origin *origin);
 
-/* Fills a zeroed identity, which needs tpk_identity_clear either way. With `reads_data` it reads the arrays, or
- * the first batch of a dataset; without, that part stays empty. */
+/* Fills a zeroed identity, which needs tpk_identity_clear either way. With `reads_data` it reads the arrays,
+ * or the first batch of a dataset; without, that part stays empty. */
 tpk_status tpk_identify_run(const fit_run *run, const run_origin *origin, bool reads_data,
                             run_identity *identity);
 void tpk_identity_clear(run_identity *identity);

@@ -30,7 +30,8 @@ static tpk_status open_files(tpk_fit_event *event) {
     if (event->resumes)
         return TPK_OK;
     TPK_TRY(tpk_event_file_open(self->given.log_dir, "train", &self->training));
-    return self->validates ? tpk_event_file_open(self->given.log_dir, "validation", &self->validation) : TPK_OK;
+    return self->validates ? tpk_event_file_open(self->given.log_dir, "validation", &self->validation)
+                           : TPK_OK;
 }
 
 static tpk_status transfer_file(const tensorboard *self, const char *run, event_file **file,
