@@ -17,7 +17,8 @@ typedef struct {
 
 /* As in Keras, its name makes a callback's value one of validation too. */
 static bool is_of_validation(const log_entry *entry) {
-    return entry->source != LOG_TRAINING && strncmp(entry->name, VALIDATION_PREFIX, strlen(VALIDATION_PREFIX)) == 0;
+    return entry->source != LOG_TRAINING &&
+           strncmp(entry->name, VALIDATION_PREFIX, strlen(VALIDATION_PREFIX)) == 0;
 }
 
 /* Both files are opened now, so that every checkpoint knows them. */

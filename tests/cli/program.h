@@ -15,4 +15,7 @@ const printed *run(int status, const char *line);
 /* The same, with standard output sent to `path` and not read. */
 const printed *run_into(const char *path, int status, const char *line);
 
+/* Sends it the signal once it has printed `cue`, and fails the test unless that signal then ends it. */
+const printed *interrupt(int signal_number, const char *cue, const char *line);
+
 #endif
