@@ -32,8 +32,8 @@ TPK_API tpk_status tpk_to_categorical(const tpk_array *classes, int64_t num_clas
 
 typedef struct tpk_word_vectors_options {
     size_t struct_size;
-    tpk_names
-        words; /* Required: the word of each id, as from tpk_vectorizer_vocabulary. NULL or "" is none. */
+    /* Required: the word of each id, as from tpk_vectorizer_vocabulary. NULL or "" is none. */
+    tpk_names words;
     int64_t input_dim; /* The Embedding's, if that is more than the number of words. */
 } tpk_word_vectors_options;
 

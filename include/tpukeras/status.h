@@ -27,8 +27,8 @@ TPK_API const char *tpk_last_error(void);
 typedef void (*tpk_warning_sink)(const char *message, void *user_data);
 
 /* Sends the process's warnings to `sink`, on the thread whose call gave rise to them; those about a CSV or
- * remote file that a dataset reads come on the dataset's threads. With no sink (NULL, the default) a verbose
- * call prints its warnings on stderr and any other call drops them. */
+ * remote file that a dataset reads come on the dataset's threads, perhaps several at once. With no sink
+ * (NULL, the default) a verbose call prints its warnings on stderr and any other call drops them. */
 TPK_API void tpk_set_warning_sink(tpk_warning_sink sink, void *user_data);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include <ftw.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -105,8 +106,11 @@ static char warnings[8192];
 
 static void keep_warning(const char *message, void *user_data) {
     (void)user_data;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
     const size_t used = strlen(warnings);
     snprintf(warnings + used, sizeof warnings - used, "%s\n", message);
+    pthread_mutex_unlock(&lock);
 }
 
 const char *capture_warnings(void) {
