@@ -200,7 +200,6 @@ tpk_status tpk_checkpoint_match(const checkpoint_view *view, const fit_run *run,
 
 tpk_status tpk_checkpoint_restore(const checkpoint_view *view, fit_run *run) {
     state_stream state = view->rest;
-    run->at = view->at;
     TPK_TRY(transfer_run(&state, run));
     tpk_transfer_expect(&state, state.left == 0);
     TPK_TRY(state.status);

@@ -26,7 +26,8 @@ tpk_status tpk_checkpoint_open(const void *bytes, size_t size, checkpoint_view *
 tpk_status tpk_checkpoint_match(const checkpoint_view *view, const fit_run *run,
                                 const run_identity *identity);
 
-/* Puts a matching checkpoint's state in place of the run's. The bytes must last as long as the run. */
+/* Puts a matching checkpoint's state in place of the run's, which has its position already. The bytes must
+ * last as long as the run. */
 tpk_status tpk_checkpoint_restore(const checkpoint_view *view, fit_run *run);
 
 #endif

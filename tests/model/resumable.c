@@ -195,7 +195,9 @@ uint32_t file_checksum(const char *folder, const char *name) {
     void *bytes = NULL;
     size_t size = 0;
     assert_ok(tpk_read_file(join_path(folder, name).text, &bytes, &size));
-    const uint32_t sum = tpk_crc32c(0, bytes, size);
+    uint32_t sum = 0; /* No CRC, which is the same for all files that end with their own. */
+    for (size_t i = 0; i < size; i++)
+        sum = (uint32_t)(sum * UINT64_C(16777619) + ((const uint8_t *)bytes)[i]);
     tpk_release(bytes);
     return sum;
 }

@@ -371,6 +371,51 @@ TEST(a_stop_request_counts_once_and_the_same_model_can_go_on) {
     remove_folder(folder);
 }
 
+static tpk_status stop_at_third(tpk_fit_event *event) {
+    if (tpk_model_iterations(event->model) == 3)
+        tpk_model_request_stop(event->model);
+    return TPK_OK;
+}
+
+/* As a program with a fit before this one would be run: its orders of the rows come first. */
+static tpk_status fit_second(tpk_model *model, const char *folder, size_t callback_count,
+                             tpk_history **history) {
+    tpk_callback *callbacks[4] = {[2] = backup_in(folder)};
+    assert_ok(FIT(model, .epochs = 2));
+    COMPILE(model, 0, .optimizer = SGD(0.01), .loss = "mse");
+    assert_ok(tpk_tpu_monitor_new(TPK_OPTS(tpu_monitor, .tpu = "v2-8"), &callbacks[0]));
+    assert_ok(tpk_model_checkpoint_new(
+        TPK_OPTS(model_checkpoint, .filepath = join_path(folder, "checkpoints/{epoch}-{batch}.h5").text,
+                 .save_freq = 5, .save_weights_only = true),
+        &callbacks[1]));
+    assert_ok(tpk_callback_new(TPK_OPTS(callback, .on_train_batch_end = stop_at_third), &callbacks[3]));
+    const tpk_status status = tpk_model_fit(
+        model, TPK_DATA(.x = COLUMN(VALUES, 4), .y = COLUMN(VALUES, 4)),
+        TPK_OPTS(fit, .batch_size = 1, .epochs = 3, .callbacks = {callbacks, callback_count}), history);
+    for (size_t i = 0; i < TPK_COUNT(callbacks); i++)
+        tpk_callback_free(callbacks[i]);
+    return status;
+}
+
+TEST(a_second_fit_resumes_with_its_monitor_and_its_count_of_steps) {
+    char *whole = make_folder(), *parts = make_folder();
+    tpk_model *models[] = {small_model(), small_model(), small_model()};
+    tpk_history *expected = NULL, *got = NULL;
+    assert_ok(fit_second(models[0], whole, 2, &expected));
+    assert_int_equal(fit_second(models[1], parts, 4, NULL), TPK_ERROR_INTERRUPTED);
+    assert_ok(fit_second(models[2], parts, 4, &got));
+    assert_true(same_weights(models[2], models[0]));
+    assert_string_equal(checkpoint_names(parts).text, "2-1.h5 3-2.h5");
+    assert_near(tpk_logs_get(tpk_history_logs(got, 0), "modelled_step_ms"),
+                tpk_logs_get(tpk_history_logs(expected, 0), "modelled_step_ms"), 0);
+    for (size_t i = 0; i < TPK_COUNT(models); i++)
+        tpk_model_free(models[i]);
+    tpk_history_free(expected);
+    tpk_history_free(got);
+    remove_folder(whole);
+    remove_folder(parts);
+}
+
 static tpk_status refuse_to_save(const void **bytes, size_t *size, void *user_data) {
     *bytes = user_data;
     *size = 0;
@@ -428,6 +473,7 @@ int main(void) {
         cmocka_unit_test(a_log_gets_back_lost_rows_and_keeps_those_of_others),
         cmocka_unit_test(events_in_a_bucket_go_on_too),
         cmocka_unit_test(a_stop_request_counts_once_and_the_same_model_can_go_on),
+        cmocka_unit_test(a_second_fit_resumes_with_its_monitor_and_its_count_of_steps),
         cmocka_unit_test(mistakes_are_refused_before_the_first_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

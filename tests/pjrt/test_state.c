@@ -61,6 +61,22 @@ static void checkpoint_and_restore(tpk_model *model) {
     tpk_callback_free(stopping);
 }
 
+/* The second fit takes the devices back to the checkpoint, from before the steps between. */
+static void back_up_and_resume(tpk_model *model) {
+    char *backups = make_folder();
+    tpk_callback *backup = NULL;
+    assert_ok(tpk_backup_and_restore_new(TPK_OPTS(backup_and_restore, .backup_dir = backups), &backup));
+    const tpk_fit_options *options = TPK_OPTS(fit, .epochs = 2, .batch_size = ROWS / 4,
+                                              .steps_per_execution = 3, .callbacks = TPK_CALLBACKS(backup));
+    tpk_model_request_stop(model);
+    assert_int_equal(tpk_model_fit(model, DATA, options, NULL), TPK_ERROR_INTERRUPTED);
+    train(model, 3);
+    assert_ok(tpk_model_fit(model, DATA, options, NULL));
+    assert_int_equal(tpk_model_iterations(model), 8);
+    tpk_callback_free(backup);
+    remove_folder(backups);
+}
+
 static void move_between_strategies(tpk_model *model) {
     tpk_strategy *other = spied_strategy(2 * CORES), *emulated = NULL;
     assert_ok(tpk_strategy_new(TPK_OPTS(strategy, .cores = CORES), &emulated));
@@ -251,6 +267,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCENARIO(set_and_load_weights),
         SCENARIO(checkpoint_and_restore),
+        SCENARIO(back_up_and_resume),
         SCENARIO(move_between_strategies),
         SCENARIO(share_with_a_model_on_the_host),
         SCENARIO(freeze_while_accumulating),
