@@ -110,7 +110,7 @@ SCENE_TEST(ids_beyond_16_bits_survive) {
     enum { WORDS = 65533, WORD_BYTES = 6 }; /* The last gets id 65536. */
     char *text = allocate(WORDS * WORD_BYTES + 1, 1);
     for (int i = 0; i < WORDS; i++)
-        snprintf(text + i * WORD_BYTES, WORD_BYTES + 1, "%05d ", i);
+        snprintf(text + i * WORD_BYTES, WORD_BYTES + 1, "%05u ", (unsigned)i % 100000);
     const member *all = small_archive;
     write_archive(here->archive.text,
                   (member[]){all[0], all[1], {all[2].name, text, 0}, {all[3].name, "", 0}}, 4);

@@ -44,7 +44,7 @@ static void each_container_comes_back_whole(void **state) {
 }
 
 static void variable_10_comes_after_variable_9(void **state) {
-    char names[12][4];
+    char names[12][12];
     stored_weight weights[12];
     for (int i = 0; i < 12; i++) {
         snprintf(names[i], sizeof names[i], "%d", i);
