@@ -16,6 +16,11 @@ static const char *end_of_archive(const char *source) {
     return NULL;
 }
 
+size_t array_path_length(const char *source) {
+    const char *end = end_of_archive(source);
+    return end ? (size_t)(end - source) : strlen(source);
+}
+
 static const char *if_present(const tpk_npz *archive, const char *name) {
     const tpk_names names = tpk_npz_names(archive);
     for (size_t i = 0; i < names.count; i++)

@@ -9,4 +9,7 @@
  * takes the one named as the node's layer is, or else as the flag is. */
 outcome load_array(const char *source, flag_id id, const tpk_node *node, tpk_npy **array);
 
+/* How much of `source` is the file's path, without any array's name. */
+size_t array_path_length(const char *source);
+
 #endif

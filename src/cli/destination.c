@@ -59,6 +59,18 @@ outcome find_destination(const char *path, destination *place) {
     return SUCCEEDED;
 }
 
+outcome check_not_input(const char *path, const char *input, size_t length) {
+    char source[PATH_MAX];
+    struct stat read, written;
+    snprintf(source, sizeof source, "%.*s", (int)length, input);
+    const bool same = tpk_path_is_remote(path)
+                          ? strcmp(path, source) == 0
+                          : stat(source, &read) == 0 && stat(path, &written) == 0 &&
+                                read.st_dev == written.st_dev && read.st_ino == written.st_ino;
+    return same ? MISUSE("--out would replace %s, which is being read; name another file", source)
+                : SUCCEEDED;
+}
+
 outcome begin_draft(destination *place, const char *ending) {
     static unsigned serial;
     if (tpk_path_is_remote(place->path)) {

@@ -16,6 +16,9 @@ bool ends_with(const char *text, const char *ending);
 /* Fails unless a file could be written at `path`. Writes nothing. A remote file is its own draft. */
 outcome find_destination(const char *path, destination *place);
 
+/* Fails if `path`, an --out, is the file that the first `length` bytes of `input` name. */
+outcome check_not_input(const char *path, const char *input, size_t length);
+
 /* Makes an empty draft, whose name has the ending and whose permissions are those of the file it replaces. */
 outcome begin_draft(destination *place, const char *ending);
 

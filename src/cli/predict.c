@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "array_files.h"
 #include "command.h"
 #include "destination.h"
 
@@ -13,10 +14,13 @@ typedef struct {
     size_t count;
 } predictions;
 
-static outcome find_places(const flag_values *paths, predictions *out) {
+static outcome find_places(const arguments *given, predictions *out) {
+    const flag_values *paths = &given->of[FLAG_OUT], *inputs = &given->of[FLAG_X];
     for (size_t i = 0; i < out->count; i++) {
         if (!ends_with(paths->items[i], ".npy") && !ends_with(paths->items[i], ".npz"))
             return MISUSE("%s must end with .npy or .npz", paths->items[i]);
+        for (size_t j = 0; j < inputs->count; j++)
+            TRY(check_not_input(paths->items[i], inputs->items[j], array_path_length(inputs->items[j])));
         TRY(find_destination(paths->items[i], &out->places[i]));
         for (size_t earlier = 0; earlier < i; earlier++)
             if (strcmp(out->places[earlier].path, out->places[i].path) == 0)
@@ -52,7 +56,7 @@ static outcome write_all(const session *self, predictions *out) {
 }
 
 static outcome predict(session *self, predictions *out) {
-    TRY(find_places(&self->given.of[FLAG_OUT], out));
+    TRY(find_places(&self->given, out));
     TRY(open_model(self, APPLY_FLAGS | EXPECT_WEIGHTS));
     const tpk_nodes outputs = tpk_model_outputs(self->model);
     TRY(check_one_each(self, FLAG_OUT, outputs, "output"));

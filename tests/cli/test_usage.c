@@ -49,6 +49,8 @@ TEST(wrong_usage_exits_with_2) {
         {"predict pair.h5 --x x.npy --out new.npy --out new2.npy", "2 inputs:\n  left\n  right\n"},
         {"predict pair.h5 --x x.npy --x x2.npy --out new.npy", "2 outputs:\n  first\n  second\n"},
         {"predict pair.h5 --x x.npy --x x2.npy --out new.npy --out ./new.npy", "twice"},
+        {"predict model.h5 --x x.npy --out ./x.npy", "would replace x.npy"},
+        {"predict model.h5 --x gs://b/d.npz:x --out gs://b/d.npz", "would replace gs://b/d.npz,"},
         {"evaluate model.h5 --x x.npy --y y.npy --y y.npy", "--y is given 2 times"},
         {"convert model.h5", "OUT is missing"},
         {"convert model.h5 new.onnx", "must end with .h5"},
