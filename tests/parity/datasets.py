@@ -22,7 +22,9 @@ def spoil(x, divisor):
 
 STAGES = {
     "range": lambda _, n: Dataset.range(n),
-    "count": lambda _, n: Dataset.from_generator(lambda: range(n), output_signature=tf.TensorSpec((), tf.int64)),
+    "count": lambda _, n: Dataset.from_generator(
+        lambda: range(n), output_signature=tf.TensorSpec((), tf.int64)
+    ),
     "double": lambda d: d.map(lambda x: 2 * x),
     "odd": lambda d: d.filter(lambda x: x % 2 == 1),
     "spoil": lambda d, n: d.map(lambda x: spoil(x, n)),
@@ -55,12 +57,22 @@ def as_array(values):
 def compare(label, arrays, tolerance=0):
     for index, theirs in enumerate(map(as_array, arrays)):
         ours = np.load(FOLDER / f"{label} {index}.npy")
-        assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype), (label, index, ours.shape, theirs.shape)
-        assert np.abs(ours - theirs).max() <= tolerance and (tolerance or (ours == theirs).all()), (label, index)
+        assert (ours.shape, ours.dtype) == (theirs.shape, theirs.dtype), (
+            label,
+            index,
+            ours.shape,
+            theirs.shape,
+        )
+        assert np.abs(ours - theirs).max() <= tolerance and (tolerance or (ours == theirs).all()), (
+            label,
+            index,
+        )
 
 
 def records(path):
-    return list(tf.data.TFRecordDataset(str(path), "GZIP" if path.suffix == ".gz" else "").as_numpy_iterator())
+    return list(
+        tf.data.TFRecordDataset(str(path), "GZIP" if path.suffix == ".gz" else "").as_numpy_iterator()
+    )
 
 
 def compare_examples(label, serialized, **features):
@@ -101,7 +113,9 @@ def check_flowers():
             "crop_to_aspect_ratio": True,
         },
     }.items():
-        dataset = keras.utils.image_dataset_from_directory(DATA / "flowers", shuffle=False, verbose=False, **options)
+        dataset = keras.utils.image_dataset_from_directory(
+            DATA / "flowers", shuffle=False, verbose=False, **options
+        )
         compare(label, next(iter(dataset)), RESIZE_TOLERANCE)
 
 
@@ -119,9 +133,13 @@ def example(i):
 def check_our_records_and_write_theirs():
     expected = [example(i) for i in range(EXAMPLES)]
     for first, name in enumerate(["ours-0", "ours-1.gz"]):
-        assert [tf.train.Example.FromString(record) for record in records(FOLDER / name)] == expected[first::2]
+        assert [tf.train.Example.FromString(record) for record in records(FOLDER / name)] == expected[
+            first::2
+        ]
         for compression in ["", "GZIP", "ZLIB"]:
-            with tf.io.TFRecordWriter(str(FOLDER / f"{compression or 'plain'}-{first}"), compression) as writer:
+            with tf.io.TFRecordWriter(
+                str(FOLDER / f"{compression or 'plain'}-{first}"), compression
+            ) as writer:
                 for each in expected[first::2]:
                     writer.write(each.SerializeToString())
     compare_examples(

@@ -1,7 +1,7 @@
 """text.py FOLDER VERSION: Keras's side of test_text.c.
 
-It writes the texts, and for each case Keras's vocabulary, rows and model. Then it stops until the test has saved
-its own models, and opens those. Lists of strings are files with a zero byte after each.
+It writes the texts, and for each case Keras's vocabulary, rows and model. Then it stops until the test has
+saved its own models, and opens those. Lists of strings are files with a zero byte after each.
 """
 
 import json
@@ -43,16 +43,17 @@ TOKENIZERS = [
     ({"char_level": True, "num_words": 25}, {"maxlen": 20, "truncating": "post"}),
     ({"lower": False, "filters": "é!", "split": ", ", "oov_token": True}, {"maxlen": 4, "value": 1}),
 ]
-WORDS = (
-    "the The cat CAT cat's dog, dog! a b c Été été ÉTÉ İz ΟΔΟΣ straße 猫 😀 [UNK] ... it’s x\xa0y p\x85q <br/> "
-    "e\u0301 3.5 _ ~a\\^`"
-).split(" ")
+SENTENCE = (
+    "the The cat CAT cat's dog, dog! a b c Été été ÉTÉ İz ΟΔΟΣ straße 猫 😀 [UNK] ... it\u2019s "
+    "x\xa0y p\x85q <br/> e\u0301 3.5 _ ~a\\^`"
+)
+WORDS = SENTENCE.split(" ")
 EDGES = ["", " ", "!?", "[UNK]", " the\tcat\x0bdog\x0ca\x1cb "]
 
 
 def make_texts(seed, count):
     draw = random.Random(seed)
-    words = WORDS + [f"new{seed}"]
+    words = [*WORDS, f"new{seed}"]
     return EDGES + [" ".join(draw.choices(words, k=draw.randrange(1, 12))) for _ in range(count)]
 
 
