@@ -10,9 +10,17 @@ import tempfile
 from pathlib import Path
 
 import tables
-from runner import PEERS, Job, output_of, peer_job, run_rounds
+from runner import NETWORKS, PEERS, Job, on_two_ranks, output_of, peer_job, run_rounds
 
-REWRITES = ("distinct_ids", "shared_prefix", "row_groups", "shared_packing", "fusion", "kept_tables", "winograd")
+REWRITES = (
+    "distinct_ids",
+    "shared_prefix",
+    "row_groups",
+    "shared_packing",
+    "fusion",
+    "kept_tables",
+    "winograd",
+)
 
 
 def parse_flags():
@@ -36,6 +44,7 @@ def parse_flags():
     add("--rewrites", action="store_true", help="also time float32 with each rewrite off in turn")
     add("--thread-scaling", action="store_true", help="also time float32 on one thread and on two")
     add("--core-scaling", action="store_true", help="also time float32 training on one emulated core")
+    add("--rank-scaling", action="store_true", help="also time float32 training on two MPI ranks")
     add("--size-scaling", action="store_true", help="also time float32 on ten times the rows, and length")
     flags = parser.parse_intermixed_args()
 
@@ -44,8 +53,8 @@ def parse_flags():
         parser.error(f"there is no peer '{unknown[0]}'; the peers are {', '.join(PEERS)}")
     if not 1 <= flags.threads <= cpus:
         parser.error(f"--threads must be from 1 to {cpus}, the number of CPUs allowed")
-    if flags.thread_scaling and cpus < 2:
-        parser.error("--thread-scaling needs two CPUs")
+    if (flags.thread_scaling or flags.rank_scaling) and cpus < 2:
+        parser.error("--thread-scaling and --rank-scaling need two CPUs")
     if flags.rounds < 1 or flags.seconds < 0:
         parser.error("--rounds must be at least 1, and --seconds at least 0")
     known = [line.split()[0] for line in output_of(flags.program, "--list").splitlines()]
@@ -78,6 +87,10 @@ def make_jobs(flags, workload, folder):
         jobs |= {f"no {name}": ours("--disable", name) for name in REWRITES}
     if flags.thread_scaling:
         jobs |= {"1 thread": ours(threads=1), "2 threads": ours(threads=2)}
+    if flags.rank_scaling and sizes["trains"]:
+        steps = ("--steps", 5 * max(flags.seconds, 1))
+        jobs["1 rank"] = ours(*steps, threads=2)
+        jobs |= {f"2 ranks, {name}": on_two_ranks(ours(*steps, threads=1), name) for name in NETWORKS}
     if flags.size_scaling:
         longer = ("--length", str(10 * sizes["length"]))
         output_of(flags.program, workload, *longer, "--rows", "1", "--dump", folder / "longer")
@@ -97,6 +110,9 @@ def print_tables(flags, results):
         tables.print_table("One thread against two", [*tables.thread_rows(results)])
     if flags.core_scaling:
         tables.print_table("Eight emulated cores against one", [*tables.core_rows(results)])
+    if flags.rank_scaling:
+        title = "Two ranks of one thread against one process of two"
+        tables.print_table(title, [*tables.rank_rows(results, NETWORKS)])
     if flags.size_scaling:
         tables.print_table("The cost of ten times the size", [*tables.tenfold_rows(results)])
         print("\nReal reviews grow mostly by padding; imdb-train-full and lstm-wide-train grow by real work.")

@@ -17,6 +17,7 @@ VARIABLES = {
     "tf": {"KERAS_BACKEND": "tensorflow"},
     "jt": {"KERAS_BACKEND": "jax", "GLIBC_TUNABLES": KEEP_FREED_MEMORY},
 }
+NETWORKS = {"shared memory": "self,vader", "TCP": "self,tcp"}
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,18 @@ def peer_job(name, folder, threads, seconds):
     # Left to choose its platform, JAX would look for a TPU.
     variables = {"JAX_PLATFORMS": "cpu", "TF_CPP_MIN_LOG_LEVEL": "3", "PYTHONWARNINGS": "ignore"}
     return Job(command, threads, variables | VARIABLES[environment])
+
+
+def on_two_ranks(job, network):
+    settings = {
+        "pml": "ob1",
+        "btl": NETWORKS[network],
+        "btl_tcp_if_include": "lo",
+        "oob_tcp_if_include": "lo",
+    }
+    variables = {f"OMPI_MCA_{name}": value for name, value in settings.items()}
+    launcher = ["mpirun", "--allow-run-as-root", "--use-hwthread-cpus", "-n", 2]
+    return Job([*launcher, *job.command], 2 * job.threads, variables)
 
 
 def run_job(job):

@@ -28,6 +28,7 @@ TWO_THREAD_TARGET = 1.8
 SINGLE_ROW_WORKLOADS = {"imdb-predict-1"}  # They stay on the caller's thread by design.
 TENFOLD_LIMIT = 11
 EIGHT_CORE_LIMIT = 1.1
+TWO_RANK_TARGET = 0.85
 
 F32, BF16, MIXED = "tpukeras-f32", "tpukeras-bf16", "tpukeras-mixed_bf16"
 
@@ -108,6 +109,14 @@ def core_rows(results):
             "1 core ms": show(jobs, "1 core"),
             "8 cores ms": show(jobs, F32),
             "cost": ratio(jobs, F32, "1 core", at_most=EIGHT_CORE_LIMIT),
+        }
+
+
+def rank_rows(results, networks):
+    for workload, jobs in results.items():
+        yield {"workload": workload, "1 process ms": show(jobs, "1 rank")} | {
+            f"speed over {name}": ratio(jobs, "1 rank", f"2 ranks, {name}", at_least=TWO_RANK_TARGET)
+            for name in networks
         }
 
 

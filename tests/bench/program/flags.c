@@ -17,14 +17,15 @@ static const char usage[] =
     "  --disable REWRITE     switches a host rewrite off; may be repeated\n"
     "  --rows N, --length N  change the shape of a batch\n"
     "  --seconds N           how long the timed steps, at least three, take together; default 3\n"
+    "  --steps N             times so many steps instead, as all the ranks under mpirun must\n"
     "  --dump FOLDER         writes the batches and the model's sizes there, and times nothing\n"
     "  --list                lists the workloads\n";
 
 static const struct option known[] = {
     {"precision", 1, NULL, 'p'}, {"threads", 1, NULL, 't'}, {"cores", 1, NULL, 'c'},
     {"disable", 1, NULL, 'd'},   {"rows", 1, NULL, 'r'},    {"length", 1, NULL, 'l'},
-    {"seconds", 1, NULL, 's'},   {"dump", 1, NULL, 'D'},    {"list", 0, NULL, 'L'},
-    {"help", 0, NULL, 'h'},      {NULL, 0, NULL, 0}};
+    {"seconds", 1, NULL, 's'},   {"steps", 1, NULL, 'S'},   {"dump", 1, NULL, 'D'},
+    {"list", 0, NULL, 'L'},      {"help", 0, NULL, 'h'},    {NULL, 0, NULL, 0}};
 
 static int64_t parse_number(const char *flag, int64_t low, int64_t high) {
     char *end = NULL;
@@ -66,6 +67,8 @@ flags parse_flags(int argc, char **argv) {
             length = parse_number("length", 1, 10000000);
         } else if (flag == 's') {
             given.seconds = parse_number("seconds", 0, 3600);
+        } else if (flag == 'S') {
+            given.steps = parse_number("steps", 1, 1000000);
         } else if (flag == 'D') {
             given.dump_folder = optarg;
         } else if (flag == 'L') {

@@ -11,7 +11,7 @@ typedef struct {
     tpk_precision precision;
     int64_t threads; /* Zero for the library's default. */
     int64_t cores;   /* Zero for no strategy. */
-    int64_t seconds;
+    int64_t seconds, steps;
     const char *disabled[MAX_DISABLED];
     size_t disabled_count;
     const char *dump_folder;

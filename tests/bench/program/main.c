@@ -82,7 +82,8 @@ static void measure(const flags *given, const batches *all) {
     time_step(model, work, all, 1, &scores);
     int64_t count = 0, capacity = 1024;
     double *times = resize(NULL, capacity, sizeof *times), total = 0;
-    while (count < FEWEST_TIMED_STEPS || total < (double)given->seconds) {
+    while (given->steps > 0 ? count < given->steps
+                            : count < FEWEST_TIMED_STEPS || total < (double)given->seconds) {
         if (count == capacity) {
             capacity *= 2;
             times = resize(times, capacity, sizeof *times);
@@ -94,11 +95,12 @@ static void measure(const flags *given, const batches *all) {
     struct rusage usage;
     getrusage(RUSAGE_SELF, &usage);
     qsort(times, (size_t)count, sizeof *times, compare_times);
-    printf("{\"peer\": \"tpukeras-%s\", \"workload\": \"%s\", \"median_ms\": %.4f, \"min_ms\": %.4f, "
-           "\"first_result_s\": %.2f, \"peak_mib\": %ld, \"kernels\": \"%s\"}\n",
-           precision_names[given->precision], work->name,
-           1e3 * (times[(count - 1) / 2] + times[count / 2]) / 2, 1e3 * times[0], first_result,
-           usage.ru_maxrss / 1024, kernels);
+    if (tpk_launched_ranks().rank == 0)
+        printf("{\"peer\": \"tpukeras-%s\", \"workload\": \"%s\", \"median_ms\": %.4f, \"min_ms\": %.4f, "
+               "\"first_result_s\": %.2f, \"peak_mib\": %ld, \"kernels\": \"%s\"}\n",
+               precision_names[given->precision], work->name,
+               1e3 * (times[(count - 1) / 2] + times[count / 2]) / 2, 1e3 * times[0], first_result,
+               usage.ru_maxrss / 1024, kernels);
     free(times);
     free(scores.data);
     tpk_model_free(model);
