@@ -141,11 +141,14 @@ void parse_flags(int argc, char **argv, const char *usage, flags *given) {
 
 static void print_warning(const char *message, void *user_data) {
     (void)user_data;
-    fprintf(stderr, "warning: %s\n", message);
+    if (tpk_launched_ranks().rank == 0)
+        fprintf(stderr, "warning: %s\n", message);
 }
 
 void greet(const char *first_task) {
     const char *kernels = NULL;
+    if (tpk_launched_ranks().rank > 0 && !freopen("/dev/null", "w", stdout))
+        stop(1, "cannot open /dev/null");
     tpk_set_warning_sink(print_warning, NULL);
     check(tpk_kernel_set(&kernels));
     printf("libtpukeras %s, %s kernels. %s...\n", tpk_version(), kernels, first_task);
@@ -167,14 +170,19 @@ void *reallocate(void *memory, int64_t count, size_t size) {
 }
 
 tpk_strategy *list_cores(const flags *given) {
+    enum { LISTED_CORES = 32 };
     tpk_strategy *strategy = NULL;
     check(tpk_strategy_new(
         TPK_OPTS(strategy, .tpu = "v2-8", .cores = given->cores, .pjrt_plugin = given->pjrt), &strategy));
     const int64_t cores = tpk_strategy_num_replicas(strategy);
     printf("\nTraining on %lld %s:\n", (long long)cores,
            given->pjrt ? "devices of a PJRT plugin" : "emulated TPU cores");
-    for (int64_t core = 0; core < cores; core++)
+    for (int64_t core = 0; core < cores && core < LISTED_CORES; core++)
         printf("  %s\n", tpk_strategy_device_name(strategy, core));
+    if (cores > LISTED_CORES)
+        printf("  and %lld more\n", (long long)cores - LISTED_CORES);
+    if (tpk_strategy_ranks(strategy).count > 1)
+        printf("They are spread over %d MPI ranks.\n", tpk_strategy_ranks(strategy).count);
     return strategy;
 }
 

@@ -44,7 +44,8 @@ void require_output(const char *path, const char *ending);
 /* Prints an error, and exits with that status. */
 _Noreturn void stop(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Prints the version and what comes first, and sends the library's warnings to stderr. */
+/* Prints the version and what comes first, and sends the library's warnings to stderr. Under mpirun, only
+ * rank 0 prints from here on, but for errors. */
 void greet(const char *first_task);
 
 /* Zeroed. */

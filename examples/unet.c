@@ -154,7 +154,8 @@ static void test(tpk_model *model, int64_t batch_size, const char *path) {
         either += is_object || seems_object;
         depth_error += (double)fabsf(guess.depths[i] - truth.depths[i]);
     }
-    save_picture(path, &truth, &guess);
+    if (tpk_launched_ranks().rank == 0)
+        save_picture(path, &truth, &guess);
     printf("On %d new scenes:\ndepth error: %.4f\nmask IoU: %.4f\n", TEST_SCENES, depth_error / PIXELS,
            both / either);
     free_batch(&truth);

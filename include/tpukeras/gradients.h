@@ -19,7 +19,8 @@
 TPK_API tpk_status tpk_model_compute_gradients(tpk_model *model, const tpk_data *data, tpk_logs **logs);
 
 /* Views one replica's gradient, until the next are computed. It is that of the replica's rows' part in the
- * global batch's loss, with an equal share of the weights' regularizers: their sum is the whole gradient. */
+ * global batch's loss, with an equal share of the weights' regularizers: their sum is the whole gradient.
+ * Under MPI, a rank has only its own replicas'. */
 TPK_API tpk_status tpk_model_replica_gradient(tpk_model *model, size_t index, int64_t replica,
                                               tpk_array *gradient);
 

@@ -103,6 +103,7 @@ const command predict_text_command = {
     .purpose = "Classify the texts of a CSV file",
     .details = "It writes CSV, on stdout or to --out: each row's number from 1, its likeliest\n"
                "label, and that label's probability.\n",
+    .under_mpirun = ON_RANKS_WITH_CORES,
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_CSV) | BIT(FLAG_TEXT_COLUMN),
               .optional = TABLE_FLAGS | BIT(FLAG_OUT) | BIT(FLAG_FROM_LOGITS) | BIT(FLAG_PJRT)},
@@ -113,6 +114,7 @@ const command evaluate_text_command = {
     .name = "evaluate",
     .purpose = "Print accuracy, AUC and a confusion matrix for the texts of a CSV file",
     .details = "",
+    .under_mpirun = ON_RANKS_WITH_CORES,
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_CSV) | BIT(FLAG_TEXT_COLUMN) | BIT(FLAG_LABEL_COLUMN),
               .optional = TABLE_FLAGS | BIT(FLAG_JSON) | BIT(FLAG_FROM_LOGITS) | BIT(FLAG_PJRT)},

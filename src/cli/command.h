@@ -8,6 +8,7 @@ typedef struct command {
     const char *name;
     const char *purpose; /* One line, for the list of commands. */
     const char *details; /* Whole lines, for the command's own help. */
+    enum { ON_ONE_RANK, ON_RANKS_WITH_CORES, ON_ALL_RANKS } under_mpirun;
     syntax rules;
     outcome (*run)(session *self);
     const struct command

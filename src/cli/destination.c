@@ -137,7 +137,7 @@ outcome check_model_destination(const session *self, const char *path) {
         return MISUSE("--keras 2 cannot apply to %s: a %s file is Keras 3's", path,
                       model_formats[row].ending);
     destination place;
-    return find_destination(path, &place);
+    return is_first_rank() ? find_destination(path, &place) : SUCCEEDED;
 }
 
 static tpk_status save(const session *self, const char *path) {
@@ -149,6 +149,8 @@ static tpk_status save(const session *self, const char *path) {
 outcome rehearse_save(const session *self, const char *path) {
     destination place;
     char local[PATH_MAX];
+    if (!is_first_rank())
+        return check(save(self, path)); /* It writes nothing, and waits for rank 0's result. */
     const char *temporary = getenv("TMPDIR");
     snprintf(local, sizeof local, "%s/tpukeras-rehearsal", temporary && temporary[0] ? temporary : P_tmpdir);
     TRY(find_destination(tpk_path_is_remote(path) ? local : path, &place));

@@ -37,6 +37,7 @@ const command evaluate_command = {
     .name = "evaluate",
     .purpose = "Print a model's loss and metrics on the given rows",
     .details = "They are those that the model was saved with, unless flags give others.\n",
+    .under_mpirun = ON_RANKS_WITH_CORES,
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_Y),
               .optional = BIT(FLAG_JSON) | BIT(FLAG_LOSS) | BIT(FLAG_FROM_LOGITS) | BIT(FLAG_METRICS) |

@@ -46,6 +46,7 @@ const command fit_command = {
     .details = "It goes on with the saved loss, metrics and optimizer, except as flags say.\n"
                "It takes one epoch by default, and --validation-split takes the last rows.\n"
                "--out ends with .h5, .hdf5, .keras or .weights.h5.\n",
+    .under_mpirun = ON_ALL_RANKS,
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_OUT),
               .optional = FITTING_FLAGS | BIT(FLAG_TPU) | BIT(FLAG_MONITOR) | BIT(FLAG_TRACE) |

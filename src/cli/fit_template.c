@@ -260,6 +260,7 @@ const command fit_template_command = {
     .details = "It learns a vocabulary, holds out rows of each class at random, stops when they\n"
                "no longer improve or after --epochs (30), and reports on them. --out ends with\n"
                ".keras or .h5, and holds the vocabulary and the labels too.\n",
+    .under_mpirun = ON_ALL_RANKS,
     .rules = {.required = BIT(FLAG_TEMPLATE) | BIT(FLAG_CSV) | BIT(FLAG_TEXT_COLUMN) |
                           BIT(FLAG_LABEL_COLUMN) | BIT(FLAG_OUT),
               .optional = FITTING_FLAGS | TABLE_FLAGS | BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) |

@@ -1,5 +1,6 @@
 /* The tpukeras program: choosing a command and running it. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "command.h"
@@ -37,6 +38,19 @@ static bool asks_for_text(char *const *words) {
     return false;
 }
 
+/* Work that cannot be shared is left to rank 0, which then does without MPI. */
+static outcome run_on_ranks(const command *chosen, session *self) {
+    const int ranks = tpk_launched_ranks().count;
+    const bool has_cores = has_flag(&self->given, FLAG_CORES) || has_flag(&self->given, FLAG_TPU);
+    if (ranks == 1 || (has_cores && chosen->under_mpirun != ON_ONE_RANK))
+        return chosen->run(self);
+    if (!is_first_rank())
+        return SUCCEEDED;
+    if (chosen->under_mpirun == ON_ALL_RANKS)
+        return MISUSE("%s on %d ranks needs --cores, with a multiple of %d", chosen->name, ranks, ranks);
+    return setenv("TPUKERAS_MPI", "0", 1) == 0 ? chosen->run(self) : FAIL("out of memory");
+}
+
 static outcome run_command(const command *chosen, char **words) {
     if (asks_for_help(words)) {
         print_command_help(chosen);
@@ -47,7 +61,7 @@ static outcome run_command(const command *chosen, char **words) {
     session self = {0};
     outcome result = parse_arguments(&chosen->rules, words, &self.given);
     if (result == SUCCEEDED)
-        result = chosen->run(&self);
+        result = run_on_ranks(chosen, &self);
     end_session(&self);
     return result;
 }
@@ -66,12 +80,14 @@ static outcome run_without_command(char *const *words) {
 
 int main(int argc, char **argv) {
     char **words = argv + (argc > 0);
+    if (!is_first_rank() && !freopen("/dev/null", "w", stdout))
+        return FAIL("cannot open /dev/null");
     tpk_set_warning_sink(print_warning, NULL);
     const command *chosen = words[0] ? find_command(words[0]) : NULL;
     outcome result = chosen ? run_command(chosen, words + 1) : run_without_command(words);
     if (result == INTERRUPTED)
         end_as_interrupted();
-    if (result == MISUSED)
+    if (result == MISUSED && is_first_rank())
         fprintf(stderr, "Try `tpukeras %s%s--help`.\n", chosen ? chosen->name : "", chosen ? " " : "");
     if (result == SUCCEEDED && (fflush(stdout) != 0 || ferror(stdout)))
         result = FAIL("cannot write to standard output");

@@ -56,7 +56,7 @@ static outcome write_all(const session *self, predictions *out) {
 }
 
 static outcome predict(session *self, predictions *out) {
-    TRY(find_places(&self->given, out));
+    TRY(is_first_rank() ? find_places(&self->given, out) : SUCCEEDED);
     TRY(open_model(self, APPLY_FLAGS | EXPECT_WEIGHTS));
     const tpk_nodes outputs = tpk_model_outputs(self->model);
     TRY(check_one_each(self, FLAG_OUT, outputs, "output"));
@@ -68,7 +68,7 @@ static outcome predict(session *self, predictions *out) {
     }
     TRY(check(tpk_model_predict(self->model, &data, TPK_OPTS(predict, .batch_size = batch_size(self)),
                                 out->buffers, out->count)));
-    return write_all(self, out);
+    return is_first_rank() ? write_all(self, out) : SUCCEEDED;
 }
 
 static outcome run(session *self) {
@@ -91,6 +91,7 @@ const command predict_command = {
     .name = "predict",
     .purpose = "Write a model's outputs for the given rows",
     .details = "Give --out, a .npy or .npz file for float32 values, once for each output.\n",
+    .under_mpirun = ON_RANKS_WITH_CORES,
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_OUT),
               .optional = BIT(FLAG_PJRT),

@@ -5,8 +5,13 @@
 #include <stdio.h>
 
 void report(const char *label, const char *format, ...) {
+    if (!is_first_rank() && strcmp(label, "error") != 0)
+        return;
     fflush(stdout); /* Keeps the order when both streams go to one file. */
-    fprintf(stderr, "tpukeras: %s: ", label);
+    if (is_first_rank())
+        fprintf(stderr, "tpukeras: %s: ", label);
+    else
+        fprintf(stderr, "tpukeras on rank %d: %s: ", tpk_launched_ranks().rank, label);
     va_list values;
     va_start(values, format);
     vfprintf(stderr, format, values);

@@ -4,10 +4,15 @@
 
 #include <string.h>
 
-#include "tpukeras/status.h"
+#include "tpukeras/strategy.h"
 
 /* The last is no exit status: the program ends by the signal that interrupted it. */
 typedef enum { SUCCEEDED = 0, FAILED = 1, MISUSED = 2, INTERRUPTED } outcome;
+
+/* Under mpirun, only rank 0 writes files and prints anything but its errors. */
+static inline bool is_first_rank(void) {
+    return tpk_launched_ranks().rank == 0;
+}
 
 /* Prints "tpukeras: <label>: <message>". */
 void report(const char *label, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "cpu/step.h"
+#include "cpu/replica_sums.h"
 #include "ir/fingerprint.h"
 #include "passes/passes.h"
 
@@ -27,6 +27,12 @@ typedef struct {
     int block_count;
 } planner;
 
+/* Each wave runs its phase again, so what comes from outside must last to the end. */
+static int reads_until(const schedule *plan, const ir_op *reader, const ir_value *value) {
+    const op_phase *phase = &plan->phases[reader->id];
+    return value->op->id < phase->first ? phase->last : reader->id;
+}
+
 static void find_lifetimes(planner *self) {
     const ir_graph *graph = self->plan->graph;
     for (int i = 0; i < graph->op_count; i++) {
@@ -34,7 +40,7 @@ static void find_lifetimes(planner *self) {
         for (int j = 0; j < op->operand_count; j++)
             if (op->operands[j]) {
                 lifetime *life = &self->lifetimes[owner_of(op->operands[j])->id];
-                life->last_reader = i;
+                life->last_reader = reads_until(self->plan, op, owner_of(op->operands[j]));
                 life->outlives_kept_steps |= !is_kept(&self->plan->host, op);
             }
     }
@@ -46,7 +52,7 @@ static void find_lifetimes(planner *self) {
 static bool may_update_in_place(const planner *self, const ir_value *value, const ir_value *parameter) {
     const ir_op *op = value->op;
     const int last_reader = self->lifetimes[parameter->id].last_reader;
-    if (last_reader != op->id)
+    if (last_reader != op->id || sums_replicas(op))
         return last_reader < op->id;
     for (int i = 0; i < op->operand_count; i++)
         if (op->operands[i] && owner_of(op->operands[i]) == parameter &&
@@ -56,7 +62,8 @@ static bool may_update_in_place(const planner *self, const ir_value *value, cons
 }
 
 static buffer bound_buffer(buffer_space space, int number, const ir_value *value) {
-    return (buffer){space, (size_t)number, value->scope == SCOPE_REPLICA ? byte_count(&value->type) : 0};
+    return (buffer){space, (size_t)number, value->scope == SCOPE_REPLICA ? byte_count(&value->type) : 0,
+                    false};
 }
 
 static void bind_arguments_and_results(planner *self) {
@@ -81,14 +88,24 @@ static void release_blocks_before(planner *self, int op_id) {
     self->block_count = kept;
 }
 
-static buffer place_in_arena(planner *self, size_t bytes_each, bool per_replica, int last_reader) {
+static bool is_for_one_wave(const planner *self, const ir_op *op, int last_reader) {
+    const op_phase *phase = &self->plan->phases[op->id];
+    return phase->in_waves && is_per_replica(op) && last_reader <= phase->last;
+}
+
+static buffer place_in_arena(planner *self, const ir_op *op, size_t bytes_each, int last_reader) {
     schedule *plan = self->plan;
     const size_t stride = aligned_bytes(bytes_each);
+    const bool per_replica = is_per_replica(op), for_one_wave = is_for_one_wave(self, op, last_reader);
     size_t bytes = 0, offset = 0;
-    if (__builtin_mul_overflow(stride, per_replica ? plan->host.replicas : 1, &bytes) || bytes > MAX_BYTES ||
-        plan->arena_bytes > MAX_BYTES) {
+    if (__builtin_mul_overflow(stride,
+                               for_one_wave  ? WAVE_REPLICAS
+                               : per_replica ? plan->own.count
+                                             : 1,
+                               &bytes) ||
+        bytes > MAX_BYTES || plan->arena_bytes > MAX_BYTES) {
         tpk_ir_fail(plan->graph->module, TPK_ERROR_MEMORY, "a step would need more than 256 TiB of memory");
-        return (buffer){SPACE_NONE, 0, 0};
+        return (buffer){.space = SPACE_NONE};
     }
     int at = 0;
     for (; at < self->block_count && self->blocks[at].offset < offset + bytes; at++)
@@ -97,7 +114,7 @@ static buffer place_in_arena(planner *self, size_t bytes_each, bool per_replica,
     self->blocks[at] = (block){offset, bytes, last_reader};
     if (offset + bytes > plan->arena_bytes)
         plan->arena_bytes = offset + bytes;
-    return (buffer){SPACE_ARENA, offset, per_replica ? stride : 0};
+    return (buffer){SPACE_ARENA, offset, per_replica ? stride : 0, for_one_wave};
 }
 
 static void place_value(planner *self, const ir_value *value, const uint64_t *fingerprints) {
@@ -109,12 +126,25 @@ static void place_value(planner *self, const ir_value *value, const uint64_t *fi
     } else if (place->space != SPACE_NONE || life->last_reader == 0) {
         return;
     } else if (is_kept(&plan->host, value->op) && life->outlives_kept_steps) {
-        *place = (buffer){SPACE_KEPT, plan->kept_bytes, 0};
+        *place = (buffer){SPACE_KEPT, .place = plan->kept_bytes};
         plan->kept_bytes += aligned_bytes(byte_count(&value->type));
         plan->kept_key = mix_bits(plan->kept_key, fingerprints[value->id]);
     } else {
-        *place =
-            place_in_arena(self, byte_count(&value->type), value->scope == SCOPE_REPLICA, life->last_reader);
+        *place = place_in_arena(self, value->op, byte_count(&value->type), life->last_reader);
+    }
+}
+
+/* What one wave leaves for later must not share memory with anything that the next wave uses. */
+static void place_what_outlasts_waves(planner *self, const op_phase *phase, const size_t *temporary_bytes,
+                                      const uint64_t *fingerprints) {
+    for (int i = phase->first; i <= phase->last; i++) {
+        const ir_op *op = self->plan->graph->ops[i];
+        for (const ir_value *value = op->results; value < op->results + op->result_count; value++)
+            if (owner_of(value) == value &&
+                !is_for_one_wave(self, op, self->lifetimes[value->id].last_reader))
+                place_value(self, value, fingerprints);
+        if (temporary_bytes[i] > 0 && sums_replicas(op))
+            self->plan->temporaries[i] = place_in_arena(self, op, temporary_bytes[i], phase->last);
     }
 }
 
@@ -122,8 +152,7 @@ void tpk_plan_buffers(schedule *plan, const size_t *temporary_bytes) {
     const ir_graph *graph = plan->graph;
     ir_module *module = graph->module;
     planner self = {plan, tpk_ir_allocate(module, graph->value_count, sizeof(lifetime)),
-                    tpk_ir_allocate(module, graph->value_count + 1, sizeof(block)), 0};
-    plan->buffers = tpk_ir_allocate(module, graph->value_count, sizeof(buffer));
+                    tpk_ir_allocate(module, graph->value_count + graph->op_count, sizeof(block)), 0};
     plan->temporaries = tpk_ir_allocate(module, graph->op_count, sizeof(buffer));
     const uint64_t *fingerprints = tpk_ir_fingerprints(graph);
     if (!self.lifetimes || !self.blocks || !plan->buffers || !plan->temporaries || !fingerprints)
@@ -133,9 +162,11 @@ void tpk_plan_buffers(schedule *plan, const size_t *temporary_bytes) {
     for (int i = 0; i < graph->op_count; i++) {
         const ir_op *op = graph->ops[i];
         release_blocks_before(&self, i);
+        if (plan->phases[i].in_waves && plan->phases[i].first == i)
+            place_what_outlasts_waves(&self, &plan->phases[i], temporary_bytes, fingerprints);
         for (int j = 0; j < op->result_count; j++)
             place_value(&self, &op->results[j], fingerprints);
-        if (temporary_bytes[i] > 0)
-            plan->temporaries[i] = place_in_arena(&self, temporary_bytes[i], is_per_replica(op), i);
+        if (temporary_bytes[i] > 0 && plan->temporaries[i].space == SPACE_NONE)
+            plan->temporaries[i] = place_in_arena(&self, op, temporary_bytes[i], i);
     }
 }

@@ -20,8 +20,8 @@ static inline bool is_kept(const host_target *host, const ir_op *op) {
     return applies(host, REWRITE_KEPT_TABLES) && op->results[0].scope == SCOPE_STATE;
 }
 
-/* Fills in the buffers, the temporaries (whose sizes are given by op id), their total sizes and the kept
- * key. */
+/* Fills in the buffers that have no place yet, the temporaries (whose sizes are given by op id), their total
+ * sizes and the kept key. */
 void tpk_plan_buffers(schedule *plan, const size_t *temporary_bytes);
 
 #endif

@@ -1,5 +1,6 @@
 /* Finding the distinct ids of a batch. The op's attributes are the vocabulary as `size`, and the list's
  * type. */
+#include <limits.h>
 #include <string.h>
 
 #include "cpu/step.h"
@@ -40,6 +41,22 @@ static void run_mark(const task *t) {
             __atomic_store_n(&places[ids[i]], PRESENT, __ATOMIC_RELAXED);
 }
 
+static size_t bitmap_bytes(const ir_op *op) {
+    return (size_t)ceil_div(op->attributes.size, CHAR_BIT);
+}
+
+/* A pod keeps its failure, and the runner looks for it after each step. */
+static void run_unite(const task *t) {
+    const uint32_t vocabulary = (uint32_t)t->step->op->attributes.size;
+    int32_t *places = task_result(t, DISTINCT_PLACES);
+    uint8_t *bits = memset(t->scratch, 0, bitmap_bytes(t->step->op));
+    for (uint32_t id = 0; id < vocabulary; id++)
+        bits[id / CHAR_BIT] |= (uint8_t)((places[id] == PRESENT) << id % CHAR_BIT);
+    tpk_pod_unite(t->frame->schedule->host.pod, bits, bitmap_bytes(t->step->op));
+    for (uint32_t id = 0; id < vocabulary; id++)
+        places[id] = bits[id / CHAR_BIT] >> id % CHAR_BIT & 1 ? PRESENT : ABSENT;
+}
+
 static void run_number(const task *t) {
     const ir_attributes *a = &t->step->op->attributes;
     int32_t *list = task_result(t, DISTINCT_LIST), *places = task_result(t, DISTINCT_PLACES);
@@ -64,5 +81,7 @@ void tpk_lower_distinct(lowering *lower) {
     tpk_add_step(lower,
                  (step){.run = run_mark, .tasks = ceil_div(ids, TASK_ELEMENTS), .cost = 2 * (double)ids}, 0);
     lower->per_replica = false;
+    if (lower->schedule->host.pod)
+        tpk_add_step(lower, (step){.run = run_unite, .tasks = 1}, bitmap_bytes(lower->op));
     tpk_add_step(lower, (step){.run = run_number, .tasks = 1, .cost = 2 * (double)vocabulary}, 0);
 }

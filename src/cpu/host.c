@@ -86,7 +86,7 @@ static const ir_graph *copy_old_values(const ir_graph *graph) {
 const ir_graph *tpk_host_program(const ir_graph *per_core, const host_target *host) {
     const ir_graph *projected = verified(tpk_project_distinct_ids(copy_old_values(per_core), host));
     const ir_graph *narrowed = verified(tpk_narrow_storage(lower_graph(projected, *host)));
-    const ir_graph *program = verified(tpk_group_rows(narrowed, host));
+    const ir_graph *program = verified(tpk_order_sums(verified(tpk_group_rows(narrowed, host))));
     /* The caller sizes a result by its scope in the per-core program. */
     for (int i = 0; i < program->output_count; i++)
         if ((program->outputs[i].value->scope == SCOPE_REPLICA) !=

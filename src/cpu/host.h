@@ -4,7 +4,7 @@
 #define TPK_CPU_HOST_H
 
 #include "ir/ir.h"
-#include "kernels/kernels.h"
+#include "pod/pod.h"
 
 /* docs/architecture.md describes each. */
 enum {
@@ -21,9 +21,15 @@ enum {
 /* All that decides a host program. The number of threads is not part of it. */
 typedef struct {
     const kernel_set *kernels;
-    int64_t replicas;
+    int64_t replicas;  /* On all the ranks. Whatever decides the order of a sum looks at this alone. */
     unsigned rewrites; /* REWRITE_KEPT_TABLES is for programs that leave the weights alone. */
+    pod *pod;          /* NULL if this process has all the replicas. */
 } host_target;
+
+/* Those that this process runs. */
+static inline replica_range own_replicas(const host_target *host) {
+    return share_of_cores(tpk_pod_ranks(host->pod), host->replicas);
+}
 
 static inline bool applies(const host_target *host, unsigned rewrite) {
     return (host->rewrites & rewrite) != 0;
@@ -48,5 +54,10 @@ const ir_graph *tpk_narrow_storage(const ir_graph *graph);
 
 /* Moves the ops that work through their rows on one thread into loops over groups of rows. */
 const ir_graph *tpk_group_rows(const ir_graph *graph, const host_target *host);
+
+/* Puts each sum over replicas straight after the op that makes its terms, so that those need not last. What
+ * the replicas share is computed from the sums as late as it can be, so that they have time to cross a
+ * network. */
+const ir_graph *tpk_order_sums(const ir_graph *graph);
 
 #endif

@@ -11,7 +11,7 @@ extern const ir_op_def tpk_op_distinct;
 
 enum { DISTINCT_LIST, DISTINCT_PLACES, DISTINCT_RESULTS };
 
-/* The ids that occur on any of the host's replicas, in rising order and counted by `counter`; and for each of
+/* The ids that occur on any replica of any rank, in rising order and counted by `counter`; and for each of
  * the `vocabulary` ids its place in that list, or -1. */
 const ir_op *tpk_ir_distinct(ir_value *ids, int64_t vocabulary, int64_t capacity, int counter);
 
@@ -19,7 +19,11 @@ const ir_op *tpk_ir_distinct(ir_value *ids, int64_t vocabulary, int64_t capacity
 
 extern const ir_op_def tpk_op_gather_or_zero;
 
-/* A gather in which a negative id gives a row of zeros. */
+/* What a row of a sum over replicas holds if no replica has a term for it. Unlike +0, it leaves any number
+ * that it is added to with its bits, so it does not matter where waves and ranks divide the replicas. */
+static const float NOTHING_ADDED = -0.0F;
+
+/* A gather in which a negative id gives a row of NOTHING_ADDED. */
 ir_value *tpk_ir_gather_or_zero(ir_value *table, ir_value *ids);
 
 /* epilogue.c */

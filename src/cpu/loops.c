@@ -15,6 +15,7 @@ typedef struct {
 static const schedule *schedule_body(const lowering *lower, const ir_graph *body) {
     host_target host = lower->schedule->host;
     host.replicas = 1;
+    host.pod = NULL;
     host.rewrites &= ~(unsigned)REWRITE_KEPT_TABLES;
     return tpk_schedule(body, &host);
 }
@@ -23,7 +24,7 @@ static inner_run carve_run(carver *scratch, const schedule *body) {
     inner_run run;
     run.arguments = carve(scratch, body->graph->parameter_count, sizeof(void *));
     run.results = carve(scratch, body->graph->output_count, sizeof(void *));
-    run.frame = (frame){body, run.arguments, run.results, carve(scratch, 1, body->arena_bytes), NULL, NULL};
+    run.frame = (frame){body, run.arguments, run.results, .arena = carve(scratch, 1, body->arena_bytes)};
     run.scratch = carve(scratch, 1, body->scratch_bytes);
     return run;
 }

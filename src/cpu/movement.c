@@ -156,7 +156,7 @@ static void run_gather(const task *t) {
     }
     for (int64_t i = 0; i < part.count; i++)
         if (ids[i] < 0)
-            memset(out + i * width, 0, (size_t)width * sizeof *out);
+            task_kernels(t)->fill(out + i * width, NOTHING_ADDED, width);
         else
             copy_floats(out + i * width, table + ids[i] * width, width);
 }

@@ -33,12 +33,19 @@ static lookup as_lookup(const ir_value *value) {
     return (lookup){NULL, NULL};
 }
 
+static const ir_op *find_distinct(const host_target *host, ir_value *ids, int64_t vocabulary,
+                                  int counters_taken) {
+    /* The same ids have the same count, whatever table they index. */
+    return tpk_ir_distinct(ids, vocabulary, min64(vocabulary, element_count(&ids->type) * host->replicas),
+                           counters_taken + ids->id + 1);
+}
+
+/* NULL if they are not worth finding. */
 static const ir_op *distinct_ids(const host_target *host, ir_value *ids, int64_t vocabulary) {
     const int64_t places = element_count(&ids->type) * host->replicas;
-    if (!applies(host, REWRITE_DISTINCT_IDS) || vocabulary / MAX_IDS_PER_PLACE > places)
-        return NULL;
-    /* The same ids have the same count, whatever table they index. */
-    return tpk_ir_distinct(ids, vocabulary, min64(vocabulary, places), ids->id + 1);
+    return applies(host, REWRITE_DISTINCT_IDS) && vocabulary / MAX_IDS_PER_PLACE <= places
+               ? find_distinct(host, ids, vocabulary, 0)
+               : NULL;
 }
 
 static ir_value *places_of(const ir_op *distinct, ir_value *ids) {
@@ -115,18 +122,21 @@ static ir_value *kernel_gradient(const host_target *host, const ir_op *dot) {
                       dot->attributes.flags);
 }
 
-static ir_value *embedding_gradient(const host_target *host, const ir_op *scatter) {
-    const ir_type *embedding = &scatter->results[0].type;
-    ir_value *gradient = scatter->operands[0], *ids = scatter->operands[1];
-    if (embedding->rank != 2 || !holds_product(gradient, 0))
-        return NULL;
-    const ir_op *distinct = distinct_ids(host, ids, embedding->dims[0]);
-    if (!distinct)
-        return NULL;
+/* all_reduce(scatter), by way of the rows that have any terms. `depth` is as for sum_by_id. */
+static ir_value *sum_distinct_rows(const ir_op *scatter, const ir_op *distinct, int depth) {
     const ir_type table =
         tpk_type_insert(with_element(result_of(distinct, DISTINCT_LIST)->type, IR_F32), 1, 0);
-    ir_value *rows = sum_by_id(gradient, places_of(distinct, ids), &table, 0);
+    ir_value *rows =
+        sum_by_id(scatter->operands[0], places_of(distinct, scatter->operands[1]), &table, depth);
     return tpk_ir_gather_or_zero(rows, result_of(distinct, DISTINCT_PLACES));
+}
+
+static ir_value *embedding_gradient(const host_target *host, const ir_op *scatter) {
+    const ir_type *embedding = &scatter->results[0].type;
+    if (embedding->rank != 2 || !holds_product(scatter->operands[0], 0))
+        return NULL;
+    const ir_op *distinct = distinct_ids(host, scatter->operands[1], embedding->dims[0]);
+    return distinct ? sum_distinct_rows(scatter, distinct, 0) : NULL;
 }
 
 /* The rules look at the target, so that one can build on what another made. */
@@ -161,6 +171,25 @@ static bool reuse_sums(ir_rewriter *rewriter, const ir_op *op) {
     return tpk_ir_replace(rewriter, op, tpk_ir_reduce_sum(tpk_ir_all_reduce(by_id), 0, 1));
 }
 
+typedef struct {
+    const host_target *host;
+    int counters_taken;
+} sending;
+
+/* A pod sends no row that the batch left untouched. This moves no product, so it changes no bit. */
+static bool send_touched_rows(ir_rewriter *rewriter, const ir_op *op) {
+    const ir_op *scatter = op->def == &tpk_op_all_reduce
+                               ? made_by(tpk_ir_mapped(rewriter, op->operands[0]), &tpk_op_scatter_add)
+                               : NULL;
+    const ir_type *table = &op->results[0].type;
+    if (!scatter || table->rank != 2 || table->rows != ROWS_FIXED)
+        return false;
+    const sending *context = rewriter->context;
+    const ir_op *distinct =
+        find_distinct(context->host, scatter->operands[1], table->dims[0], context->counters_taken);
+    return tpk_ir_replace(rewriter, op, sum_distinct_rows(scatter, distinct, MAX_DEPTH));
+}
+
 const ir_graph *tpk_project_distinct_ids(const ir_graph *graph, const host_target *host) {
     host_target context = *host;
     graph = tpk_ir_rewrite(graph, project_op, &context);
@@ -172,5 +201,7 @@ const ir_graph *tpk_project_distinct_ids(const ir_graph *graph, const host_targe
         if (op->def == &tpk_op_scatter_add && op->results[0].type.rows != ROWS_FIXED)
             scatter_of[op->operands[0]->id] = op;
     }
-    return tpk_ir_rewrite(graph, reuse_sums, scatter_of);
+    sending in_pod = {host, graph->value_count};
+    graph = tpk_ir_rewrite(graph, reuse_sums, scatter_of);
+    return host->pod ? tpk_ir_rewrite(graph, send_touched_rows, &in_pod) : graph;
 }

@@ -1,12 +1,8 @@
-/* Running sums: over dimensions, over the parts of a long sum, and over replicas. */
+/* Running sums: over dimensions, and over the parts of a long sum. */
 #include <string.h>
 
 #include "base/floats.h"
 #include "cpu/step.h"
-#include "cpu/sum_tree.h"
-
-/* A running sum of this many floats stays in the L1 cache. */
-enum { SUM_COLUMNS = 1024 };
 
 enum { MIN_PART_TERMS = 4 * MXU_TILE, MAX_PARTS = 64, PIECE_TERMS = 512 };
 
@@ -185,44 +181,4 @@ void tpk_lower_all_finite(lowering *lower) {
     tpk_add_step(lower, (step){.run = run_finite_piece, .tasks = tasks, .cost = cost},
                  TASK_ELEMENTS * sizeof(float));
     tpk_add_step(lower, (step){.run = run_finite_verdict, .tasks = 1}, 0);
-}
-
-/* A slot points at a replica's own floats until something is added to it. */
-typedef struct {
-    const kernel_set *kernels;
-    const float *slots[MAX_SUBTREES];
-    float *scratch;
-    int64_t count;
-} replica_sum;
-
-static void combine_slots(void *context, int slot) {
-    replica_sum *sum = context;
-    float *out = sum->scratch + (ptrdiff_t)slot * SUM_COLUMNS;
-    sum->kernels->map[MAP_ADD](out, sum->slots[slot], sum->slots[slot + 1], NULL, sum->count);
-    sum->slots[slot] = out;
-}
-
-static void run_all_reduce(const task *t) {
-    const ir_value *operand = t->step->op->operands[0];
-    const ir_type type = live_type(t, &operand->type);
-    const range columns = piece_of(element_count(&type), SUM_COLUMNS, t->index);
-    replica_sum sum = {.kernels = task_kernels(t), .scratch = (float *)t->scratch, .count = columns.count};
-    sum_tree tree = {.combine = combine_slots, .context = &sum};
-    int64_t replica = 0;
-    do {
-        sum.slots[tree.depth] = (const float *)address_of(t->frame, operand, replica) + columns.first;
-        tpk_tree_push(&tree, (subtree){replica, 1});
-    } while (++replica < t->frame->schedule->host.replicas);
-    tpk_tree_finish(&tree);
-    memcpy((float *)task_result(t, 0) + columns.first, sum.slots[0], (size_t)columns.count * sizeof(float));
-}
-
-void tpk_lower_all_reduce(lowering *lower) {
-    const int64_t elements = element_count(operand_type(lower->op, 0)),
-                  replicas = lower->schedule->host.replicas;
-    tpk_add_step(lower,
-                 (step){.run = run_all_reduce,
-                        .tasks = ceil_div(elements, SUM_COLUMNS),
-                        .cost = 0.4 * (double)elements * (double)replicas},
-                 (size_t)tpk_tree_slots(replicas) * SUM_COLUMNS * sizeof(float));
 }

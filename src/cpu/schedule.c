@@ -4,6 +4,7 @@
 #include "cpu/buffer_plan.h"
 #include "cpu/convolution.h"
 #include "cpu/recurrent.h"
+#include "cpu/replica_sums.h"
 #include "ops/attention.h"
 #include "passes/passes.h"
 
@@ -94,6 +95,7 @@ void tpk_add_step(lowering *lower, step added, size_t scratch_bytes) {
         return;
     }
     added.op = lower->op;
+    added.phase = lower->phase;
     added.per_replica = lower->per_replica;
     added.kept = is_kept(&plan->host, lower->op);
     plan->steps = steps;
@@ -104,16 +106,21 @@ void tpk_add_step(lowering *lower, step added, size_t scratch_bytes) {
 }
 
 /* Returns the bytes of the op's temporary. */
-static size_t lower_op(schedule *plan, const ir_op *op) {
+static size_t lower_op(schedule *plan, const ir_op *op, open_bucket *bucket) {
     for (int i = 0; i < op->result_count; i++)
         if (op->results[i].type.rows >= plan->counter_count)
             plan->counter_count = op->results[i].type.rows + 1;
     const lowering_row row = find_lowering(tpk_producer_in(op)->def);
-    lowering lower = {plan, op, is_per_replica(op), 0};
+    const op_phase *phase = &plan->phases[op->id];
+    lowering lower = {plan, op, is_per_replica(op), 0, phase->in_waves ? phase->first : NO_PHASE};
+    if (phase->awaits_sums)
+        tpk_await_buckets(plan, bucket);
     if (!row.def)
         tpk_ir_fail(op->graph->module, TPK_ERROR_INTERNAL, "the host cannot run %s", op->def->name);
     if (row.lower)
         row.lower(&lower);
+    if (plan->host.pod && sums_replicas(op))
+        tpk_add_to_bucket(&lower, bucket);
     return lower.temporary_bytes;
 }
 
@@ -123,10 +130,14 @@ const schedule *tpk_schedule(const ir_graph *host_program, const host_target *ho
     size_t *temporary_bytes = tpk_ir_allocate(module, host_program->op_count, sizeof *temporary_bytes);
     if (!plan || !temporary_bytes)
         return NULL;
-    plan->graph = host_program;
-    plan->host = *host;
+    *plan = (schedule){host_program, *host, own_replicas(host),
+                       .exchange = {host->kernels, .cores = host->replicas}};
+    plan->phases = tpk_find_phases(plan);
+    plan->buffers = tpk_ir_allocate(module, host_program->value_count, sizeof(buffer));
+    open_bucket bucket = {0, NULL};
     for (int i = 0; i < host_program->op_count && module->status == TPK_OK; i++)
-        temporary_bytes[i] = lower_op(plan, host_program->ops[i]);
+        temporary_bytes[i] = lower_op(plan, host_program->ops[i], &bucket);
+    tpk_await_buckets(plan, &bucket);
     tpk_plan_buffers(plan, temporary_bytes);
     return module->status == TPK_OK ? plan : NULL;
 }
@@ -138,14 +149,14 @@ void tpk_finish_run(const frame *run) {
         const size_t bytes = byte_count(&value->type);
         if (address_of(run, value, 0) == run->results[i])
             continue;
-        for (int64_t replica = 0;
-             replica < (value->scope == SCOPE_REPLICA ? run->schedule->host.replicas : 1); replica++)
+        for (int64_t replica = 0; replica < (value->scope == SCOPE_REPLICA ? run->schedule->own.count : 1);
+             replica++)
             memcpy((char *)run->results[i] + (size_t)replica * bytes, address_of(run, value, replica), bytes);
     }
 }
 
 void tpk_run_serially(const frame *run, char *scratch) {
-    task next = {.frame = run};
+    task next = {.frame = run, .wave = {0, 1}};
     next.scratch = scratch;
     for (int i = 0; i < run->schedule->step_count; i++) {
         next.step = &run->schedule->steps[i];

@@ -4,32 +4,45 @@
 #define TPK_CPU_SCHEDULE_H
 
 #include "cpu/host.h"
+#include "pod/exchange.h"
+
+/* replica_sums.h describes waves and phases. */
+enum { WAVE_REPLICAS = 32, NO_PHASE = -1 };
+
+typedef struct {
+    int first, last; /* Its ops' ids. An op that does not run in waves is a phase on its own. */
+    bool in_waves;
+    bool awaits_sums; /* This op is the first to read some sum over replicas. */
+} op_phase;
 
 typedef enum {
     SPACE_NONE, /* A result that nothing reads. */
     SPACE_ARGUMENT,
     SPACE_RESULT,
     SPACE_ARENA,
-    SPACE_KEPT
+    SPACE_KEPT,
+    SPACE_EXCHANGE /* The first plane of a pod's. */
 } buffer_space;
 
 typedef struct {
     buffer_space space;
     size_t place;  /* The number of the argument or result, or else the offset in bytes. */
     size_t stride; /* From one replica's copy to the next; 0 if they share one. */
+    bool for_one_wave;
 } buffer;
 
 typedef struct step step;
 typedef struct schedule schedule;
 
-/* The memory of one run. An argument or result of SCOPE_REPLICA holds each replica's elements in turn. A
- * result that updates a parameter may be that argument's own memory. */
+/* The memory of one run. An argument or result of SCOPE_REPLICA holds the elements of each of this process's
+ * replicas in turn. A result that updates a parameter may be that argument's own memory. */
 typedef struct {
     const schedule *schedule;
     const void *const *arguments;
     void *const *results;
     char *arena, *kept; /* Aligned, and of the schedule's sizes. */
     int64_t *counters;
+    float *exchange;
 } frame;
 
 typedef struct {
@@ -37,6 +50,8 @@ typedef struct {
     const frame *frame;
     int64_t replica, index;
     char *scratch; /* Aligned, and this thread's own. */
+    replica_range
+        wave; /* The replicas that this job is for. Like `replica`, it counts from this process's first. */
 } task;
 
 /* Tasks have fixed bounds and each output has one writer, so no result depends on who runs them. */
@@ -47,6 +62,7 @@ struct step {
     const void *plan; /* The op's own. */
     const struct fused_plan *epilogue;
     const ir_op *op;
+    int phase; /* The first op of the phase whose waves it runs in, or NO_PHASE. */
     bool per_replica;
     bool kept; /* It need not run again until the weights change. */
 };
@@ -54,6 +70,9 @@ struct step {
 struct schedule {
     const ir_graph *graph;
     host_target host;
+    replica_range own;
+    const op_phase *phases; /* By op id. */
+    exchange_plan exchange;
     step *steps;
     int step_count, counter_count;
     buffer *buffers;     /* By value id. */

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "cpu/sum_tree.h"
+#include "cpu/replica_sums.h"
 
 enum { BLOCK_IDS = 64 };
 
@@ -136,34 +136,53 @@ static void sum_replica(const task *t, block_sum *sum, int slot, int64_t replica
     }
 }
 
+/* Returns the slots that hold anything. */
+static int merge_block(const task *t, block_sum *sum, range ids) {
+    if (!has_flag(t->step->op, MERGE_REPLICAS)) {
+        sum_replica(t, sum, 0, t->replica);
+        return 1;
+    }
+    sum_tree tree = {.combine = combine_blocks, .context = sum};
+    tpk_resume_sum(t, &tree);
+    for (int slot = 0; slot < tree.depth; slot++) {
+        sum->rows[slot] = tpk_stack_slot(t, slot) + ids.first * sum->width;
+        sum->present[slot] = UINT64_MAX >> (BLOCK_IDS - ids.count);
+    }
+    for (int64_t replica = t->wave.first; replica < t->wave.first + t->wave.count; replica++) {
+        if (tree.depth > 0)
+            sum->rows[tree.depth] = (float *)t->scratch + (tree.depth - 1) * sum->width * BLOCK_IDS;
+        sum_replica(t, sum, tree.depth, replica);
+        tpk_tree_push(&tree, (replica_range){t->frame->schedule->own.first + replica, 1});
+    }
+    tpk_pause_sum(t, &tree);
+    return tree.depth;
+}
+
 static void run_merge(const task *t) {
-    const ir_op *op = t->step->op;
-    const ir_type table = live_type(t, &op->attributes.type);
+    const ir_type table = live_type(t, &t->step->op->attributes.type);
     const range ids = piece_of(table.dims[0], BLOCK_IDS, t->index);
-    const int64_t replicas = has_flag(op, MERGE_REPLICAS) ? t->frame->schedule->host.replicas : 1;
     if (ids.count == 0)
         return;
     block_sum sum = {.kernels = task_kernels(t), .width = row_width(&table)};
     sum.rows[0] = (float *)task_result(t, 0) + ids.first * sum.width;
-    sum_tree tree = {.combine = combine_blocks, .context = &sum};
-    for (int64_t replica = 0; replica < replicas; replica++) {
-        if (tree.depth > 0)
-            sum.rows[tree.depth] = (float *)t->scratch + (tree.depth - 1) * sum.width * BLOCK_IDS;
-        sum_replica(t, &sum, tree.depth, t->replica + replica);
-        tpk_tree_push(&tree, (subtree){replica, 1});
+    for (int slot = 0, slots = merge_block(t, &sum, ids); slot < slots; slot++) {
+        float *kept = tpk_stack_slot(t, slot) + ids.first * sum.width;
+        for (int64_t id = 0; id < ids.count; id++)
+            if (!(sum.present[slot] >> id & 1))
+                sum.kernels->fill(kept + id * sum.width, sums_replicas(t->step->op) ? NOTHING_ADDED : 0,
+                                  sum.width);
+            else if (kept != sum.rows[slot])
+                copy_floats(kept + id * sum.width, sum.rows[slot] + id * sum.width, sum.width);
     }
-    tpk_tree_finish(&tree);
-    for (int64_t id = 0; id < ids.count; id++)
-        if (!(sum.present[0] >> id & 1))
-            sum.kernels->fill(sum.rows[0] + id * sum.width, 0, sum.width);
 }
 
 void tpk_lower_merge(lowering *lower) {
     const ir_type *table = &lower->op->attributes.type;
-    const int slots = tpk_tree_slots(lower->schedule->host.replicas);
-    tpk_add_step(lower,
-                 (step){.run = run_merge,
-                        .tasks = ceil_div(table->dims[0], BLOCK_IDS),
-                        .cost = slots * (double)element_count(table)},
-                 (size_t)(slots * row_width(table)) * BLOCK_IDS * sizeof(float));
+    const int slots = tpk_tree_slots(lower->schedule->own.count);
+    (sums_replicas(lower->op) ? tpk_add_replica_sum
+                              : tpk_add_step)(lower,
+                                              (step){.run = run_merge,
+                                                     .tasks = ceil_div(table->dims[0], BLOCK_IDS),
+                                                     .cost = slots * (double)element_count(table)},
+                                              (size_t)(slots * row_width(table)) * BLOCK_IDS * sizeof(float));
 }

@@ -16,6 +16,7 @@ typedef struct {
     const ir_op *op;
     bool per_replica;       /* For the steps added next. It starts as the op's results have it. */
     size_t temporary_bytes; /* For each replica, if the op's results are. */
+    int phase;              /* As for a step. */
 } lowering;
 
 /* Adds a step with the `run`, `tasks`, `cost` and `plan` given, whose tasks need that much scratch. */
@@ -88,9 +89,11 @@ static inline void *carve(carver *scratch, int64_t count, size_t size) {
 }
 
 static inline void *writable_address(const frame *run, const buffer *place, int64_t replica) {
-    const size_t offset = (size_t)replica * place->stride;
+    const size_t offset = (size_t)(place->for_one_wave ? replica % WAVE_REPLICAS : replica) * place->stride;
     if (place->space == SPACE_NONE)
         return NULL;
+    if (place->space == SPACE_EXCHANGE)
+        return (char *)run->exchange + place->place;
     if (place->space == SPACE_RESULT)
         return (char *)run->results[place->place] + offset;
     return (place->space == SPACE_KEPT ? run->kept : run->arena) + place->place + offset;
@@ -125,6 +128,10 @@ static inline void *task_temporary(const task *t) {
 
 static inline const kernel_set *task_kernels(const task *t) {
     return t->frame->schedule->host.kernels;
+}
+
+static inline bool is_last_wave(const task *t) {
+    return t->wave.first + t->wave.count == t->frame->schedule->own.count;
 }
 
 /* The type with only the rows that hold anything in this run. */

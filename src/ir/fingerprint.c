@@ -8,7 +8,8 @@ static uint64_t mix_op(const ir_op *op, const uint64_t *hashes) {
     const int64_t integers[] = {a->axis, a->count, a->start, a->size, a->sequences, a->flags};
     uint64_t hash = 0;
     memcpy(&hash, &a->number, sizeof hash);
-    hash = mix_bits(hash, (uintptr_t)op->def);
+    hash = mix_text(hash, op->def->name);
+    hash = mix_text(hash, op->def == &tpk_op_parameter ? NULL : a->name);
     for (size_t i = 0; i < TPK_COUNT(integers); i++)
         hash = mix_bits(hash, (uint64_t)integers[i]);
     for (int i = 0; i < a->type.rank; i++) /* A transpose keeps its order there. */
@@ -18,12 +19,21 @@ static uint64_t mix_op(const ir_op *op, const uint64_t *hashes) {
         for (size_t i = 0; i < TPK_COUNT(sizes); i++)
             hash = mix_bits(hash, (uint64_t)sizes[i]);
     }
-    hash = mix_bits(hash, (uintptr_t)a->weights);
+    if (a->weights) {
+        const size_t outputs = (size_t)a->weights->outputs;
+        hash = mix_bytes(hash, a->weights->first, outputs * sizeof(int32_t));
+        hash = mix_bytes(hash, a->weights->weights, outputs * (size_t)a->weights->taps * sizeof(float));
+    }
     for (int i = 0; i < op->operand_count; i++)
         hash = mix_bits(hash, op->operands[i] ? hashes[op->operands[i]->id] : 0);
-    const uint64_t *inner = a->body ? tpk_ir_fingerprints(a->body) : NULL;
-    for (int i = 0; inner && i < a->body->output_count; i++)
-        hash = mix_bits(hash, inner[a->body->outputs[i].value->id]);
+    return a->body ? mix_bits(hash, tpk_ir_graph_fingerprint(a->body)) : hash;
+}
+
+uint64_t tpk_ir_graph_fingerprint(const ir_graph *graph) {
+    const uint64_t *hashes = tpk_ir_fingerprints(graph);
+    uint64_t hash = 0;
+    for (int i = 0; hashes && i < graph->output_count; i++)
+        hash = mix_bits(hash, hashes[graph->outputs[i].value->id]);
     return hash;
 }
 

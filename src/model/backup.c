@@ -11,7 +11,7 @@ enum { DEFAULT_KEPT = 3 };
 
 /* What lasts for one fit. */
 typedef struct {
-    checkpoint_folder *folder;
+    checkpoint_folder *folder; /* In a pod, only rank 0 has it. */
     run_origin origin;
     run_identity identity;
     void *found; /* The bytes of the checkpoint that the run resumes from, until it has saved another. */
@@ -48,10 +48,14 @@ static tpk_status find_callback(fit_run *run) {
     return TPK_OK;
 }
 
+static const char *latest_name(const backup_session *now) {
+    return now->folder ? tpk_checkpoint_folder_latest(now->folder) : "rank 0's checkpoint";
+}
+
 static tpk_status blame_checkpoint(const backup_session *now, tpk_status status) {
-    return status == TPK_OK ? TPK_OK
-                            : TPK_FAIL(status, "cannot resume from %s: %s",
-                                       tpk_checkpoint_folder_latest(now->folder), tpk_last_error());
+    return status == TPK_OK
+               ? TPK_OK
+               : TPK_FAIL(status, "cannot resume from %s: %s", latest_name(now), tpk_last_error());
 }
 
 /* A checkpoint from before the first step holds no training, so another run may take its place: the run that
@@ -77,8 +81,11 @@ tpk_status tpk_backup_open(fit_run *run) {
     now->origin = last->origin;
     TPK_TRY(last->is_unfinished ? TPK_OK : tpk_take_origin(run->model, &now->origin));
     TPK_TRY(tpk_identify_run(run, &now->origin, !given->skip_data_check, &now->identity));
-    TPK_TRY(tpk_checkpoint_folder_open(given->backup_dir, run->given.verbose > 0, &now->folder));
-    TPK_TRY(tpk_checkpoint_folder_read(now->folder, &now->found, &size));
+    if (is_chief(pod_of(run->model))) {
+        TPK_TRY(tpk_checkpoint_folder_open(given->backup_dir, run->given.verbose > 0, &now->folder));
+        TPK_TRY(tpk_checkpoint_folder_read(now->folder, &now->found, &size));
+    }
+    TPK_TRY(tpk_pod_share(pod_of(run->model), "the search for a checkpoint", &now->found, &size));
     TPK_TRY(now->found ? blame_checkpoint(now, consider_resuming(now, size, run)) : TPK_OK);
     if (run->resumes || !last->is_unfinished)
         return TPK_OK;
@@ -95,12 +102,14 @@ static tpk_status save(backup *self, fit_run *run) {
         tpk_release(now->found);
         now->found = NULL;
     }
+    now->saved = run->at;
+    if (!now->folder)
+        return TPK_OK;
     tpk_status status = tpk_checkpoint_encode(run, &now->identity, &bytes);
     if (status == TPK_OK)
         status = tpk_checkpoint_folder_write(now->folder, run->at.total_steps, bytes.bytes, bytes.size,
                                              self->given.max_to_keep);
     tpk_release(bytes.bytes);
-    now->saved = run->at;
     return status == TPK_OK ? TPK_OK : TPK_FAIL(status, "cannot save a checkpoint: %s", tpk_last_error());
 }
 
@@ -123,7 +132,7 @@ tpk_status tpk_backup_begin(fit_run *run) {
     if (!run->resumes)
         return save(self, run);
     TPK_TRY(blame_checkpoint(&self->now, tpk_checkpoint_restore(&self->now.view, run)));
-    if (self->given.verbose)
+    if (self->given.verbose && self->now.folder)
         announce_resuming(self, run);
     return TPK_OK;
 }
@@ -150,7 +159,7 @@ tpk_status tpk_backup_if_due(fit_run *run) {
 }
 
 const char *tpk_backup_path(const fit_run *run) {
-    return run->backup ? tpk_checkpoint_folder_latest(run->backup->now.folder) : NULL;
+    return run->backup ? latest_name(&run->backup->now) : NULL;
 }
 
 static tpk_status set_backup(backup *self, const tpk_backup_and_restore_options *options) {

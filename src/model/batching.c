@@ -97,3 +97,10 @@ int64_t tpk_rows_per_core(const tpk_model *model, int64_t rows, int64_t batch_si
     return model->static_batch != 0 ? full
                                     : min64(full, padded_size(ceil_div(rows, cores_of(model)), FEW_SIZES));
 }
+
+row_share tpk_share_rows(tpk_ranks ranks, row_selection rows, int64_t padded_rows) {
+    const int64_t padded = padded_rows / ranks.count, first = padded * ranks.rank;
+    const int64_t first_fed = min64(first, max64(rows.count - 1, 0));
+    const row_selection fed = {rows.order, rows.first + first_fed, min64(padded, rows.count - first_fed)};
+    return (row_share){first, padded, first < rows.count ? fed.count : 0, fed, padded_rows, rows.count};
+}

@@ -45,6 +45,7 @@ typedef struct {
     /* Optional. Writes to a checkpoint what it has beside `watched`, or reads that after on_train_begin. */
     tpk_status (*transfer)(tpk_callback *self, tpk_model *model, state_stream *state);
     bool replays; /* A resumed run then calls its on_epoch_end for each epoch so far, with `resumes` set. */
+    bool only_writes_files; /* So in a pod it runs on rank 0 alone. */
 } callback_class;
 
 struct tpk_callback {
@@ -85,6 +86,8 @@ bool tpk_monitor_record(monitor *watched, double value, int64_t epoch);
 tpk_status tpk_callbacks_take(tpk_callbacks callbacks, tpk_model *model, bool always_validates,
                               tpk_logs **logs);
 void tpk_callbacks_release(tpk_callbacks callbacks);
+
+const char *tpk_hook_name(hook_kind hook);
 
 /* Calls each one's hook with a copy of the event, and gathers their stop_training into it. */
 tpk_status tpk_callbacks_call(tpk_callbacks callbacks, hook_kind hook, tpk_fit_event *event);

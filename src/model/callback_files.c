@@ -65,8 +65,11 @@ static tpk_status fill_path(const path_fields *fields, char path[PATH_MAX]) {
 }
 
 static tpk_status save_to(const checkpoint *self, tpk_model *model, const char *path) {
-    return self->given.save_weights_only ? tpk_model_save_weights(model, path, NULL)
-                                         : tpk_model_save(model, path, NULL);
+    tpk_pod_set_alone(pod_of(model), true);
+    const tpk_status status = self->given.save_weights_only ? tpk_model_save_weights(model, path, NULL)
+                                                            : tpk_model_save(model, path, NULL);
+    tpk_pod_set_alone(pod_of(model), false);
+    return status;
 }
 
 /* Puts the user's path in place of the trial's in the last error. */
@@ -128,7 +131,7 @@ static tpk_status check_checkpoint(tpk_callback *base, const fit_outline *outlin
     }
     char path[PATH_MAX];
     TPK_TRY(fill_path(&fields, path));
-    return try_saving(self, outline->model, path);
+    return is_chief(pod_of(outline->model)) ? try_saving(self, outline->model, path) : TPK_OK;
 }
 
 static tpk_status consider_saving(checkpoint *self, const tpk_fit_event *event) {
@@ -138,17 +141,20 @@ static tpk_status consider_saving(checkpoint *self, const tpk_fit_event *event) 
         if (!entry)
             return TPK_OK;
         if (!tpk_monitor_record(&watched, entry->value, event->epoch)) {
-            tpk_announce(self->given.verbose, event->epoch, "%s did not improve from %.5f", watched.name,
-                         watched.best);
+            tpk_announce(event->model, self->given.verbose, event->epoch, "%s did not improve from %.5f",
+                         watched.name, watched.best);
             return TPK_OK;
         }
-        tpk_announce(self->given.verbose, event->epoch, "%s improved to %.5f", watched.name, watched.best);
+        tpk_announce(event->model, self->given.verbose, event->epoch, "%s improved to %.5f", watched.name,
+                     watched.best);
     }
     char path[PATH_MAX];
     TPK_TRY(fill_path(&(path_fields){self, event->logs, .epoch = event->epoch, .batch = event->batch}, path));
-    TPK_TRY(tpk_make_parents(path));
-    TPK_TRY(save_to(self, event->model, path));
-    tpk_announce(self->given.verbose, event->epoch, "saved %s", path);
+    if (is_chief(pod_of(event->model))) {
+        TPK_TRY(tpk_make_parents(path));
+        TPK_TRY(save_to(self, event->model, path));
+    }
+    tpk_announce(event->model, self->given.verbose, event->epoch, "saved %s", path);
     self->base.watched = watched; /* Only now, since the best is what the file holds. */
     return TPK_OK;
 }
@@ -376,7 +382,8 @@ tpk_status tpk_csv_logger_new(const tpk_csv_logger_options *options, tpk_callbac
                                         .check = check_logger,
                                         .release = close_log,
                                         .transfer = transfer_logger,
-                                        .replays = true};
+                                        .replays = true,
+                                        .only_writes_files = true};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_logger(made->user_data, options), callback);

@@ -41,11 +41,14 @@ typedef struct {
     fit_watch watch;
 } tpu_monitor;
 
+static bool writes_trace(const tpu_monitor *self, const tpk_model *model) {
+    return self->given.trace_path && is_chief(pod_of(model));
+}
+
 static tpk_status check_monitor(tpk_callback *base, const fit_outline *outline) {
     const tpu_monitor *self = base->user_data;
     output_stream *trial = NULL;
-    (void)outline;
-    if (self->given.trace_path)
+    if (writes_trace(self, outline->model))
         TPK_TRY(tpk_output_open(self->given.trace_path, false, &trial));
     tpk_output_discard(trial);
     return TPK_OK;
@@ -89,8 +92,8 @@ static tpk_status add_span(fit_watch *watch, const char *name, double start, dou
     return TPK_OK;
 }
 
-static bool is_traced(const tpu_monitor *self) {
-    return self->given.trace_path && self->watch.steps >= self->given.trace_skipped_steps &&
+static bool is_traced(const tpu_monitor *self, const tpk_model *model) {
+    return writes_trace(self, model) && self->watch.steps >= self->given.trace_skipped_steps &&
            self->watch.traced_steps < self->given.trace_steps && self->watch.recorded.count < MAX_SPANS;
 }
 
@@ -102,7 +105,7 @@ static tpk_status begin_execution(tpk_fit_event *event) {
     const double now = monotonic_seconds(), waited = compiled->fit.waited_seconds - watch->waited;
     watch->first_batch = event->batch;
     watch->execution_start = now;
-    if (!is_traced(self))
+    if (!is_traced(self, event->model))
         return TPK_OK;
     watch->recording = compiled->workspace;
     tpk_workspace_record(watch->recording, &watch->recorded);
@@ -158,7 +161,7 @@ static tpk_status end_execution(tpk_fit_event *event) {
 
 static tpk_status write_trace(tpk_fit_event *event) {
     const tpu_monitor *self = event->user_data;
-    return self->given.trace_path
+    return writes_trace(self, event->model)
                ? tpk_write_timeline(&self->watch.recorded, self->watch.start, self->given.trace_path)
                : TPK_OK;
 }

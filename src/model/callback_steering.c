@@ -69,11 +69,11 @@ static tpk_status end_stopping(tpk_fit_event *event) {
     const early_stopping *self = event->user_data;
     const int64_t best_epoch = self->base.watched.best_epoch;
     if (self->stopped_epoch > 0)
-        tpk_announce(self->given.verbose, self->stopped_epoch, "early stopping");
+        tpk_announce(event->model, self->given.verbose, self->stopped_epoch, "early stopping");
     if (!self->best_weights || best_epoch < 0)
         return TPK_OK;
-    tpk_announce(self->given.verbose, event->epoch, "restoring the weights of the best epoch, %lld",
-                 (long long)best_epoch + 1);
+    tpk_announce(event->model, self->given.verbose, event->epoch,
+                 "restoring the weights of the best epoch, %lld", (long long)best_epoch + 1);
     return copy_weights(event->model, self->best_weights, true);
 }
 
@@ -149,7 +149,7 @@ static tpk_status consider_reducing(tpk_fit_event *event) {
     const double reduced = fmax(rate * given->factor.value, given->min_lr);
     self->cooldown_left = given->cooldown;
     self->wait = 0;
-    tpk_announce(given->verbose, event->epoch, "reducing the learning rate to %g", reduced);
+    tpk_announce(event->model, given->verbose, event->epoch, "reducing the learning rate to %g", reduced);
     return tpk_model_set_learning_rate(event->model, reduced);
 }
 
@@ -200,7 +200,7 @@ static tpk_status schedule_epoch(tpk_fit_event *event) {
     const double rate =
         given->schedule(event->epoch, tpk_model_learning_rate(event->model), given->user_data);
     TPK_TRY(tpk_model_set_learning_rate(event->model, rate));
-    tpk_announce(given->verbose, event->epoch, "setting the learning rate to %g", rate);
+    tpk_announce(event->model, given->verbose, event->epoch, "setting the learning rate to %g", rate);
     return TPK_OK;
 }
 

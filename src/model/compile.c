@@ -5,10 +5,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/cpus.h"
 #include "base/memory.h"
 #include "model/device_step.h"
 #include "model/hbm_check.h"
+#include "pod/launcher.h"
 #include "runtime/strategy.h"
 
 void tpk_compilation_free(compilation *compiled) {
@@ -23,6 +23,7 @@ void tpk_compilation_free(compilation *compiled) {
         }
     }
     tpk_pjrt_release(compiled->devices);
+    tpk_exchange_release(compiled->host.pod);
     tpk_workspace_free(compiled->workspace);
     tpk_arena_clear(&compiled->memory);
     tpk_release(compiled);
@@ -61,6 +62,7 @@ static tpk_status choose_host(compilation *compiled, const tpk_compile_options *
     compiled->precision = bf16 ? PRODUCT_BF16 : 0;
     compiled->host.replicas =
         given->strategy ? tpk_strategy_num_replicas(given->strategy) : kept->host.replicas;
+    compiled->host.pod = given->strategy ? tpk_strategy_pod(given->strategy) : kept->host.pod;
     compiled->host.rewrites = given->disabled_rewrites.count > 0 ? ALL_REWRITES : kept->host.rewrites;
     TPK_TRY(tpk_check_list(given->disabled_rewrites.items, given->disabled_rewrites.count, MAX_LISTED,
                            "disabled_rewrites"));
@@ -71,7 +73,7 @@ static tpk_status choose_host(compilation *compiled, const tpk_compile_options *
     }
     TPK_TRY(tpk_choose_kernels(&compiled->host.kernels));
     return tpk_workspace_new(compiled->asked_threads ? compiled->asked_threads
-                                                     : (int)min64(tpk_available_cpus(), TPK_MAX_THREADS),
+                                                     : (int)min64(tpk_launched_cpus(), TPK_MAX_THREADS),
                              &compiled->workspace);
 }
 

@@ -56,13 +56,18 @@ struct compilation {
     int weight_count;
     /* A custom loop's: the step whose results are the replicas' gradients, or NULL, and their sums by weight.
      */
-    const compiled_step *gradient_step;
+    compiled_step *gradient_step;
     float **gradients;
     bool gradients_are_reduced;
+    uint64_t agreed_version; /* Of the weights after the last step that a pod ran. */
     fit_facts fit;
     workspace *workspace;
     compiled_step *steps; /* A list. */
 };
+
+static inline pod *pod_of(const tpk_model *model) {
+    return model->compiled ? model->compiled->host.pod : NULL;
+}
 
 static inline bool is_mixed(const tpk_model *model) {
     return model->compiled && model->compiled->asked_precision == TPK_PRECISION_MIXED_BF16;

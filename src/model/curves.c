@@ -151,7 +151,8 @@ tpk_status tpk_live_plot_new(const tpk_live_plot_options *options, tpk_callback 
                                         .check = check_plot,
                                         .release = leave_plot,
                                         .destroy = free_history,
-                                        .replays = true};
+                                        .replays = true,
+                                        .only_writes_files = true};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_plot(made->user_data, options), callback);

@@ -12,6 +12,7 @@ typedef struct {
     tpk_numbers class_weight;
     int64_t rows;
     const model_shapes *shapes;
+    int64_t first_row; /* In a pod, a dataset's arrays have only a rank's share, which starts at this row. */
 } checked_data;
 
 /* NULL if the output has none. */

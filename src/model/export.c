@@ -108,16 +108,17 @@ static tpk_status find_argument(const export_run *run, int index, tpk_array *arr
     *array = (tpk_array){NULL, type->element == IR_I32 ? TPK_INT32 : TPK_FLOAT32, {type->rank + 1, {copies}}};
     memcpy(array->shape.dims + 1, type->dims, (size_t)type->rank * sizeof *type->dims);
     const parameter_source *source = &run->sources[index];
-    const binding at = {.model = self->model,
-                        .data = run->data,
-                        .rows = {.count = min64(run->data->rows, self->batch_size)},
-                        .padded_rows = self->batch_size,
-                        .type = type,
-                        .staging =
-                            source->staged ? tpk_ir_allocate(run->module, copies, byte_count(type)) : NULL,
-                        .is_first = true,
-                        .subject = source->subject,
-                        .index = source->index};
+    const binding at = {
+        .model = self->model,
+        .data = run->data,
+        .rows = tpk_share_rows(tpk_pod_ranks(NULL),
+                               (row_selection){.count = min64(run->data->rows, self->batch_size)},
+                               self->batch_size),
+        .type = type,
+        .staging = source->staged ? tpk_ir_allocate(run->module, copies, byte_count(type)) : NULL,
+        .is_first = true,
+        .subject = source->subject,
+        .index = source->index};
     TPK_TRY(run->module->status);
     return source->bind(&at, &array->data);
 }

@@ -6,6 +6,7 @@
 #include "model/batching.h"
 #include "model/compile.h"
 #include "model/shapes.h"
+#include "pod/launcher.h"
 
 tpk_status tpk_feed_plan(tpk_model *model, tpk_step kind, const tpk_data *data, int64_t batch_size,
                          bool verbose, dataset_feed *feed) {
@@ -26,7 +27,7 @@ tpk_status tpk_feed_plan(tpk_model *model, tpk_step kind, const tpk_data *data, 
             "a batch size of %lld was given, but a dataset makes its own batches; leave the option "
             "out, and give the size to tpk_dataset_batch",
             (long long)batch_size);
-    *feed = (dataset_feed){given.dataset, given.class_weight, kind, .verbose = verbose};
+    *feed = (dataset_feed){given.dataset, given.class_weight, kind, .verbose = verbose, .model = model};
     return own_size > 0 ? tpk_resolve_batch_size(model, own_size, verbose, &feed->batch_size) : TPK_OK;
 }
 
@@ -50,6 +51,25 @@ void tpk_feed_stop(dataset_feed *feed) {
     feed->batch = NULL;
 }
 
+static tpk_status size_batch(const dataset_feed *feed, int64_t rows, int64_t *batch_size) {
+    *batch_size = feed->batch_size;
+    return rows <= feed->batch_size ? TPK_OK
+                                    : tpk_single_batch_size(feed->model, feed->kind, rows, batch_size);
+}
+
+/* This runs on the dataset's threads, and reads only what cannot change while a feed is open. A batch of a
+ * size that cannot run is left whole, to be refused when it is taken. */
+static tpk_row_range own_rows(int64_t rows, void *user_data) {
+    const dataset_feed *feed = user_data;
+    const host_target *host = &feed->model->compiled->host;
+    int64_t batch_size = 0;
+    if (rows == 0 || size_batch(feed, rows, &batch_size) != TPK_OK)
+        return (tpk_row_range){0, rows};
+    const row_share share = tpk_share_rows(tpk_pod_ranks(host->pod), (row_selection){.count = rows},
+                                           tpk_rows_per_core(feed->model, rows, batch_size) * host->replicas);
+    return (tpk_row_range){share.fed.first, share.fed.count};
+}
+
 tpk_status tpk_feed_start(dataset_feed *feed, int64_t round, bool cycles, int64_t first_batch) {
     tpk_feed_stop(feed);
     feed->fetched = first_batch;
@@ -61,9 +81,11 @@ tpk_status tpk_feed_start(dataset_feed *feed, int64_t round, bool cycles, int64_
         read = tpk_dataset_take(read, feed->limit);
     const void *position = feed->position;
     feed->position = NULL;
-    const tpk_status status = tpk_iterator_new(
-        read, TPK_OPTS(iterator, .round = round, .position = position, .position_size = feed->position_size),
-        &feed->iterator);
+    const tpk_iterator_options *options =
+        TPK_OPTS(iterator, .round = round, .threads = tpk_launched_cpus(),
+                 .share = pod_of(feed->model) ? own_rows : NULL, .user_data = feed, .position = position,
+                 .position_size = feed->position_size);
+    const tpk_status status = tpk_iterator_new(read, options, &feed->iterator);
     tpk_dataset_free(read);
     TPK_TRY(status);
     tpk_iterator_set_verbose(feed->iterator, feed->verbose);
@@ -130,7 +152,11 @@ static tpk_status check_batch(tpk_model *model, dataset_feed *feed, checked_data
                               int64_t *batch_size) {
     tpk_data data;
     TPK_TRY(sort_arrays(model, feed, &data));
+    const int64_t global_rows = tpk_iterator_global_rows(feed->iterator),
+                  first_row = own_rows(global_rows, feed).first;
     const tpk_status status = tpk_check_arrays(model, feed->kind, &data, checked);
+    if (status != TPK_OK && first_row > 0)
+        tpk_set_error("in its rows from %lld on, %s", (long long)first_row, tpk_last_error());
     if (status == TPK_ERROR_SHAPE && feed->batch_size == 0 &&
         data.x->shape.rank == model->inputs[0]->shape.rank - 1)
         tpk_set_error("%s; its items must be batches, as tpk_dataset_batch makes them", tpk_last_error());
@@ -139,10 +165,9 @@ static tpk_status check_batch(tpk_model *model, dataset_feed *feed, checked_data
     if (feed->kind == TPK_STEP_PREDICT)
         TPK_TRY(check_same_outputs(model, feed->first_shapes, checked->shapes));
     feed->warned = feed->warned || tpk_warn_of_targets(model, checked, feed->verbose);
-    *batch_size = feed->batch_size;
-    return checked->rows <= feed->batch_size
-               ? TPK_OK
-               : tpk_single_batch_size(model, feed->kind, checked->rows, batch_size);
+    checked->rows = max64(checked->rows, global_rows);
+    checked->first_row = first_row;
+    return size_batch(feed, checked->rows, batch_size);
 }
 
 tpk_status tpk_feed_take(tpk_model *model, dataset_feed *feed, checked_data *checked, int64_t *batch_size) {

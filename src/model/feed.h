@@ -15,6 +15,7 @@ typedef struct {
     const void *position; /* Borrowed, and optional: an iterator's at the first batch of the next start. */
     size_t position_size;
 
+    const tpk_model *model;
     tpk_iterator *iterator;
     const tpk_item *batch; /* Fetched, and not yet run. */
     int64_t fetched;       /* Since the start, with those skipped. */

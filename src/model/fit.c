@@ -4,14 +4,18 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "model/agreement.h"
 #include "model/backup.h"
 #include "model/batching.h"
 #include "model/callback.h"
 #include "model/device_step.h"
 #include "tpukeras/checkpoints.h"
 
-static tpk_status read_options(tpk_fit_options *given, const tpk_fit_options *options) {
+static tpk_status read_options(fit_run *run, const tpk_fit_options *options) {
+    tpk_fit_options *given = &run->given;
     TPK_TRY(tpk_read_options(given, sizeof *given, options, "tpk_fit_options"));
+    TPK_TRY(tpk_check_verbose(given->verbose));
+    given->verbose = is_chief(pod_of(run->model)) ? given->verbose : 0;
     const struct {
         const char *name;
         int64_t *value, fallback;
@@ -34,7 +38,7 @@ static tpk_status read_options(tpk_fit_options *given, const tpk_fit_options *op
             given->verbose > 0,
             "there is nothing to train: initial_epoch is %lld, and epochs, which is where to stop, is %lld",
             (long long)given->initial_epoch, (long long)given->epochs);
-    return tpk_check_verbose(given->verbose);
+    return TPK_OK;
 }
 
 /* Keras's rule: the first floor(rows (1 - split)) rows train. */
@@ -132,7 +136,7 @@ static tpk_status plan(fit_run *run, const tpk_data *data) {
 }
 
 static tpk_status call_hooks(fit_run *run, hook_kind hook, int64_t batch) {
-    if (run->given.callbacks.count == 0)
+    if (!run->has_callbacks)
         return TPK_OK;
     compilation *compiled = run->model->compiled;
     const size_t bytes = (size_t)compiled->total_count * sizeof *run->totals;
@@ -149,7 +153,7 @@ static tpk_status call_hooks(fit_run *run, hook_kind hook, int64_t batch) {
     TPK_TRY(tpk_callbacks_call(run->given.callbacks, hook, &event));
     memcpy(compiled->totals, run->totals, bytes);
     run->at.stopped = event.stop_training;
-    return TPK_OK;
+    return tpk_pod_meet(pod_of(run->model), tpk_hook_name(hook), NULL, 0, &run->at.stopped);
 }
 
 /* Gives the number of the step's batch within its time through the rows. */
@@ -215,7 +219,9 @@ void tpk_model_request_stop(tpk_model *model) {
 
 /* The one place that reads the stop request. */
 static tpk_status end_execution(fit_run *run) {
-    if (!atomic_exchange(&run->model->stop_requested, false))
+    bool stops = atomic_exchange(&run->model->stop_requested, false);
+    TPK_TRY(tpk_pod_meet(pod_of(run->model), "the end of a step", NULL, 0, &stops));
+    if (!stops)
         return tpk_backup_if_due(run);
     TPK_TRY(tpk_backup_now(run));
     const char *path = tpk_backup_path(run);
@@ -305,8 +311,11 @@ static tpk_status run_epochs(fit_run *run) {
     return TPK_OK;
 }
 
-static tpk_status plan_and_run(fit_run *run, const tpk_data *data) {
+static tpk_status plan_and_run(fit_run *run, const tpk_data *data, const tpk_fit_options *options) {
+    TPK_TRY(read_options(run, options));
     TPK_TRY(plan(run, data));
+    run->has_callbacks = run->given.callbacks.count > 0;
+    TPK_TRY(tpk_agree_on_fit(run));
     TPK_TRY(
         tpk_callbacks_take(run->given.callbacks, run->model, run->given.validation_freq == 1, &run->logs));
     run->model->fitting = true;
@@ -322,8 +331,9 @@ tpk_status tpk_model_fit(tpk_model *model, const tpk_data *data, const tpk_fit_o
     if (model->fitting)
         return TPK_FAIL(TPK_ERROR_STATE, "a callback cannot fit the model that is being fitted");
     fit_run run = {model, .ordered_round = -1};
-    TPK_TRY(read_options(&run.given, options));
-    const tpk_status status = plan_and_run(&run, data);
+    tpk_pod_begin_call(pod_of(model));
+    const tpk_status status =
+        tpk_pod_end_call(pod_of(model), "the end of fit", plan_and_run(&run, data, options));
     tpk_feed_stop(&run.training.feed);
     tpk_release(run.order);
     tpk_release(run.totals);

@@ -31,6 +31,7 @@ typedef struct {
     fit_position at;
     struct backup *backup; /* The callback that keeps checkpoints; NULL if there is none. */
     bool resumes;          /* From one of them. */
+    bool has_callbacks;    /* On any rank. */
 } fit_run;
 
 #endif

@@ -1,14 +1,12 @@
 /* The calls of a custom loop. */
 #include "tpukeras/gradients.h"
 
-#include <string.h>
-
 #include "base/floats.h"
 #include "base/memory.h"
-#include "cpu/sum_tree.h"
 #include "model/batching.h"
 #include "model/logs.h"
 #include "model/step.h"
+#include "ops/ops.h"
 
 /* The caller's mode would otherwise round a program's constants and the learning rate. */
 static tpk_status run_part(tpk_model *model, step_part part, const checked_data *data, int64_t rows_per_core,
@@ -28,31 +26,37 @@ static tpk_status check_call(const tpk_model *model, const char *caller) {
                           : TPK_OK;
 }
 
-tpk_status tpk_model_compute_gradients(tpk_model *model, const tpk_data *data, tpk_logs **logs) {
+static tpk_status compute(tpk_model *model, const tpk_data *data, const char *caller, tpk_logs **logs) {
     checked_data checked;
     int64_t batch_size = 0;
-    tpk_logs *made = NULL;
     compiled_step *ready = NULL;
-    TPK_TRY(check_call(model, __func__));
+    TPK_TRY(check_call(model, caller));
     TPK_TRY(tpk_check_data(model, TPK_STEP_TRAIN, data, false, &checked));
     TPK_TRY(tpk_single_batch_size(model, TPK_STEP_TRAIN, checked.rows, &batch_size));
     compilation *compiled = model->compiled;
     if (logs)
-        TPK_TRY(tpk_logs_new(compiled, false, &made));
+        TPK_TRY(tpk_logs_new(compiled, false, logs));
     compiled->gradient_step = NULL;
     compiled->gradients_are_reduced = false;
     tpk_reset_totals(compiled);
-    const tpk_status status =
-        run_part(model, GRADIENT_PART, &checked, tpk_rows_per_core(model, checked.rows, batch_size), &ready);
-    if (status != TPK_OK) {
-        tpk_logs_free(made);
-        return status;
-    }
+    TPK_TRY(
+        run_part(model, GRADIENT_PART, &checked, tpk_rows_per_core(model, checked.rows, batch_size), &ready));
     compiled->gradient_step = ready;
-    tpk_logs_update(made, model, LOG_TRAINING);
-    if (logs)
-        *logs = made;
+    tpk_logs_update(logs ? *logs : NULL, model, LOG_TRAINING);
     return TPK_OK;
+}
+
+tpk_status tpk_model_compute_gradients(tpk_model *model, const tpk_data *data, tpk_logs **logs) {
+    tpk_logs *made = NULL;
+    TPK_TRY(check_model(model, __func__));
+    tpk_pod_begin_call(pod_of(model));
+    const tpk_status status =
+        tpk_pod_end_call(pod_of(model), __func__, compute(model, data, __func__, logs ? &made : NULL));
+    if (status == TPK_OK && logs)
+        *logs = made;
+    else
+        tpk_logs_free(made);
+    return status;
 }
 
 static tpk_status require_gradients(tpk_model *model, bool reduced, const char *caller) {
@@ -79,7 +83,7 @@ static tpk_status check_weight(const tpk_model *model, size_t index, const void 
     return TPK_OK;
 }
 
-/* One weight's gradients, on all the replicas. */
+/* One weight's gradients, on this process's replicas. */
 typedef struct {
     const float *first;
     int64_t count, stride; /* The stride is 0 if all have the same. */
@@ -101,68 +105,70 @@ tpk_status tpk_model_replica_gradient(tpk_model *model, size_t index, int64_t re
     if (replica < 0 || replica >= model->compiled->host.replicas)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "there is no replica %lld; the model has %lld",
                         (long long)replica, (long long)model->compiled->host.replicas);
+    const replica_range own = own_replicas(&model->compiled->host);
+    if (replica < own.first || replica >= own.first + own.count)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "replica %lld is on another rank; this one has those from %lld to %lld",
+                        (long long)replica, (long long)own.first, (long long)(own.first + own.count - 1));
     const replica_gradients all = gradients_of(model, index);
-    *gradient =
-        (tpk_array){all.first + replica * all.stride, TPK_FLOAT32, model->weights[index].weight->shape};
+    *gradient = (tpk_array){all.first + (replica - own.first) * all.stride, TPK_FLOAT32,
+                            model->weights[index].weight->shape};
     return TPK_OK;
 }
 
-enum { BLOCK_FLOATS = 256, BLOCKS_IN_TASK = 16, TREE_SLOTS = 17 };
+/* A program of nothing but an all_reduce for each trained weight. */
+struct gradient_sum {
+    const schedule *schedule;
+    const void **arguments;
+    void **results;
+};
 
-typedef struct {
-    const host_target *host;
-    replica_gradients parts;
-    float *sum;
-} reduction;
-
-typedef struct {
-    map_kernel add;
-    int64_t count;
-    float slots[TREE_SLOTS][BLOCK_FLOATS];
-} block_sums;
-
-static void combine(void *context, int slot) {
-    block_sums *self = context;
-    self->add(self->slots[slot], self->slots[slot], self->slots[slot + 1], NULL, self->count);
-}
-
-static void reduce_blocks(void *context, int64_t piece, int thread) {
-    (void)thread;
-    const reduction *self = context;
-    const int64_t end = min64((piece + 1) * BLOCKS_IN_TASK * BLOCK_FLOATS, self->parts.count);
-    block_sums block;
-    block.add = self->host->kernels->map[MAP_ADD];
-    for (int64_t first = piece * BLOCKS_IN_TASK * BLOCK_FLOATS; first < end; first += BLOCK_FLOATS) {
-        block.count = min64(BLOCK_FLOATS, end - first);
-        const size_t bytes = (size_t)block.count * sizeof(float);
-        sum_tree tree = {.combine = combine, .context = &block};
-        for (int64_t replica = 0; replica < self->host->replicas; replica++) {
-            memcpy(block.slots[tree.depth], self->parts.first + replica * self->parts.stride + first, bytes);
-            tpk_tree_push(&tree, (subtree){replica, 1});
-        }
-        tpk_tree_finish(&tree);
-        memcpy(self->sum + first, block.slots[0], bytes);
-    }
-}
-
-tpk_status tpk_model_reduce_gradients(tpk_model *model) {
-    TPK_TRY(require_gradients(model, false, __func__));
-    compilation *compiled = model->compiled;
-    for (int i = 0; i < model->weight_count; i++) {
+static tpk_status compile_sum(const tpk_model *model, compiled_step *source) {
+    ir_module *module = source->module;
+    ir_graph *graph = tpk_ir_graph_new(module);
+    struct gradient_sum *sum = tpk_ir_allocate(module, 1, sizeof *sum);
+    const void **arguments = tpk_ir_allocate(module, model->weight_count, sizeof(void *));
+    void **results = tpk_ir_allocate(module, model->weight_count, sizeof(void *));
+    for (int i = 0; i < model->weight_count && module->status == TPK_OK; i++) {
         if (!is_trained(&model->weights[i]))
             continue;
         const replica_gradients parts = gradients_of(model, (size_t)i);
-        if (!compiled->gradients[i])
-            compiled->gradients[i] = tpk_allocate_aligned((size_t)parts.count, sizeof(float));
-        if (!compiled->gradients[i])
+        float **total = &model->compiled->gradients[i];
+        *total = *total ? *total : tpk_allocate_aligned((size_t)parts.count, sizeof(float));
+        if (!*total)
             return TPK_FAIL(TPK_ERROR_MEMORY, "no memory for the gradient of \"%s\"", model->weights[i].name);
-        reduction work = {&compiled->host, parts, compiled->gradients[i]};
-        tpk_pool_run(tpk_workspace_pool(compiled->workspace), reduce_blocks, &work,
-                     ceil_div(parts.count, (int64_t)BLOCKS_IN_TASK * BLOCK_FLOATS),
-                     (double)parts.count * (double)compiled->host.replicas);
+        arguments[graph->output_count] = parts.first;
+        results[graph->output_count] = *total;
+        ir_value *part = tpk_ir_parameter(graph, model->weights[i].name, matrix_type(1, parts.count),
+                                          parts.stride ? SCOPE_REPLICA : SCOPE_STEP);
+        tpk_ir_output(graph, tpk_ir_all_reduce(part), UPDATES_NOTHING);
     }
-    compiled->gradients_are_reduced = true;
-    return TPK_OK;
+    const schedule *plan = tpk_schedule(graph, &model->compiled->host);
+    if (plan) {
+        *sum = (struct gradient_sum){plan, arguments, results};
+        source->sum = sum;
+    }
+    return module->status;
+}
+
+static tpk_status reduce(tpk_model *model, const char *caller) {
+    TPK_TRY(require_gradients(model, false, caller));
+    compilation *compiled = model->compiled;
+    TPK_TRY(compiled->gradient_step->sum ? TPK_OK : compile_sum(model, compiled->gradient_step));
+    const struct gradient_sum *sum = compiled->gradient_step->sum;
+    TPK_TRY(tpk_workspace_prepare(compiled->workspace, sum->schedule));
+    const pod_fact size = {"the size of the gradients", sum->schedule->exchange.plane_floats, true};
+    TPK_TRY(tpk_pod_meet(pod_of(model), "a sum of gradients", &size, 1, NULL));
+    const tpk_status status = tpk_workspace_run(compiled->workspace, sum->schedule, sum->arguments,
+                                                sum->results, tpk_weights_version(model));
+    compiled->gradients_are_reduced = status == TPK_OK;
+    return status;
+}
+
+tpk_status tpk_model_reduce_gradients(tpk_model *model) {
+    TPK_TRY(check_model(model, __func__));
+    tpk_pod_begin_call(pod_of(model));
+    return tpk_pod_end_call(pod_of(model), __func__, reduce(model, __func__));
 }
 
 tpk_status tpk_model_gradient(tpk_model *model, size_t index, tpk_buffer *gradient) {
@@ -172,10 +178,16 @@ tpk_status tpk_model_gradient(tpk_model *model, size_t index, tpk_buffer *gradie
     return TPK_OK;
 }
 
-tpk_status tpk_model_apply_gradients(tpk_model *model) {
+static tpk_status apply(tpk_model *model, const char *caller) {
     compiled_step *ready = NULL;
-    TPK_TRY(require_gradients(model, true, __func__));
+    TPK_TRY(require_gradients(model, true, caller));
     TPK_TRY(run_part(model, UPDATE_PART, &(checked_data){.rows = 0}, 1, &ready));
     model->compiled->gradient_step = NULL;
     return TPK_OK;
+}
+
+tpk_status tpk_model_apply_gradients(tpk_model *model) {
+    TPK_TRY(check_model(model, __func__));
+    tpk_pod_begin_call(pod_of(model));
+    return tpk_pod_end_call(pod_of(model), __func__, apply(model, __func__));
 }

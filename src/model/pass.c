@@ -104,29 +104,48 @@ static tpk_status plan_arrays(tpk_model *model, const tpk_data *data, request as
     return TPK_OK;
 }
 
-static tpk_status serve(tpk_model *model, const tpk_data *data, request asked) {
-    checked_data checked = {0};
-    pass work = {.kind = asked.kind, .data = &checked, .outputs = asked.outputs};
+/* Leaves the number of rows that ran in `checked`. */
+static tpk_status plan_and_run(tpk_model *model, const tpk_data *data, request asked, checked_data *checked,
+                               tpk_logs **logs) {
+    pass work = {.kind = asked.kind, .data = checked, .outputs = asked.outputs};
     TPK_TRY(tpk_check_verbose(asked.verbose));
+    asked.verbose = is_chief(pod_of(model)) ? asked.verbose : 0;
     TPK_TRY(tpk_check_count(asked.steps, "steps"));
     if (!asked.one_batch)
         TPK_TRY(tpk_feed_plan(model, asked.kind, data, asked.batch_size, asked.verbose > 0, &work.feed));
     TPK_TRY(work.feed.dataset ? tpk_feed_limit(&work.feed, asked.steps, "steps")
-                              : plan_arrays(model, data, asked, &checked, &work));
+                              : plan_arrays(model, data, asked, checked, &work));
     if (asked.kind == TPK_STEP_PREDICT)
-        TPK_TRY(tpk_check_outputs(model, &checked, asked.outputs, asked.output_count));
+        TPK_TRY(tpk_check_outputs(model, checked, asked.outputs, asked.output_count));
     else if (asked.logs || asked.verbose)
-        TPK_TRY(tpk_logs_new(model->compiled, false, &work.logs));
+        TPK_TRY(tpk_logs_new(model->compiled, false, logs));
+    const pod_fact facts[] = {{"the rows of the data", checked->rows, false},
+                              {"the number of batches", batch_count(&work), false}};
+    TPK_TRY(asked.one_batch
+                ? TPK_OK
+                : tpk_pod_meet(pod_of(model), "the start of a pass", facts, TPK_COUNT(facts), NULL));
     progress bar = tpk_progress_begin(asked.verbose, batch_count(&work));
+    work.logs = *logs;
     work.bar = &bar;
     const tpk_status status = tpk_run_pass(model, &work);
     tpk_progress_end(&bar, work.logs);
+    checked->rows = work.feed.dataset ? work.feed.rows : checked->rows;
+    return status;
+}
+
+static tpk_status serve(tpk_model *model, const tpk_data *data, request asked) {
+    checked_data checked = {0};
+    tpk_logs *logs = NULL;
+    pod *ranks = pod_of(model);
+    tpk_pod_begin_call(ranks);
+    const tpk_status status =
+        tpk_pod_end_call(ranks, "the end of a pass", plan_and_run(model, data, asked, &checked, &logs));
     if (status == TPK_OK && asked.rows)
-        *asked.rows = work.feed.dataset ? work.feed.rows : checked.rows;
+        *asked.rows = checked.rows;
     if (status == TPK_OK && asked.logs)
-        *asked.logs = work.logs;
+        *asked.logs = logs;
     else
-        tpk_logs_free(work.logs);
+        tpk_logs_free(logs);
     return status;
 }
 

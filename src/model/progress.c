@@ -91,8 +91,8 @@ void tpk_progress_end(const progress *bar, const tpk_logs *logs) {
         draw(bar, logs, true, INT32_MAX);
 }
 
-void tpk_announce(bool verbose, int64_t epoch, const char *format, ...) {
-    if (!verbose)
+void tpk_announce(const tpk_model *model, bool verbose, int64_t epoch, const char *format, ...) {
+    if (!verbose || !is_chief(pod_of(model)))
         return;
     /* A terminal may be showing a bar, which the next step draws again. */
     printf("%sEpoch %lld: ", isatty(fileno(stdout)) ? "\r\033[K" : "", (long long)epoch + 1);

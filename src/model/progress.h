@@ -24,6 +24,7 @@ void tpk_progress_step(progress *bar, int64_t done, const tpk_logs *logs);
 void tpk_progress_end(const progress *bar, const tpk_logs *logs);
 
 /* Prints a callback's line about an epoch, if `verbose`. */
-void tpk_announce(bool verbose, int64_t epoch, const char *format, ...) TPK_PRINTF(3, 4);
+void tpk_announce(const tpk_model *model, bool verbose, int64_t epoch, const char *format, ...)
+    TPK_PRINTF(4, 5);
 
 #endif

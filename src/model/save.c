@@ -94,7 +94,7 @@ static tpk_status compose(const tpk_model *model, const save_request *asked, are
     return give_vocabulary(model, asked->vocabulary, file);
 }
 
-static tpk_status save(const tpk_model *model, const char *path, save_request asked) {
+static tpk_status write_file(const tpk_model *model, const char *path, save_request asked) {
     arena memory = {0};
     keras_file file = {.container = asked.target.container};
     asked.with_training = asked.with_training && has_training(model, path);
@@ -106,6 +106,14 @@ static tpk_status save(const tpk_model *model, const char *path, save_request as
     tpk_arena_clear(&file.memory);
     tpk_arena_clear(&memory);
     return status;
+}
+
+/* In a pod the chief writes, and all return when the file is there. */
+static tpk_status save(const tpk_model *model, const char *path, save_request asked) {
+    pod *ranks = pod_of(model);
+    tpk_pod_begin_call(ranks);
+    return tpk_pod_end_call(ranks, "the end of a save",
+                            is_chief(ranks) ? write_file(model, path, asked) : TPK_OK);
 }
 
 static tpk_status check_call(const tpk_model *model, const char *path, const char *caller) {

@@ -13,8 +13,8 @@ static tpk_status bind_key(const binding *at, const void **address) {
 
 static tpk_status bind_row_numbers(const binding *at, const void **address) {
     int32_t *numbers = at->staging;
-    for (int32_t row = 0; at->is_first && row < at->padded_rows; row++)
-        numbers[row] = row;
+    for (int32_t row = 0; at->is_first && row < at->rows.padded; row++)
+        numbers[row] = (int32_t)at->rows.first + row;
     *address = numbers;
     return TPK_OK;
 }
@@ -43,20 +43,20 @@ static ir_value *real_rows(const layer_call *call, const ir_value *like) {
 
 static tpk_status bind_state(const binding *at, const void **address) {
     layer_state *state = &((const tpk_layer *)at->subject)->states[at->index];
-    const int64_t count = at->padded_rows * span(at->type, 1, at->type->rank);
+    const int64_t width = span(at->type, 1, at->type->rank);
     if (!state->values) {
         state->values = tpk_allocate_aligned((size_t)state->count, sizeof(float));
         if (!state->values)
             return TPK_OUT_OF_MEMORY();
         memset(state->values, 0, (size_t)state->count * sizeof(float));
     }
-    if (count != state->count)
+    if (at->rows.global_padded * width != state->count)
         return TPK_FAIL(TPK_ERROR_SHAPE,
                         "layer \"%s\" keeps a state for each of %lld rows, so that must be the global batch "
                         "size, not %lld, and divide by the cores",
-                        ((const tpk_layer *)at->subject)->name,
-                        (long long)(state->count * at->padded_rows / count), (long long)at->padded_rows);
-    *address = state->values;
+                        ((const tpk_layer *)at->subject)->name, (long long)(state->count / width),
+                        (long long)at->rows.global_padded);
+    *address = state->values + at->rows.first * width;
     return TPK_OK;
 }
 

@@ -47,3 +47,8 @@ void tpk_transfer_block(state_stream *state, const void **bytes, size_t *size) {
     *bytes = take(state, count);
     *size = *bytes ? count : 0;
 }
+
+void tpk_extend_block(state_stream *state, size_t start) {
+    const uint64_t count = state->written.size - start - sizeof count;
+    memcpy(state->written.bytes + start, &count, sizeof count);
+}

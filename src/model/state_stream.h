@@ -27,6 +27,9 @@ void tpk_transfer_flag(state_stream *state, bool *flag);
 /* Bytes after their count. Reading gives a view of the stream's, which is empty after an error. */
 void tpk_transfer_block(state_stream *state, const void **bytes, size_t *size);
 
+/* Makes the block that was written at `start` take in all that has been written since. */
+void tpk_extend_block(state_stream *state, size_t start);
+
 /* Fails the stream unless what it has read makes sense. */
 void tpk_transfer_expect(state_stream *state, bool makes_sense);
 

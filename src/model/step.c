@@ -5,7 +5,8 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "model/batching.h"
+#include "ir/fingerprint.h"
+#include "model/agreement.h"
 #include "model/device_step.h"
 #include "model/hbm_check.h"
 #include "model/shapes.h"
@@ -59,6 +60,7 @@ static tpk_status compile_step(const tpk_model *model, compiled_step *self) {
     TPK_TRY(self->part == GRADIENT_PART
                 ? compile_gradients(model, global, &host, self)
                 : tpk_compile_program(global, self->rows_per_core, &host, &self->program));
+    self->fingerprint = host.pod ? tpk_ir_graph_fingerprint(self->program.per_core) : 0;
     self->arguments = tpk_ir_allocate(self->module, global->parameter_count, sizeof(void *));
     self->copies = tpk_ir_allocate(self->module, global->parameter_count, sizeof(void *));
     self->results = tpk_ir_allocate(self->module, global->output_count, sizeof(void *));
@@ -91,9 +93,9 @@ tpk_status tpk_find_step(tpk_model *model, tpk_step kind, const model_shapes *sh
     return tpk_find_part(model, kind, WHOLE_STEP, shapes, rows_per_core, found);
 }
 
-/* Allocates memory for all the replicas' copies of a value, unless there is some. */
+/* Allocates memory for this process's replicas' copies of a value, unless there is some. */
 static tpk_status provide(const tpk_model *model, const ir_value *value, void **memory) {
-    const int64_t copies = value->scope == SCOPE_REPLICA ? model->compiled->host.replicas : 1;
+    const int64_t copies = value->scope == SCOPE_REPLICA ? own_replicas(&model->compiled->host).count : 1;
     if (!*memory)
         *memory = tpk_allocate_aligned((size_t)copies, byte_count(&value->type));
     return *memory ? TPK_OK
@@ -105,20 +107,17 @@ static tpk_status provide(const tpk_model *model, const ir_value *value, void **
 static tpk_status bind_step(tpk_model *model, compiled_step *self, const checked_data *data,
                             row_selection rows) {
     const ir_graph *graph = self->program.per_core;
+    row_share share = tpk_share_rows(tpk_pod_ranks(pod_of(model)), rows,
+                                     self->rows_per_core * model->compiled->host.replicas);
+    share.fed.first -= data->first_row;
     for (int i = 0; i < graph->parameter_count; i++) {
         const parameter_source *source = &self->sources[i];
         const bool is_first = !self->staging[i];
         if (source->staged)
             TPK_TRY(provide(model, graph->parameters[i], &self->staging[i]));
-        const binding at = {model,
-                            data,
-                            rows,
-                            self->rows_per_core * model->compiled->host.replicas,
-                            &graph->parameters[i]->type,
-                            self->staging[i],
-                            is_first,
-                            source->subject,
-                            source->index};
+        const binding at = {
+            model,           data,         share, &graph->parameters[i]->type, self->staging[i], is_first,
+            source->subject, source->index};
         TPK_TRY(model->compiled->devices
                     ? tpk_bind_for_devices(source, &at, &self->copies[i], &self->arguments[i])
                     : source->bind(&at, &self->arguments[i]));
@@ -143,16 +142,43 @@ static void count_step(tpk_model *model, const compiled_step *self) {
     for (int i = 0; i < graph->output_count; i++)
         if (graph->outputs[i].updates != UPDATES_NOTHING && graph->outputs[i].updates < model->weight_count)
             model->weights[graph->outputs[i].updates].weight->version++;
+    if (pod_of(model))
+        model->compiled->agreed_version = tpk_weights_version(model);
 }
 
-static tpk_status run_step(const tpk_model *model, compiled_step *self) {
-    if (model->compiled->devices)
-        return tpk_run_on_devices(model, self);
-    uint64_t version = 1; /* No weight's version falls, so their sum changes whenever one of them does. */
+/* No weight's version falls, so their sum serves. */
+uint64_t tpk_weights_version(const tpk_model *model) {
+    uint64_t version = 1;
     for (int i = 0; i < model->weight_count; i++)
         version += model->weights[i].weight->version;
-    return tpk_workspace_run(model->compiled->workspace, self->program.schedule, self->arguments,
-                             self->results, version);
+    return version;
+}
+
+/* Every rank keeps the states of all the rows, so that any of them can show or save those. */
+static tpk_status gather_states(const tpk_model *model, const compiled_step *self) {
+    const ir_graph *graph = self->program.per_core;
+    const replica_range own = own_replicas(&model->compiled->host);
+    for (int i = 0; i < graph->output_count; i++) {
+        const int64_t each = element_count(&graph->outputs[i].value->type);
+        float *states = self->results[i];
+        if (graph->outputs[i].updates != UPDATES_NOTHING && graph->outputs[i].value->scope == SCOPE_REPLICA)
+            TPK_TRY(tpk_pod_gather(pod_of(model), states, own.count * each, states - own.first * each,
+                                   model->compiled->host.replicas * each));
+    }
+    return TPK_OK;
+}
+
+static tpk_status run_step(const tpk_model *model, compiled_step *self, int64_t rows) {
+    const compilation *compiled = model->compiled;
+    if (compiled->devices)
+        return tpk_run_on_devices(model, self);
+    if (pod_of(model)) {
+        TPK_TRY(tpk_workspace_prepare(compiled->workspace, self->program.schedule));
+        TPK_TRY(tpk_agree_on_step(model, self, rows));
+    }
+    TPK_TRY(tpk_workspace_run(compiled->workspace, self->program.schedule, self->arguments, self->results,
+                              tpk_weights_version(model)));
+    return pod_of(model) ? gather_states(model, self) : TPK_OK;
 }
 
 static int64_t output_width(const compiled_step *self, int output) {
@@ -160,16 +186,19 @@ static int64_t output_width(const compiled_step *self, int output) {
     return checked_product(shape->dims + 1, shape->rank - 1);
 }
 
-/* A full batch is written straight to the caller's buffers. */
+/* A full batch in one process is written straight to the caller's buffers. */
 static tpk_status run_predict(tpk_model *model, compiled_step *self, row_selection rows,
                               const tpk_buffer *outputs) {
-    const bool full = rows.count == self->rows_per_core * model->compiled->host.replicas;
-    for (int i = 0; full && i < model->output_count; i++)
+    const int64_t own_rows = self->rows_per_core * own_replicas(&model->compiled->host).count;
+    const bool direct = rows.count == own_rows && !pod_of(model);
+    for (int i = 0; direct && i < model->output_count; i++)
         self->results[i] = outputs[i].data + rows.first * output_width(self, i);
-    TPK_TRY(run_step(model, self));
-    for (int i = 0; !full && i < model->output_count; i++)
-        memcpy(outputs[i].data + rows.first * output_width(self, i), self->results[i],
-               (size_t)(rows.count * output_width(self, i)) * sizeof(float));
+    TPK_TRY(run_step(model, self, rows.count));
+    for (int i = 0; !direct && i < model->output_count; i++) {
+        const int64_t width = output_width(self, i);
+        TPK_TRY(tpk_pod_gather(pod_of(model), self->results[i], own_rows * width,
+                               outputs[i].data + rows.first * width, rows.count * width));
+    }
     count_step(model, self);
     return TPK_OK;
 }
@@ -206,7 +235,7 @@ tpk_status tpk_run_measuring_step(tpk_model *model, compiled_step *self, const c
         TPK_TRY(tpk_update_scalars(&compiled->optimizer, compiled->iterations, compiled->host.replicas,
                                    compiled->update_scalars));
     TPK_TRY(bind_step(model, self, data, rows));
-    TPK_TRY(run_step(model, self));
+    TPK_TRY(run_step(model, self, rows.count));
     if (self->kind == TPK_STEP_TRAIN)
         TPK_TRY(check_finite(self));
     compiled->iterations += updates;

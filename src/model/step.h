@@ -12,6 +12,7 @@ struct compiled_step {
     int64_t rows_per_core;
     ir_module *module; /* Owns all that follows, but for the staging memory. */
     program program;
+    uint64_t fingerprint; /* Of the per-core program, in a pod. */
     const parameter_source *sources;
     int tally_count; /* The first outputs, which add to the totals. */
     bool draws;      /* Random numbers. */
@@ -21,6 +22,7 @@ struct compiled_step {
     /* With a plugin: its program, once the step has run, and the copy of each parameter that has one. */
     pjrt_program *device_program;
     device_copy **copies;
+    struct gradient_sum *sum; /* For a custom loop's gradients, once they have been summed. */
     compiled_step *next;
 };
 
@@ -35,6 +37,9 @@ tpk_status tpk_find_part(tpk_model *model, tpk_step kind, step_part part, const 
 /* Runs any step but predict's, and adds to the compilation's totals. */
 tpk_status tpk_run_measuring_step(tpk_model *model, compiled_step *self, const checked_data *data,
                                   row_selection rows);
+
+/* Never 0, and it changes whenever a weight does. */
+uint64_t tpk_weights_version(const tpk_model *model);
 
 void tpk_free_steps(compiled_step *first);
 

@@ -136,9 +136,12 @@ static tpk_status set_tensorboard(tensorboard *self, const tpk_tensorboard_optio
 
 tpk_status tpk_tensorboard_new(const tpk_tensorboard_options *options, tpk_callback **callback) {
     static const callback_class kind = {
-        "TensorBoard", sizeof(tensorboard),
+        "TensorBoard",
+        sizeof(tensorboard),
         .hooks = {[ON_TRAIN_BEGIN] = open_files, [ON_EPOCH_END] = log_epoch, [ON_TRAIN_END] = finish_files},
-        .release = close_files, .transfer = transfer_files};
+        .release = close_files,
+        .transfer = transfer_files,
+        .only_writes_files = true};
     tpk_callback *made = NULL;
     TPK_TRY(tpk_callback_start(&kind, callback, &made));
     return tpk_callback_finish(made, set_tensorboard(made->user_data, options), callback);

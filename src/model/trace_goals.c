@@ -29,8 +29,9 @@ static void fill_weights(const binding *at, const tpk_array *given, tpk_numbers 
     const int64_t per_row = given ? checked_product(given->shape.dims + 1, given->shape.rank - 1) : 1;
     const int64_t width = checked_product(y->shape.dims + 1, y->shape.rank - 1) / places;
     float *weights = at->staging;
-    for (int64_t i = 0; i < at->rows.count; i++) {
-        const int64_t row = at->rows.order ? at->rows.order[at->rows.first + i] : at->rows.first + i;
+    const row_selection fed = at->rows.fed;
+    for (int64_t i = 0; i < at->rows.real; i++) {
+        const int64_t row = fed.order ? fed.order[fed.first + i] : fed.first + i;
         for (int64_t place = 0; place < places; place++) {
             const int64_t index = row * per_row + place / (places / per_row);
             const int64_t class = by_class.count ? class_at(y, row * places + place, width) : -1;
@@ -44,11 +45,11 @@ static void fill_weights(const binding *at, const tpk_array *given, tpk_numbers 
 static tpk_status bind_weights(const binding *at, tpk_numbers by_class, const void **address) {
     const tpk_array *given = sample_weight_of(at->data, at->index);
     const int64_t places = span(at->type, 1, at->type->rank);
-    const int64_t filled = given || by_class.count ? at->rows.count * places : 0;
+    const int64_t filled = given || by_class.count ? at->rows.real * places : 0;
     if (filled > 0)
         fill_weights(at, given, by_class);
     at->model->compiled->host.kernels->fill((float *)at->staging + filled, 1,
-                                            at->padded_rows * places - filled);
+                                            at->rows.padded * places - filled);
     *address = at->staging;
     return TPK_OK;
 }

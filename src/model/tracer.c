@@ -100,8 +100,8 @@ void tpk_tracer_finish(tracer *self, ir_value *accepted) {
 static tpk_status bind_real_rows(const binding *at, const void **address) {
     const kernel_set *kernels = at->model->compiled->host.kernels;
     float *flags = at->staging;
-    kernels->fill(flags, 1, at->rows.count);
-    kernels->fill(flags + at->rows.count, 0, at->padded_rows - at->rows.count);
+    kernels->fill(flags, 1, at->rows.real);
+    kernels->fill(flags + at->rows.real, 0, at->rows.padded - at->rows.real);
     *address = flags;
     return TPK_OK;
 }
@@ -118,7 +118,7 @@ tpk_status tpk_bind_scalar(const binding *at, float value, const void **address)
 }
 
 static tpk_status bind_row_count(const binding *at, const void **address) {
-    return tpk_bind_scalar(at, (float)at->rows.count, address);
+    return tpk_bind_scalar(at, (float)at->rows.global_real, address);
 }
 
 ir_value *tpk_trace_row_count(tracer *self) {
@@ -127,7 +127,7 @@ ir_value *tpk_trace_row_count(tracer *self) {
 }
 
 tpk_status tpk_bind_rows(const binding *at, const tpk_array *array, const void **address) {
-    *address = tpk_feed_rows(tpk_workspace_pool(at->model->compiled->workspace), array, at->rows,
-                             at->padded_rows, at->type->element, at->staging);
+    *address = tpk_feed_rows(tpk_workspace_pool(at->model->compiled->workspace), array, at->rows.fed,
+                             at->rows.padded, at->type->element, at->staging);
     return TPK_OK;
 }

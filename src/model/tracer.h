@@ -2,17 +2,16 @@
 #ifndef TPK_MODEL_TRACER_H
 #define TPK_MODEL_TRACER_H
 
+#include "model/batching.h"
 #include "model/data.h"
-#include "runtime/infeed.h"
 
 /* What a parameter is looked up in, before each run. */
 typedef struct {
     tpk_model *model;
     const checked_data *data;
-    row_selection rows;
-    int64_t padded_rows; /* Of the global batch. */
+    row_share rows;
     const ir_type *type; /* On one core. */
-    void *staging;       /* Room for all the cores' values if the source is staged. It keeps its contents. */
+    void *staging;       /* Room for its cores' values if the source is staged. It keeps its contents. */
     bool is_first;       /* The staging memory is new. */
     const void *subject; /* These two are the source's. */
     int index;

@@ -1,4 +1,4 @@
-/* The strategy: a topology, the names of its cores, and any plugin's devices that stand for them. */
+/* The strategy: a topology, the names of its cores, and the plugin's devices or the ranks that run them. */
 #include "runtime/strategy.h"
 
 #include <stdio.h>
@@ -12,6 +12,7 @@ enum { DEVICE_NAME_BYTES = 80 };
 struct tpk_strategy {
     tpu_topology topology;
     pjrt_client *devices;
+    pod *pod;
     char device_names[][DEVICE_NAME_BYTES];
 };
 
@@ -27,6 +28,19 @@ static tpk_status name_devices(tpk_strategy *self) {
     return TPK_OK;
 }
 
+static tpk_status join_pod(const tpk_strategy_options *given, int64_t cores, pod **joined) {
+    TPK_TRY(tpk_pod_join(given->mpi_communicator, given->timeout_seconds, joined));
+    const int ranks = tpk_pod_ranks(*joined).count;
+    if (*joined && given->pjrt_plugin)
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "a PJRT plugin runs in one process, not on %d MPI ranks",
+                        ranks);
+    if (cores % ranks != 0)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "%lld cores do not divide among %d ranks; use a multiple, such as %lld",
+                        (long long)cores, ranks, (long long)round_up(cores, ranks));
+    return TPK_OK;
+}
+
 tpk_status tpk_strategy_new(const tpk_strategy_options *options, tpk_strategy **strategy) {
     tpk_strategy_options given;
     tpu_topology topology;
@@ -35,6 +49,8 @@ tpk_status tpk_strategy_new(const tpk_strategy_options *options, tpk_strategy **
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_strategy_new needs a place for the strategy");
     TPK_TRY(tpk_resolve_topology(given.tpu ? given.tpu : "v2-8", &topology));
     TPK_TRY(tpk_override_cores(given.cores, &topology));
+    pod *joined = NULL;
+    TPK_TRY(join_pod(&given, topology.cores, &joined));
     pjrt_client *devices = NULL;
     if (given.pjrt_plugin) {
         TPK_TRY(tpk_pjrt_open(given.pjrt_plugin, given.tpu || given.cores ? topology.cores : 0, &devices));
@@ -48,6 +64,7 @@ tpk_status tpk_strategy_new(const tpk_strategy_options *options, tpk_strategy **
     }
     made->topology = topology;
     made->devices = devices;
+    made->pod = joined;
     const tpk_status status = name_devices(made);
     if (status == TPK_OK)
         *strategy = made;
@@ -63,6 +80,14 @@ void tpk_strategy_free(tpk_strategy *strategy) {
 
 pjrt_client *tpk_strategy_devices(const tpk_strategy *strategy) {
     return strategy->devices;
+}
+
+pod *tpk_strategy_pod(const tpk_strategy *strategy) {
+    return strategy->pod;
+}
+
+tpk_ranks tpk_strategy_ranks(const tpk_strategy *strategy) {
+    return tpk_pod_ranks(strategy ? strategy->pod : NULL);
 }
 
 const tpu_generation *tpk_strategy_generation(const tpk_strategy *strategy) {

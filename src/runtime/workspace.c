@@ -24,6 +24,8 @@ struct workspace {
     block arena, scratch, counters;
     kept_values *kept;
     timeline *recorded;
+    kept_values *kept_now; /* These two are for the schedule that was last prepared. */
+    float *exchange;
 };
 
 tpk_status tpk_workspace_new(int threads, workspace **made) {
@@ -92,14 +94,20 @@ typedef struct {
     const step *step;
     const frame *frame;
     char *scratch;
+    replica_range wave;
     timed_span *spans; /* By thread, if the run is recorded. */
 } job;
 
+/* MPI moves data only while it is called, and only the caller's thread may call it. */
 static void run_task(void *context, int64_t number, int thread) {
     const job *self = context;
-    const int64_t tasks = self->step->tasks;
-    self->step->run(&(task){self->step, self->frame, number / tasks, number % tasks,
-                            self->scratch + (size_t)thread * self->frame->schedule->scratch_bytes});
+    const schedule *plan = self->frame->schedule;
+    const int64_t tasks = self->step->tasks,
+                  replica = self->step->per_replica ? self->wave.first + number / tasks : 0;
+    self->step->run(&(task){self->step, self->frame, replica, number % tasks,
+                            self->scratch + (size_t)thread * plan->scratch_bytes, self->wave});
+    if (plan->host.pod && thread == 0)
+        tpk_exchange_poll(plan->host.pod);
 }
 
 static void run_timed_task(void *context, int64_t number, int thread) {
@@ -111,7 +119,7 @@ static void run_timed_task(void *context, int64_t number, int thread) {
 }
 
 static int64_t copies_of(const schedule *plan, const step *next) {
-    return next->per_replica ? plan->host.replicas : 1;
+    return !next->per_replica ? 1 : next->phase == NO_PHASE ? plan->own.count : WAVE_REPLICAS;
 }
 
 /* A kept step runs once, so it is no reason to start threads that the later runs would leave idle. It claims
@@ -146,29 +154,62 @@ static void run_recorded(const workspace *space, job work, int64_t tasks, double
             recorded->spans[recorded->count++] = work.spans[i];
 }
 
+static bool is_recording(const workspace *space) {
+    return space->recorded && space->recorded->count < MAX_SPANS;
+}
+
+tpk_status tpk_workspace_prepare(workspace *space, const schedule *plan) {
+    const size_t threads = (size_t)tpk_pool_threads(space->pool);
+    TPK_TRY(reserve(&space->arena, plan->arena_bytes));
+    TPK_TRY(reserve(&space->scratch, plan->scratch_bytes * threads));
+    TPK_TRY(reserve(&space->counters, (size_t)plan->counter_count * sizeof(int64_t)));
+    TPK_TRY(find_kept(space, plan, &space->kept_now));
+    if (is_recording(space))
+        TPK_TRY(tpk_timeline_reserve(space->recorded,
+                                     (size_t)(plan->step_count * ceil_div(plan->own.count, WAVE_REPLICAS)) *
+                                         threads));
+    return plan->host.pod ? tpk_exchange_begin(plan->host.pod, &plan->exchange, &space->exchange) : TPK_OK;
+}
+
+static tpk_status run_job(const workspace *space, job work, bool records) {
+    const schedule *plan = work.frame->schedule;
+    const int64_t tasks = work.step->tasks * (work.step->per_replica ? work.wave.count : 1);
+    if (records)
+        run_recorded(space, work, tasks, claimed_cost(plan, work.step));
+    else
+        tpk_pool_run(space->pool, run_task, &work, tasks, claimed_cost(plan, work.step));
+    return tpk_pod_status(plan->host.pod);
+}
+
+/* The first step after those that go through their waves together with `first`. */
+static const step *end_of_phase(const schedule *plan, const step *first) {
+    const step *end = first + 1;
+    while (first->phase != NO_PHASE && end < plan->steps + plan->step_count && end->phase == first->phase)
+        end++;
+    return end;
+}
+
 tpk_status tpk_workspace_run(workspace *space, const schedule *plan, const void *const *arguments,
                              void *const *results, uint64_t weights_version) {
-    kept_values *kept = NULL;
-    TPK_TRY(reserve(&space->arena, plan->arena_bytes));
-    TPK_TRY(reserve(&space->scratch, plan->scratch_bytes * (size_t)tpk_pool_threads(space->pool)));
-    TPK_TRY(reserve(&space->counters, (size_t)plan->counter_count * sizeof(int64_t)));
-    TPK_TRY(find_kept(space, plan, &kept));
-    const bool records = space->recorded && space->recorded->count < MAX_SPANS;
-    if (records)
-        TPK_TRY(tpk_timeline_reserve(space->recorded,
-                                     (size_t)plan->step_count * (size_t)tpk_pool_threads(space->pool)));
-    const frame run = {
-        plan, arguments, results, space->arena.bytes, kept->memory.bytes, (int64_t *)space->counters.bytes};
-    for (int i = 0; i < plan->step_count; i++) {
-        const step *next = &plan->steps[i];
-        if (next->kept && kept->weights_version == weights_version)
-            continue;
-        job work = {next, &run, space->scratch.bytes, NULL};
-        const int64_t tasks = next->tasks * copies_of(plan, next);
-        if (records)
-            run_recorded(space, work, tasks, claimed_cost(plan, next));
-        else
-            tpk_pool_run(space->pool, run_task, &work, tasks, claimed_cost(plan, next));
+    TPK_TRY(tpk_workspace_prepare(space, plan));
+    kept_values *kept = space->kept_now;
+    const bool records = is_recording(space), is_current = kept->weights_version == weights_version;
+    const frame run = {plan,
+                       arguments,
+                       results,
+                       space->arena.bytes,
+                       kept->memory.bytes,
+                       (int64_t *)space->counters.bytes,
+                       space->exchange};
+    kept->weights_version = 0; /* In case the run fails. */
+    for (const step *first = plan->steps, *end = NULL; first < plan->steps + plan->step_count; first = end) {
+        const int64_t most = first->phase == NO_PHASE ? plan->own.count : WAVE_REPLICAS;
+        end = end_of_phase(plan, first);
+        for (int64_t done = 0; done < plan->own.count && !(first->kept && is_current); done += most)
+            for (const step *next = first; next < end; next++) {
+                const replica_range wave = {done, min64(most, plan->own.count - done)};
+                TPK_TRY(run_job(space, (job){next, &run, space->scratch.bytes, wave, NULL}, records));
+            }
     }
     kept->weights_version = weights_version;
     tpk_finish_run(&run);

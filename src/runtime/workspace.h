@@ -16,9 +16,12 @@ thread_pool *tpk_workspace_pool(const workspace *space);
 /* From now on runs add their ops to the timeline, until it has MAX_SPANS. NULL ends that. */
 void tpk_workspace_record(workspace *space, timeline *recorded);
 
-/* Runs a schedule on all its replicas, with arguments and results as for a frame. It allocates, and so can
- * fail, only if the workspace has to grow, and then before any step. `weights_version` must differ whenever
- * the arguments of SCOPE_STATE do, and is never 0. */
+/* Allocates whatever a run of the schedule would have to. */
+tpk_status tpk_workspace_prepare(workspace *space, const schedule *plan);
+
+/* Runs a schedule on this process's replicas, with arguments and results as for a frame. It can fail only as
+ * that call does, before any step, or if a pod is lost. `weights_version` must differ whenever the arguments
+ * of SCOPE_STATE do, and is never 0. */
 tpk_status tpk_workspace_run(workspace *space, const schedule *plan, const void *const *arguments,
                              void *const *results, uint64_t weights_version);
 

@@ -16,7 +16,7 @@ static void check_updates(trial *t) {
     const outcome expected = interpret(t, IN_FLOAT64);
     for (int i = 0; i < 2; i++) {
         const host_target host = {tpk_runnable_kernels(0), 2,
-                                  i ? ALL_REWRITES & ~(unsigned)REWRITE_KEPT_TABLES : 0};
+                                  i ? ALL_REWRITES & ~(unsigned)REWRITE_KEPT_TABLES : 0, NULL};
         assert_close(i ? "fused" : "unfused", run_on_host(t, host), expected, 1e-6);
     }
     trial_end(t);
@@ -28,7 +28,8 @@ TEST(an_optimizer_s_update_needs_no_arena) {
     ir_value *momentum = tpk_ir_add(tpk_ir_scale(slot, 0.9), random_input(&t, slot->type));
     tpk_ir_output(t.graph, tpk_ir_subtract(weight, momentum), 0);
     tpk_ir_output(t.graph, momentum, 1);
-    const host_trial compiled = compile_trial(&t, (host_target){tpk_runnable_kernels(0), 2, REWRITE_FUSION});
+    const host_trial compiled =
+        compile_trial(&t, (host_target){tpk_runnable_kernels(0), 2, REWRITE_FUSION, NULL});
     assert_int_equal(compiled.program.schedule->arena_bytes, 0);
     check_updates(&t);
 }
@@ -100,7 +101,7 @@ TEST(a_long_chain_takes_turns_with_two_buffers) {
     for (int i = 0; i < 20; i++)
         x = tpk_ir_tanh(x);
     give(x);
-    const host_trial compiled = compile_trial(&t, (host_target){tpk_runnable_kernels(0), 2, 0});
+    const host_trial compiled = compile_trial(&t, (host_target){tpk_runnable_kernels(0), 2, 0, NULL});
     assert_int_equal(compiled.program.schedule->arena_bytes, 2 * byte_count(&x->type));
     trial_end(&t);
 }

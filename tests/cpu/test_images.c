@@ -16,7 +16,7 @@ static void check_on_hosts(const char *name, size_t number, trial *t, const ir_o
     for (int set = 0; tested_kernels(set); set++) {
         const size_t turn = number + (size_t)set;
         const host_target host = {tested_kernels(set), turn % 2 ? 2 : 1,
-                                  turn % 3 ? ALL_REWRITES : REWRITE_WINOGRAD};
+                                  turn % 3 ? ALL_REWRITES : REWRITE_WINOGRAD, NULL};
         char label[128];
         snprintf(label, sizeof label, "%s %zu on %s", name, number, host.kernels->name);
         host_trial compiled = compile_trial(t, host);
@@ -117,7 +117,7 @@ TEST(every_kind_of_bf16_convolution_rounds_its_operands_and_nothing_else) {
     trial rounded = convolutions_in(PRODUCT_BF16), plain = convolutions_in(0);
     const outcome contract = interpret(&rounded, IN_FLOAT32), unrounded = interpret(&plain, IN_FLOAT32);
     for (int set = 0; tested_kernels(set); set++) {
-        const outcome got = run_on_host(&rounded, (host_target){tested_kernels(set), 2, ALL_REWRITES});
+        const outcome got = run_on_host(&rounded, (host_target){tested_kernels(set), 2, ALL_REWRITES, NULL});
         assert_close(tested_kernels(set)->name, got, contract, TOLERANCE);
         for (int i = 0; i < got.count; i++)
             assert_true(distance(&got, &contract, i) < 0.01 * distance(&unrounded, &contract, i));
@@ -130,9 +130,11 @@ TEST(an_images_result_does_not_depend_on_the_batch) {
     static const convolution_case shape = {{{10, 3, 1, 1, 1, 1}, {11, 3, 1, 1, 1, 1}}, 1, 16, 70};
     trial t = trial_begin(1);
     give(random_convolution(&t, &shape, 6, 0));
-    const outcome together = run_on_host(&t, (host_target){tested_kernels(0), 1, ALL_REWRITES});
-    assert_same_bits("alone", run_on_host(&t, (host_target){tested_kernels(0), 6, ALL_REWRITES}), together);
-    assert_close("direct", run_on_host(&t, (host_target){tested_kernels(0), 1, 0}), together, TOLERANCE);
+    const outcome together = run_on_host(&t, (host_target){tested_kernels(0), 1, ALL_REWRITES, NULL});
+    assert_same_bits("alone", run_on_host(&t, (host_target){tested_kernels(0), 6, ALL_REWRITES, NULL}),
+                     together);
+    assert_close("direct", run_on_host(&t, (host_target){tested_kernels(0), 1, 0, NULL}), together,
+                 TOLERANCE);
     trial_end(&t);
 }
 

@@ -23,7 +23,7 @@ static trial predictor(int64_t rows, unsigned precision) {
 }
 
 static host_trial compile_keeping(const trial *t, int set) {
-    const host_trial compiled = compile_trial(t, (host_target){tested_kernels(set), 1, ALL_REWRITES});
+    const host_trial compiled = compile_trial(t, (host_target){tested_kernels(set), 1, ALL_REWRITES, NULL});
     assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_recurrent_prefix, 0), 1);
     return compiled;
 }
@@ -88,7 +88,7 @@ static void a_kept_output_is_given_each_time_and_a_step_s_value_is_not_kept(void
     t.data[1] = &rate;
     give(weight);
     give(tpk_ir_multiply(weight, tpk_ir_parameter(t.graph, "rate", SCALAR, SCOPE_STEP)));
-    host_trial compiled = compile_trial(&t, (host_target){tested_kernels(0), 1, ALL_REWRITES});
+    host_trial compiled = compile_trial(&t, (host_target){tested_kernels(0), 1, ALL_REWRITES, NULL});
     for (int i = 1; i <= 2; i++) {
         rate = i;
         const outcome got = run_in(*state, &compiled, 1);

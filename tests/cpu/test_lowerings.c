@@ -18,7 +18,7 @@ static void check_on_hosts(const char *name, trial *t, double tolerance) {
     const outcome expected = interpret(t, IN_FLOAT64);
     for (int set = 0; tested_kernels(set); set++)
         for (int i = 0; i < 4; i++) {
-            const host_target host = {tested_kernels(set), i % 2 ? 3 : 1, i / 2 ? ALL_REWRITES : 0};
+            const host_target host = {tested_kernels(set), i % 2 ? 3 : 1, i / 2 ? ALL_REWRITES : 0, NULL};
             char label[128];
             snprintf(label, sizeof label, "%s on %s, %d replicas, rewrites %u", name, host.kernels->name,
                      (int)host.replicas, host.rewrites);
@@ -44,7 +44,7 @@ TEST(every_op_and_its_gradient_on_narrow_operands) {
         trial t = differentiated_case(op_case_at(i));
         t.graph->output_count--;
         round_batches(&t);
-        const host_target host = {tested_kernels(i % 2 && tested_kernels(1)), 3, ALL_REWRITES};
+        const host_target host = {tested_kernels(i % 2 && tested_kernels(1)), 3, ALL_REWRITES, NULL};
         assert_close(op_case_at(i)->name, run_on_host(&t, host), interpret(&t, IN_FLOAT64), TOLERANCE);
         trial_end(&t);
     }
@@ -158,7 +158,8 @@ TEST(distinct_ids_over_several_tasks_and_parts) {
         x = tpk_ir_tanh(tpk_ir_add(x, tpk_ir_broadcast(random_input(&t, FIXED(5)), 0, x->type)));
         give(x);
         give_gradients(weighted_total(&t, x), 4);
-        const host_trial compiled = compile_trial(&t, (host_target){tested_kernels(0), 3, ALL_REWRITES});
+        const host_trial compiled =
+            compile_trial(&t, (host_target){tested_kernels(0), 3, ALL_REWRITES, NULL});
         assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_gather_or_zero, 0), 1);
         check_on_hosts("distinct", &t, TOLERANCE);
     }
@@ -191,7 +192,7 @@ TEST(all_finite_sees_one_bad_element_in_any_task) {
     ir_value *x = random_input(&t, FIXED(40003));
     give(tpk_ir_all_finite(x, 0));
     for (int set = 0; tested_kernels(set); set++) {
-        host_trial compiled = compile_trial(&t, (host_target){tested_kernels(set), 2, 0});
+        host_trial compiled = compile_trial(&t, (host_target){tested_kernels(set), 2, 0, NULL});
         for (size_t i = 0; i < TPK_COUNT(places); i++) {
             data_of(&t, x)[places[i]] = i % 2 ? (double)NAN : -(double)INFINITY;
             assert_elements(run_on_threads(&compiled, 1), 0, 0, 0);
@@ -252,7 +253,7 @@ TEST(bf16_attention_and_products_are_far_nearer_the_contract_than_float32) {
     trial rounded = products_in(PRODUCT_BF16), plain = products_in(0);
     const outcome contract = interpret(&rounded, IN_FLOAT32), unrounded = interpret(&plain, IN_FLOAT32);
     for (int set = 0; tested_kernels(set); set++) {
-        const outcome got = run_on_host(&rounded, (host_target){tested_kernels(set), 2, ALL_REWRITES});
+        const outcome got = run_on_host(&rounded, (host_target){tested_kernels(set), 2, ALL_REWRITES, NULL});
         for (int i = 0; i < got.count; i++)
             assert_true(distance(&got, &contract, i) < 0.1 * distance(&unrounded, &contract, i));
     }
@@ -290,7 +291,8 @@ TEST(products_join_the_maps_that_alone_read_them) {
         give(y);
         give(tpk_ir_tanh(tpk_ir_add(tpk_ir_multiply(y, products[1]), products[2])));
         give(products[2]);
-        const host_trial compiled = compile_trial(&t, (host_target){tested_kernels(0), 3, ALL_REWRITES});
+        const host_trial compiled =
+            compile_trial(&t, (host_target){tested_kernels(0), 3, ALL_REWRITES, NULL});
         assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_fused_product, 0), 1);
         assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_packed_dot, 0), 3);
         check_on_hosts("fused products", &t, TOLERANCE);
@@ -316,10 +318,10 @@ TEST(a_sum_within_a_core_and_its_gradient_see_only_that_cores_rows) {
     ir_value *d = tpk_ir_subtract(x, tpk_ir_broadcast_within_core(tpk_ir_sum_within_core(x, 1), x->type));
     give(d);
     give_gradients(total(tpk_ir_multiply(w, d)), 1);
-    const outcome split = run_on_host(&t, (host_target){tested_kernels(0), 2, ALL_REWRITES});
+    const outcome split = run_on_host(&t, (host_target){tested_kernels(0), 2, ALL_REWRITES, NULL});
     assert_elements(split, 0, 0, -2, -1, -8, -4);
     assert_elements(split, 1, 0, -20, -10, -80, -40);
-    const outcome whole = run_on_host(&t, (host_target){tested_kernels(0), 1, ALL_REWRITES});
+    const outcome whole = run_on_host(&t, (host_target){tested_kernels(0), 1, ALL_REWRITES, NULL});
     assert_elements(whole, 0, 0, -14, -13, -11, -7);
     assert_elements(whole, 1, 0, -140, -130, -110, -70);
     trial_end(&t);
@@ -331,7 +333,7 @@ TEST(stop_gradient_passes_the_value_alone) {
     ir_value *square = tpk_ir_multiply(x, tpk_ir_stop_gradient(x));
     give(square);
     give_gradients(total(square), 1);
-    const outcome got = run_on_host(&t, (host_target){tested_kernels(0), 2, ALL_REWRITES});
+    const outcome got = run_on_host(&t, (host_target){tested_kernels(0), 2, ALL_REWRITES, NULL});
     assert_elements(got, 0, 0, 9, 25);
     assert_elements(got, 1, 0, 3, -5);
     trial_end(&t);

@@ -147,7 +147,7 @@ static void check_seed(uint64_t seed, unsigned precision, network_outputs output
     trial *t = &c.net.trial;
     c.scale = outputs == GIVE_GRADIENTS ? interpret(&terms.trial, IN_FLOAT64) : prediction_scale(t);
     c.tolerance = allowed_error(&c.net, precision);
-    host_target host = {kernels_for(seed), c.net.replicas, ALL_REWRITES};
+    host_target host = {kernels_for(seed), c.net.replicas, ALL_REWRITES, NULL};
     const outcome reference = interpret(t, IN_FLOAT32);
     compare(&c, "all on", run_on_host(t, host), reference);
     /* Forward, a rewrite changes no operation on any row, unless OpenBLAS picks its kernel by the shape. */
@@ -193,8 +193,8 @@ TEST(bf16_predictions_lie_near_the_bf16_interpreter) {
     for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
         network rounded = random_network(seed, PRODUCT_BF16, GIVE_PREDICTIONS);
         network plain = random_network(seed, 0, GIVE_PREDICTIONS);
-        const outcome got =
-            run_on_host(&rounded.trial, (host_target){kernels_for(seed), rounded.replicas, ALL_REWRITES});
+        const outcome got = run_on_host(
+            &rounded.trial, (host_target){kernels_for(seed), rounded.replicas, ALL_REWRITES, NULL});
         const outcome bf16 = interpret(&rounded.trial, IN_FLOAT32), f32 = interpret(&plain.trial, IN_FLOAT32);
         near += 20 * distance(&got, &bf16, 0) < distance(&got, &f32, 0);
         trial_end(&rounded.trial);
@@ -215,7 +215,7 @@ TEST(threads_and_reruns_give_the_same_bits_and_reruns_allocate_nothing) {
             random_network(seed, seed % 2 ? PRODUCT_BF16 : 0, trains ? GIVE_GRADIENTS : GIVE_PREDICTIONS);
         const unsigned chosen = ALL_REWRITES & ~(trains ? (unsigned)REWRITE_KEPT_TABLES : 0);
         host_trial compiled =
-            compile_trial(&net.trial, (host_target){kernels_for(seed / 4), net.replicas, chosen});
+            compile_trial(&net.trial, (host_target){kernels_for(seed / 4), net.replicas, chosen, NULL});
         const outcome expected = run_on_threads(&compiled, 1);
         assert_true(compiled.allocations > 0);
         for (size_t i = 0; i < TPK_COUNT(threads); i++) {

@@ -3,11 +3,11 @@
 #include <string.h>
 
 #include "cpu/host_ops.h"
-#include "cpu/sum_tree.h"
+#include "pod/sum_tree.h"
 #include "support/host_trial.h"
 #include "support/kernel_sets.h"
 
-enum { IDS = 70, COLUMNS = 17, ELEMENTS = IDS * COLUMNS, MAX_REPLICAS = 33 };
+enum { IDS = 70, COLUMNS = 17, ELEMENTS = IDS * COLUMNS, MAX_REPLICAS = 7 * WAVE_REPLICAS + 5 };
 
 typedef struct {
     sum_tree tree;
@@ -24,7 +24,7 @@ static void begin(host_sum *sum) {
     sum->tree = (sum_tree){.combine = combine, .context = sum};
 }
 
-static void push(host_sum *sum, subtree part, const float *values) {
+static void push(host_sum *sum, replica_range part, const float *values) {
     memcpy(sum->slots[sum->tree.depth], values, sizeof sum->slots[0]);
     tpk_tree_push(&sum->tree, part);
 }
@@ -38,7 +38,7 @@ static void check_split(outcome got, const int64_t *bounds, int hosts) {
     for (int i = 0; i < hosts; i++) {
         begin(&local);
         for (int64_t replica = bounds[i]; replica < bounds[i + 1]; replica++)
-            push(&local, (subtree){replica, 1}, shares[replica]);
+            push(&local, (replica_range){replica, 1}, shares[replica]);
         for (int j = 0; j < local.tree.depth; j++)
             push(&global, local.tree.subtrees[j], local.slots[j]);
     }
@@ -95,19 +95,20 @@ static trial sums_of_shares(int64_t replicas) {
 }
 
 TEST(any_split_gives_the_bits_of_the_all_reduce_and_the_merge) {
-    static const int64_t counts[] = {1, 2, 3, 4, 5, 6, 7, 8, 11, 12, 16, 31, 32, MAX_REPLICAS};
+    static const int64_t counts[] = {1, 2, 3, 4, 5, 6, 7, 8, 11, 12, 16, 31, 32, 33, MAX_REPLICAS};
     for (size_t i = 0; i < TPK_COUNT(counts); i++) {
         const int64_t n = counts[i];
         trial t = sums_of_shares(n);
         for (int set = 0; tested_kernels(set); set++) {
-            host_trial compiled = compile_trial(&t, (host_target){tested_kernels(set), n, ALL_REWRITES});
+            host_trial compiled =
+                compile_trial(&t, (host_target){tested_kernels(set), n, ALL_REWRITES, NULL});
             assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_all_reduce, 0), 1);
             assert_int_equal(count_ops(compiled.program.schedule->graph, &tpk_op_merge, MERGE_REPLICAS), 1);
             const outcome got = run_on_threads(&compiled, 2);
             check_order(got, n);
             check_split(got, (int64_t[]){0, n}, 1);
             check_split(got, (int64_t[]){0, n / 4, n / 2, 3 * n / 4, n}, 4);
-            for (int64_t cut = 1; cut < n; cut++) {
+            for (int64_t cut = 1; cut < n; cut += 1 + n / 40) {
                 const int64_t second = next_between(&t.random, cut, n);
                 check_split(got, (int64_t[]){0, cut, n}, 2);
                 check_split(got, (int64_t[]){0, cut, second, next_between(&t.random, second, n), n}, 4);
@@ -126,11 +127,15 @@ TEST(the_stack_stays_within_its_slots) {
     sum_tree from_zero = {.combine = combine_nothing}, from_one = from_zero;
     for (int64_t replica = 0; replica < MOST; replica++) {
         assert_true(from_zero.depth < tpk_tree_slots(replica + 1));
-        assert_true(from_one.depth < MAX_SUBTREES);
-        tpk_tree_push(&from_zero, (subtree){replica, 1});
-        tpk_tree_push(&from_one, (subtree){MOST / 2 + 1 + replica, 1});
+        assert_true(from_one.depth < tpk_tree_slots(replica + 1));
+        replica_range subtrees[MAX_SUBTREES];
+        assert_int_equal(tpk_subtrees_of((replica_range){MOST / 2 + 1, replica}, subtrees), from_one.depth);
+        assert_memory_equal(subtrees, from_one.subtrees, (size_t)from_one.depth * sizeof *subtrees);
+        tpk_tree_push(&from_zero, (replica_range){replica, 1});
+        tpk_tree_push(&from_one, (replica_range){MOST / 2 + 1 + replica, 1});
     }
     assert_int_equal(from_zero.depth, 1);
+    assert_true(tpk_tree_slots(MOST) <= MAX_SUBTREES);
 }
 
 int main(void) {

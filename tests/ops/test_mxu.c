@@ -11,8 +11,8 @@ static void check_everywhere(trial *t, const double *expected, int64_t count, do
     for (int i = 0; i < t->graph->output_count; i++) {
         assert_output(interpret(t, IN_FLOAT32), i, expected, count, tolerance);
         for (int set = 0; tested_kernels(set); set++)
-            assert_output(run_on_host(t, (host_target){tested_kernels(set), 1, ALL_REWRITES}), i, expected,
-                          count, tolerance);
+            assert_output(run_on_host(t, (host_target){tested_kernels(set), 1, ALL_REWRITES, NULL}), i,
+                          expected, count, tolerance);
     }
     trial_end(t);
 }

@@ -61,7 +61,8 @@ TEST(an_op_that_mixes_rows_in_another_way_is_refused) {
 }
 
 TEST(time_is_never_unrolled) {
-    const host_target host = {tpk_runnable_kernels(0), 2, ALL_REWRITES & ~(unsigned)REWRITE_KEPT_TABLES};
+    const host_target host = {tpk_runnable_kernels(0), 2, ALL_REWRITES & ~(unsigned)REWRITE_KEPT_TABLES,
+                              NULL};
     const ir_activation activations[] = {tpk_ir_tanh, tpk_ir_sigmoid};
     for (size_t i = 0; i < TPK_COUNT(activations); i++) {
         trial brief = training_step(50, activations[i]), lengthy = training_step(5000, activations[i]);

@@ -12,7 +12,7 @@
 
 #include "base/file.h"
 
-enum { FUNCTION_SECONDS = 120, PROGRAM_SECONDS = 1800, MAX_ARGUMENTS = 16 };
+enum { FUNCTION_SECONDS = 120, PROGRAM_SECONDS = 1800, MAX_ARGUMENTS = 32 };
 
 /* Like pipe(), but the end that is written to is a terminal. */
 static void open_terminal(int ends[2], int width) {

@@ -1,0 +1,81 @@
+/* Each rank updates its own copy of the weights from the same sums. So they need comparing only when
+ * something other than a step has changed them. */
+#include "model/agreement.h"
+
+#include "base/crc32c.h"
+#include "base/hash.h"
+
+static uint32_t add_floats(uint32_t crc, const float *values, const weight *like) {
+    return values ? tpk_crc32c(crc, values, (size_t)tpk_shape_elements(&like->shape) * sizeof *values) : crc;
+}
+
+static tpk_status agree_on_values(const tpk_model *model, const compiled_step *self, const char *activity) {
+    const compilation *compiled = model->compiled;
+    uint32_t weights = 0, slots = 0;
+    for (int i = 0; i < model->weight_count; i++) {
+        const weight *own = model->weights[i].weight;
+        weights = add_floats(weights, own->values, own);
+        for (int kind = 0; self->kind == TPK_STEP_TRAIN && kind < SLOT_KINDS; kind++)
+            slots = add_floats(slots, compiled->slots[i][kind], own);
+    }
+    const pod_fact facts[] = {{"their weights", weights, true}, {"the optimizer's state", slots, true}};
+    return tpk_pod_meet(pod_of(model), activity, facts, TPK_COUNT(facts), NULL);
+}
+
+/* A custom loop may have changed them. */
+static uint32_t gradients_checksum(const tpk_model *model) {
+    uint32_t crc = 0;
+    for (int i = 0; i < model->weight_count; i++)
+        if (is_trained(&model->weights[i]))
+            crc = add_floats(crc, model->compiled->gradients[i], model->weights[i].weight);
+    return crc;
+}
+
+static const char *activity_of(const compiled_step *self) {
+    return self->part == UPDATE_PART      ? "an update"
+           : self->kind == TPK_STEP_TRAIN ? "a training step"
+           : self->kind == TPK_STEP_TEST  ? "a test step"
+                                          : "a prediction";
+}
+
+tpk_status tpk_agree_on_step(const tpk_model *model, const compiled_step *self, int64_t rows) {
+    const compilation *compiled = model->compiled;
+    const bool updates = self->kind == TPK_STEP_TRAIN && self->part != GRADIENT_PART;
+    const uint64_t scalars =
+        mix_bytes(0, compiled->update_scalars, updates ? sizeof compiled->update_scalars : 0);
+    const uint64_t draws =
+        self->draws ? mix_bits(mix_bits(0, model->graph->seed), model->graph->random_steps) : 0;
+    const pod_fact facts[] = {
+        {"the number of cores", compiled->host.replicas, false},
+        {"the rows of a batch", rows, false},
+        {"the batch size of a core", self->rows_per_core, false},
+        {"the model, or its loss, metrics, optimizer or precision", (int64_t)self->fingerprint, true},
+        {"disabled_rewrites", compiled->host.rewrites, true},
+        {"their CPUs' kernels, which round differently; set TPUKERAS_ISA to a set that all have",
+         (int64_t)mix_text(0, compiled->host.kernels->name), true},
+        {"the optimizer's steps so far", updates ? compiled->iterations : 0, false},
+        {"the learning rate or the weight decay", (int64_t)scalars, true},
+        {"the seed, or the draws so far", (int64_t)draws, true},
+        {"the gradients to apply", self->part == UPDATE_PART ? gradients_checksum(model) : 0, true}};
+    bool any_changed = compiled->agreed_version != tpk_weights_version(model);
+    TPK_TRY(tpk_pod_meet(pod_of(model), activity_of(self), facts, TPK_COUNT(facts), &any_changed));
+    return any_changed ? agree_on_values(model, self, activity_of(self)) : TPK_OK;
+}
+
+tpk_status tpk_agree_on_fit(fit_run *run) {
+    const tpk_fit_options *given = &run->given;
+    const tpk_model *model = run->model;
+    const uint64_t order =
+        mix_bits(mix_bits(mix_bits(0, model->graph->seed), model->shuffles), model->first_shuffle);
+    const pod_fact facts[] = {{"the rows of the training data", run->training.rows.count, false},
+                              {"the rows of the validation data", run->validation.rows.count, false},
+                              {"the batch size", run->training.batch_size, false},
+                              {"the steps of an epoch", given->steps_per_epoch, false},
+                              {"epochs", given->epochs, false},
+                              {"initial_epoch", given->initial_epoch, false},
+                              {"steps_per_execution", given->steps_per_execution, false},
+                              {"validation_freq", given->validation_freq, false},
+                              {"whether steps_per_epoch is given", run->cycles, true},
+                              {"shuffling or its seed", run->order ? (int64_t)order : 0, true}};
+    return tpk_pod_meet(pod_of(model), "the start of fit", facts, TPK_COUNT(facts), &run->has_callbacks);
+}

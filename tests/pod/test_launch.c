@@ -1,0 +1,188 @@
+/* Programs under mpirun, on this machine alone: the tests in inside/, tpukeras, and the examples. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/model_process.h"
+#include "support/models.h"
+
+#ifndef MPIRUN
+#define MPIRUN NULL
+#define INSIDE ""
+#endif
+
+static const char SHARED_MEMORY[] = "self,vader", TCP[] = "self,tcp";
+
+static char *folder;
+
+static int set_up(void **state) {
+    (void)state;
+    static const char *const settings[][2] = {
+        {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
+        {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
+        {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
+        {"OMPI_MCA_hwloc_base_binding_policy", "none"},
+        {"OMPI_MCA_pml", "ob1"},
+        {"OMPI_MCA_btl_tcp_if_include", "lo"},
+        {"OMPI_MCA_oob_tcp_if_include", "lo"},
+        {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"}, /* Containers often forbid the others. */
+        {"OMPI_MCA_odls_base_sigkill_timeout", "0"},
+        {"ASAN_OPTIONS", "detect_leaks=0"}, /* Open MPI keeps memory to the end. */
+    };
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
+        setenv(settings[i][0], settings[i][1], 1);
+    folder = make_folder();
+    setenv("TPUKERAS_DATA_DIR", folder, 1);
+    return chdir(folder);
+}
+
+static int tear_down(void **state) {
+    (void)state;
+    remove_folder(folder);
+    return 0;
+}
+
+static const char *launcher(const char *network) {
+    const char *path = MPIRUN;
+    if (!path)
+        skip_without("Open MPI");
+    setenv("OMPI_MCA_btl", network, 1);
+    return path;
+}
+
+#define LAUNCH(network, ranks, ...) RUN_PROGRAM(NULL, launcher(network), "-n", ranks, __VA_ARGS__)
+
+static void expect_success(const child_result *run) {
+    if (run->status != 0)
+        fail_test("it ended with %d:\n%s\n%s", run->status, run->output, run->errors);
+}
+
+static void run_inside(const char *network, const char *tests) {
+    const child_result run = LAUNCH(network, "4", INSIDE, tests, folder);
+    expect_success(&run);
+    assert_contains(run.errors, "PASSED");
+}
+
+TEST(the_bits_are_the_same_over_shared_memory) {
+    run_inside(SHARED_MEMORY, "bits");
+}
+
+TEST(the_bits_are_the_same_over_tcp) {
+    run_inside(TCP, "bits");
+}
+
+TEST(faults_reach_every_rank) {
+    run_inside(TCP, "faults");
+}
+
+TEST(the_loss_of_a_rank_ends_the_job) {
+    child_result run = LAUNCH(TCP, "2", INSIDE, "lose", "return");
+    assert_int_equal(run.status, 1);
+    assert_contains(run.output, "rank 1 has ended its program, while rank 0 is at the start of fit");
+    run = LAUNCH(TCP, "2", INSIDE, "lose", "stop");
+    assert_int_equal(run.status, 1);
+    assert_contains(run.output, "rank 0 waited 1 s for the others");
+    run = LAUNCH(SHARED_MEMORY, "2", INSIDE, "lose", "kill");
+    assert_int_equal(run.status, 128 + 9);
+    assert_contains(run.errors, "rank 1", "signal 9");
+}
+
+static int count_of(const char *text, const char *part) {
+    int count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
+
+static void expect_same_files(const char *a, const char *b) {
+    const child_result run = RUN_PROGRAM(NULL, "/usr/bin/cmp", a, b);
+    expect_success(&run);
+}
+
+static void expect_same_weights(const char *a, const char *b) {
+    tpk_model *first = NULL, *second = NULL;
+    assert_ok(tpk_model_load(a, NULL, &first));
+    assert_ok(tpk_model_load(b, NULL, &second));
+    assert_true(same_weights(first, second));
+    tpk_model_free(first);
+    tpk_model_free(second);
+}
+
+static void write_model_and_data(void) {
+    labelled_rows reviews = make_reviews(SMALL_SIZES, 150);
+    tpk_model *model = sentiment_model(SMALL_SIZES, TPK_ANY, 1);
+    COMPILE(model, 0, .loss = "binary_crossentropy");
+    assert_ok(tpk_model_save(model, "model.keras", NULL));
+    assert_ok(tpk_npy_save("x.npy", &reviews.x));
+    assert_ok(tpk_npy_save("y.npy", &reviews.y));
+    tpk_model_free(model);
+    free_reviews(&reviews);
+}
+
+#define FIT PROGRAM_PATH, "fit", "model.keras", "--x", "x.npy", "--y", "y.npy", "--validation-split", "0.2"
+#define PREDICT PROGRAM_PATH, "predict", "one.keras", "--x", "x.npy", "--cores", "16", "--out"
+
+TEST(the_program_gives_the_same_files_and_prints_once) {
+    write_model_and_data();
+    child_result run = RUN_PROGRAM(NULL, FIT, "--cores", "16", "--epochs", "2", "--out", "one.keras");
+    expect_success(&run);
+    run = LAUNCH(SHARED_MEMORY, "2", FIT, "--cores", "16", "--epochs", "2", "--out", "two.keras", "--plot",
+                 "curves.svg");
+    expect_success(&run);
+    assert_int_equal(count_of(run.output, "Epoch 2/2"), 1);
+    expect_same_weights("one.keras", "two.keras");
+
+    run = RUN_PROGRAM(NULL, PREDICT, "one.npy");
+    expect_success(&run);
+    run = LAUNCH(SHARED_MEMORY, "2", PREDICT, "two.npy");
+    expect_success(&run);
+    expect_same_files("one.npy", "two.npy");
+
+    run = LAUNCH(SHARED_MEMORY, "2", PROGRAM_PATH, "summary", "model.keras");
+    assert_int_equal(count_of(run.output, "Total params"), 1);
+    run = LAUNCH(SHARED_MEMORY, "2", FIT, "--out", "none.keras");
+    assert_int_equal(run.status, 2);
+    assert_contains(run.errors, "on 2 ranks needs --cores");
+}
+
+TEST(a_run_resumes_on_another_number_of_ranks) {
+    write_model_and_data();
+    child_result run = RUN_PROGRAM(NULL, FIT, "--cores", "8", "--epochs", "3", "--out", "whole.keras");
+    expect_success(&run);
+    const char *const ranks[] = {"2", "1", "4"}, *const epochs[] = {"1", "2", "3"};
+    for (int i = 0; i < 3; i++) {
+        run = LAUNCH(SHARED_MEMORY, ranks[i], FIT, "--cores", "8", "--epochs", epochs[i], "--checkpoint-dir",
+                     "parts", "--out", "parts.keras");
+        expect_success(&run);
+        assert_int_equal(count_of(run.output, "Resuming"), i > 0);
+    }
+    expect_same_weights("whole.keras", "parts.keras");
+}
+
+TEST(the_examples_run_unchanged) {
+#ifdef EXAMPLES
+    child_result run =
+        RUN_PROGRAM(NULL, EXAMPLES "/unet", "--steps", "2", "--batch", "8", "--output", "one.png");
+    expect_success(&run);
+    run = LAUNCH(TCP, "2", EXAMPLES "/unet", "--steps", "2", "--batch", "8", "--output", "two.png");
+    expect_success(&run);
+    assert_int_equal(count_of(run.output, "mask IoU"), 1);
+    expect_same_files("one.png", "two.png");
+#else
+    skip_without("the examples");
+#endif
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_bits_are_the_same_over_shared_memory),
+        cmocka_unit_test(the_bits_are_the_same_over_tcp),
+        cmocka_unit_test(faults_reach_every_rank),
+        cmocka_unit_test(the_loss_of_a_rank_ends_the_job),
+        cmocka_unit_test(the_program_gives_the_same_files_and_prints_once),
+        cmocka_unit_test(a_run_resumes_on_another_number_of_ranks),
+        cmocka_unit_test(the_examples_run_unchanged),
+    };
+    return cmocka_run_group_tests(tests, set_up, tear_down);
+}
