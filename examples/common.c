@@ -175,8 +175,8 @@ tpk_strategy *list_cores(const flags *given) {
     check(tpk_strategy_new(
         TPK_OPTS(strategy, .tpu = "v2-8", .cores = given->cores, .pjrt_plugin = given->pjrt), &strategy));
     const int64_t cores = tpk_strategy_num_replicas(strategy);
-    printf("\nTraining on %lld %s:\n", (long long)cores,
-           given->pjrt ? "devices of a PJRT plugin" : "emulated TPU cores");
+    printf("\nTraining on %lld %s%s%s:\n", (long long)cores, given->pjrt ? "device" : "emulated TPU core",
+           cores == 1 ? "" : "s", given->pjrt ? " of a PJRT plugin" : "");
     for (int64_t core = 0; core < cores && core < LISTED_CORES; core++)
         printf("  %s\n", tpk_strategy_device_name(strategy, core));
     if (cores > LISTED_CORES)
