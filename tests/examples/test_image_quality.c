@@ -8,9 +8,11 @@
 #include "support/pretrained.h"
 #include "tpukeras/tpukeras.h"
 
-TEST(unet_reaches_an_iou_of_90_percent) {
+/* A third of the default's steps keeps the run short. */
+TEST(unet_reaches_an_iou_of_90_percent_in_mixed_bf16) {
     char *folder = make_folder();
-    const child_result run = RUN_PROGRAM(NULL, UNET, "--output", join_path(folder, "unet.png").text);
+    const child_result run = RUN_PROGRAM(NULL, UNET, "--steps", "100", "--precision", "mixed_bf16",
+                                         "--output", join_path(folder, "unet.png").text);
     assert_reaches(&run, "mask IoU", 0.9);
     remove_folder(folder);
 }
@@ -64,7 +66,7 @@ TEST(transfer_saves_a_model_of_ones_own_photographs) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(unet_reaches_an_iou_of_90_percent),
+        cmocka_unit_test(unet_reaches_an_iou_of_90_percent_in_mixed_bf16),
         cmocka_unit_test(transfer_reaches_85_percent),
         cmocka_unit_test(transfer_saves_a_model_of_ones_own_photographs),
     };
