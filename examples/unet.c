@@ -184,6 +184,10 @@ int main(int argc, char **argv) {
         steps = design.full ? 10 : 300;
     if (batch_size == 0)
         batch_size = design.full ? 128 : 16;
+    /* A step would pad such a batch, but the test at the end would refuse it. */
+    if (batch_size % given.cores != 0)
+        stop(2, "a batch of %lld does not divide among %lld cores; change --batch or --cores",
+             (long long)batch_size, (long long)given.cores);
     greet("Building the U-Net");
 
     tpk_model *model = NULL;

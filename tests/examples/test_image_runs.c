@@ -29,6 +29,7 @@ TEST(mistakes_are_named_before_any_training) {
         int status;
     } mistakes[] = {
         {UNET, "--skips", "both", "concat or add", 2},
+        {UNET, "--batch", "12", "does not divide among 8 cores", 2},
         {UNET, "--output", "unet.gif", "must end with .png", 2},
         {UNET, "--output", "absent/unet.png", "cannot write", 1},
         {TRANSFER, "--stages", "6", "from 1 to 5", 2},
