@@ -78,6 +78,7 @@ struct schedule {
     buffer *buffers;     /* By value id. */
     buffer *temporaries; /* By op id: memory that passes between the steps of one op. */
     size_t arena_bytes, kept_bytes, scratch_bytes;
+    bool has_sparse_sums; /* Then much of the arena is never written, and huge pages would fill it. */
     double cost;
     uint64_t kept_key; /* Schedules with equal keys, on the same weights, keep the same bytes. */
 };

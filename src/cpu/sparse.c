@@ -179,6 +179,7 @@ static void run_merge(const task *t) {
 void tpk_lower_merge(lowering *lower) {
     const ir_type *table = &lower->op->attributes.type;
     const int slots = tpk_tree_slots(lower->schedule->own.count);
+    lower->schedule->has_sparse_sums = true;
     (sums_replicas(lower->op) ? tpk_add_replica_sum
                               : tpk_add_step)(lower,
                                               (step){.run = run_merge,

@@ -63,11 +63,11 @@ void tpk_workspace_record(workspace *space, timeline *recorded) {
 }
 
 /* What the block held is lost if it has to grow. */
-static tpk_status reserve(block *memory, size_t size) {
+static tpk_status reserve(block *memory, size_t size, bool is_hot) {
     if (memory->bytes && memory->size >= size)
         return TPK_OK;
     tpk_release(memory->bytes);
-    *memory = (block){tpk_allocate_hot(size), size};
+    *memory = (block){is_hot ? tpk_allocate_hot(size) : tpk_allocate_aligned(size, 1), size};
     return memory->bytes ? TPK_OK
                          : TPK_FAIL(TPK_ERROR_MEMORY,
                                     "no memory for a workspace of %zu MiB; try a smaller batch", size >> 20);
@@ -87,7 +87,7 @@ static tpk_status find_kept(workspace *space, const schedule *plan, kept_values 
         space->kept = kept;
     }
     *found = kept;
-    return reserve(&kept->memory, plan->kept_bytes);
+    return reserve(&kept->memory, plan->kept_bytes, true);
 }
 
 typedef struct {
@@ -160,9 +160,9 @@ static bool is_recording(const workspace *space) {
 
 tpk_status tpk_workspace_prepare(workspace *space, const schedule *plan) {
     const size_t threads = (size_t)tpk_pool_threads(space->pool);
-    TPK_TRY(reserve(&space->arena, plan->arena_bytes));
-    TPK_TRY(reserve(&space->scratch, plan->scratch_bytes * threads));
-    TPK_TRY(reserve(&space->counters, (size_t)plan->counter_count * sizeof(int64_t)));
+    TPK_TRY(reserve(&space->arena, plan->arena_bytes, !plan->has_sparse_sums));
+    TPK_TRY(reserve(&space->scratch, plan->scratch_bytes * threads, true));
+    TPK_TRY(reserve(&space->counters, (size_t)plan->counter_count * sizeof(int64_t), true));
     TPK_TRY(find_kept(space, plan, &space->kept_now));
     if (is_recording(space))
         TPK_TRY(tpk_timeline_reserve(space->recorded,
