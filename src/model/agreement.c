@@ -4,6 +4,7 @@
 
 #include "base/crc32c.h"
 #include "base/hash.h"
+#include "data/iterator.h"
 
 static uint32_t add_floats(uint32_t crc, const float *values, const weight *like) {
     return values ? tpk_crc32c(crc, values, (size_t)tpk_shape_elements(&like->shape) * sizeof *values) : crc;
@@ -31,6 +32,19 @@ static uint32_t gradients_checksum(const tpk_model *model) {
     return crc;
 }
 
+static uint32_t states_checksum(const tpk_model *model) {
+    uint32_t crc = 0;
+    for (int i = 0; i < model->layer_count; i++) {
+        const tpk_layer *layer = model->layers[i];
+        crc += layer->nested ? states_checksum(layer->nested) : 0;
+        for (int j = 0; j < layer->state_count; j++)
+            if (layer->states[j].values)
+                crc =
+                    tpk_crc32c(crc, layer->states[j].values, (size_t)layer->states[j].count * sizeof(float));
+    }
+    return crc;
+}
+
 static const char *activity_of(const compiled_step *self) {
     return self->part == UPDATE_PART      ? "an update"
            : self->kind == TPK_STEP_TRAIN ? "a training step"
@@ -38,13 +52,15 @@ static const char *activity_of(const compiled_step *self) {
                                           : "a prediction";
 }
 
-tpk_status tpk_agree_on_step(const tpk_model *model, const compiled_step *self, int64_t rows) {
+tpk_status tpk_agree_on_step(const tpk_model *model, const compiled_step *self, const checked_data *data,
+                             int64_t rows) {
     const compilation *compiled = model->compiled;
     const bool updates = self->kind == TPK_STEP_TRAIN && self->part != GRADIENT_PART;
     const uint64_t scalars =
         mix_bytes(0, compiled->update_scalars, updates ? sizeof compiled->update_scalars : 0);
     const uint64_t draws =
         self->draws ? mix_bits(mix_bits(0, model->graph->seed), model->graph->random_steps) : 0;
+    const tpk_numbers classes = self->kind == TPK_STEP_TRAIN ? data->class_weight : (tpk_numbers){NULL, 0};
     const pod_fact facts[] = {
         {"the number of cores", compiled->host.replicas, false},
         {"the rows of a batch", rows, false},
@@ -56,10 +72,25 @@ tpk_status tpk_agree_on_step(const tpk_model *model, const compiled_step *self, 
         {"the optimizer's steps so far", updates ? compiled->iterations : 0, false},
         {"the learning rate or the weight decay", (int64_t)scalars, true},
         {"the seed, or the draws so far", (int64_t)draws, true},
+        {"class_weight", (int64_t)mix_bytes(0, classes.items, classes.count * sizeof *classes.items), true},
+        {"the states of stateful layers", states_checksum(model), true},
         {"the gradients to apply", self->part == UPDATE_PART ? gradients_checksum(model) : 0, true}};
-    bool any_changed = compiled->agreed_version != tpk_weights_version(model);
+    bool any_changed = tpk_weights_version(model) !=
+                       (self->kind == TPK_STEP_TRAIN ? compiled->trained_version : compiled->agreed_version);
     TPK_TRY(tpk_pod_meet(pod_of(model), activity_of(self), facts, TPK_COUNT(facts), &any_changed));
     return any_changed ? agree_on_values(model, self, activity_of(self)) : TPK_OK;
+}
+
+static pod_fact dataset_fact(const char *name, const pass *work) {
+    return (pod_fact){name, work->feed.dataset ? (int64_t)tpk_dataset_fingerprint(work->feed.dataset) : 0,
+                      true};
+}
+
+tpk_status tpk_agree_on_pass(const tpk_model *model, const pass *work) {
+    const pod_fact facts[] = {{"the rows of the data", work->rows.count, false},
+                              {"the number of batches", batch_count(work), false},
+                              dataset_fact("the dataset's stages, seeds or sources", work)};
+    return tpk_pod_meet(pod_of(model), "the start of a pass", facts, TPK_COUNT(facts), NULL);
 }
 
 tpk_status tpk_agree_on_fit(fit_run *run) {
@@ -67,15 +98,19 @@ tpk_status tpk_agree_on_fit(fit_run *run) {
     const tpk_model *model = run->model;
     const uint64_t order =
         mix_bits(mix_bits(mix_bits(0, model->graph->seed), model->shuffles), model->first_shuffle);
-    const pod_fact facts[] = {{"the rows of the training data", run->training.rows.count, false},
-                              {"the rows of the validation data", run->validation.rows.count, false},
-                              {"the batch size", run->training.batch_size, false},
-                              {"the steps of an epoch", given->steps_per_epoch, false},
-                              {"epochs", given->epochs, false},
-                              {"initial_epoch", given->initial_epoch, false},
-                              {"steps_per_execution", given->steps_per_execution, false},
-                              {"validation_freq", given->validation_freq, false},
-                              {"whether steps_per_epoch is given", run->cycles, true},
-                              {"shuffling or its seed", run->order ? (int64_t)order : 0, true}};
+    const pod_fact facts[] = {
+        {"the rows of the training data", run->training.rows.count, false},
+        {"the rows of the validation data", run->validation.rows.count, false},
+        {"the batch size", run->training.batch_size, false},
+        {"the steps of an epoch", given->steps_per_epoch, false},
+        {"epochs", given->epochs, false},
+        {"initial_epoch", given->initial_epoch, false},
+        {"steps_per_execution", given->steps_per_execution, false},
+        {"validation_freq", given->validation_freq, false},
+        {"whether steps_per_epoch is given", run->cycles, true},
+        {"shuffling or its seed", run->order ? (int64_t)order : 0, true},
+        dataset_fact("the dataset's stages, seeds or sources", &run->training),
+        dataset_fact("the validation dataset's stages, seeds or sources", &run->validation),
+        {"how many times a dataset has been read", run->training.feed.dataset ? model->shuffles : 0, false}};
     return tpk_pod_meet(pod_of(model), "the start of fit", facts, TPK_COUNT(facts), &run->has_callbacks);
 }

@@ -1,6 +1,7 @@
 /* BackupAndRestore: when checkpoints are saved, and which one a run goes on from. */
 #include "model/backup.h"
 
+#include "base/hash.h"
 #include "model/callback.h"
 #include "model/checkpoint.h"
 #include "model/checkpoint_folder.h"
@@ -70,6 +71,14 @@ static tpk_status consider_resuming(backup_session *now, size_t size, fit_run *r
     return TPK_OK;
 }
 
+/* Otherwise only rank 0 could resume from what it saves. */
+static tpk_status agree_on_identity(const fit_run *run, const run_identity *identity) {
+    const byte_buffer *facts = &identity->parts[IDENTITY_RUN];
+    const pod_fact same = {"their callbacks, model or options, all of which a checkpoint records",
+                           (int64_t)mix_bytes(0, facts->bytes, facts->size), true};
+    return tpk_pod_meet(pod_of(run->model), "BackupAndRestore", &same, 1, NULL);
+}
+
 tpk_status tpk_backup_open(fit_run *run) {
     TPK_TRY(find_callback(run));
     if (!run->backup)
@@ -77,10 +86,12 @@ tpk_status tpk_backup_open(fit_run *run) {
     const tpk_backup_and_restore_options *given = &run->backup->given;
     const fit_facts *last = &run->model->compiled->fit;
     backup_session *now = &run->backup->now;
+    const bool checks_data = !given->skip_data_check && is_chief(pod_of(run->model));
     size_t size = 0;
     now->origin = last->origin;
     TPK_TRY(last->is_unfinished ? TPK_OK : tpk_take_origin(run->model, &now->origin));
-    TPK_TRY(tpk_identify_run(run, &now->origin, !given->skip_data_check, &now->identity));
+    TPK_TRY(tpk_identify_run(run, &now->origin, checks_data, &now->identity));
+    TPK_TRY(agree_on_identity(run, &now->identity));
     if (is_chief(pod_of(run->model))) {
         TPK_TRY(tpk_checkpoint_folder_open(given->backup_dir, run->given.verbose > 0, &now->folder));
         TPK_TRY(tpk_checkpoint_folder_read(now->folder, &now->found, &size));
@@ -92,7 +103,7 @@ tpk_status tpk_backup_open(fit_run *run) {
     /* It is a new run after all, from the weights that the model has now. */
     tpk_identity_clear(&now->identity);
     TPK_TRY(tpk_take_origin(run->model, &now->origin));
-    return tpk_identify_run(run, &now->origin, !given->skip_data_check, &now->identity);
+    return tpk_identify_run(run, &now->origin, checks_data, &now->identity);
 }
 
 static tpk_status save(backup *self, fit_run *run) {

@@ -59,7 +59,8 @@ struct compilation {
     compiled_step *gradient_step;
     float **gradients;
     bool gradients_are_reduced;
-    uint64_t agreed_version; /* Of the weights after the last step that a pod ran. */
+    /* Of the weights, after the last step of a pod and after its last training step. */
+    uint64_t agreed_version, trained_version;
     fit_facts fit;
     workspace *workspace;
     compiled_step *steps; /* A list. */

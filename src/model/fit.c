@@ -224,6 +224,7 @@ static tpk_status end_execution(fit_run *run) {
     if (!stops)
         return tpk_backup_if_due(run);
     TPK_TRY(tpk_backup_now(run));
+    TPK_TRY(tpk_pod_meet(pod_of(run->model), "a requested stop", NULL, 0, NULL));
     const char *path = tpk_backup_path(run);
     return TPK_FAIL(TPK_ERROR_INTERRUPTED, "stopped on request after step %lld of epoch %lld%s%s",
                     (long long)run->at.step, (long long)run->at.epoch + 1, path ? ", and saved " : "",

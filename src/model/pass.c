@@ -3,6 +3,7 @@
 
 #include "base/floats.h"
 #include "base/memory.h"
+#include "model/agreement.h"
 #include "model/batching.h"
 #include "model/callback.h"
 #include "model/shapes.h"
@@ -119,11 +120,7 @@ static tpk_status plan_and_run(tpk_model *model, const tpk_data *data, request a
         TPK_TRY(tpk_check_outputs(model, checked, asked.outputs, asked.output_count));
     else if (asked.logs || asked.verbose)
         TPK_TRY(tpk_logs_new(model->compiled, false, logs));
-    const pod_fact facts[] = {{"the rows of the data", checked->rows, false},
-                              {"the number of batches", batch_count(&work), false}};
-    TPK_TRY(asked.one_batch
-                ? TPK_OK
-                : tpk_pod_meet(pod_of(model), "the start of a pass", facts, TPK_COUNT(facts), NULL));
+    TPK_TRY(asked.one_batch ? TPK_OK : tpk_agree_on_pass(model, &work));
     progress bar = tpk_progress_begin(asked.verbose, batch_count(&work));
     work.logs = *logs;
     work.bar = &bar;

@@ -108,9 +108,12 @@ static tpk_status write_file(const tpk_model *model, const char *path, save_requ
     return status;
 }
 
-/* In a pod the chief writes, and all return when the file is there. */
+/* In a pod the chief writes, and all return when the file is there. It can still do so after a rank is lost.
+ */
 static tpk_status save(const tpk_model *model, const char *path, save_request asked) {
     pod *ranks = pod_of(model);
+    if (is_chief(ranks) && tpk_pod_status(ranks) != TPK_OK)
+        return write_file(model, path, asked);
     tpk_pod_begin_call(ranks);
     return tpk_pod_end_call(ranks, "the end of a save",
                             is_chief(ranks) ? write_file(model, path, asked) : TPK_OK);

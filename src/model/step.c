@@ -144,6 +144,8 @@ static void count_step(tpk_model *model, const compiled_step *self) {
             model->weights[graph->outputs[i].updates].weight->version++;
     if (pod_of(model))
         model->compiled->agreed_version = tpk_weights_version(model);
+    if (pod_of(model) && self->kind == TPK_STEP_TRAIN)
+        model->compiled->trained_version = model->compiled->agreed_version;
 }
 
 /* No weight's version falls, so their sum serves. */
@@ -168,13 +170,14 @@ static tpk_status gather_states(const tpk_model *model, const compiled_step *sel
     return TPK_OK;
 }
 
-static tpk_status run_step(const tpk_model *model, compiled_step *self, int64_t rows) {
+static tpk_status run_step(const tpk_model *model, compiled_step *self, const checked_data *data,
+                           int64_t rows) {
     const compilation *compiled = model->compiled;
     if (compiled->devices)
         return tpk_run_on_devices(model, self);
     if (pod_of(model)) {
         TPK_TRY(tpk_workspace_prepare(compiled->workspace, self->program.schedule));
-        TPK_TRY(tpk_agree_on_step(model, self, rows));
+        TPK_TRY(tpk_agree_on_step(model, self, data, rows));
     }
     TPK_TRY(tpk_workspace_run(compiled->workspace, self->program.schedule, self->arguments, self->results,
                               tpk_weights_version(model)));
@@ -187,13 +190,13 @@ static int64_t output_width(const compiled_step *self, int output) {
 }
 
 /* A full batch in one process is written straight to the caller's buffers. */
-static tpk_status run_predict(tpk_model *model, compiled_step *self, row_selection rows,
-                              const tpk_buffer *outputs) {
+static tpk_status run_predict(tpk_model *model, compiled_step *self, const checked_data *data,
+                              row_selection rows, const tpk_buffer *outputs) {
     const int64_t own_rows = self->rows_per_core * own_replicas(&model->compiled->host).count;
     const bool direct = rows.count == own_rows && !pod_of(model);
     for (int i = 0; direct && i < model->output_count; i++)
         self->results[i] = outputs[i].data + rows.first * output_width(self, i);
-    TPK_TRY(run_step(model, self, rows.count));
+    TPK_TRY(run_step(model, self, data, rows.count));
     for (int i = 0; !direct && i < model->output_count; i++) {
         const int64_t width = output_width(self, i);
         TPK_TRY(tpk_pod_gather(pod_of(model), self->results[i], own_rows * width,
@@ -235,7 +238,7 @@ tpk_status tpk_run_measuring_step(tpk_model *model, compiled_step *self, const c
         TPK_TRY(tpk_update_scalars(&compiled->optimizer, compiled->iterations, compiled->host.replicas,
                                    compiled->update_scalars));
     TPK_TRY(bind_step(model, self, data, rows));
-    TPK_TRY(run_step(model, self, rows.count));
+    TPK_TRY(run_step(model, self, data, rows.count));
     if (self->kind == TPK_STEP_TRAIN)
         TPK_TRY(check_finite(self));
     compiled->iterations += updates;
@@ -256,5 +259,5 @@ tpk_status tpk_run_batch(tpk_model *model, tpk_step kind, const checked_data *da
     if (kind != TPK_STEP_PREDICT)
         return tpk_run_measuring_step(model, self, data, rows);
     TPK_TRY(bind_step(model, self, data, rows));
-    return run_predict(model, self, rows, outputs);
+    return run_predict(model, self, data, rows, outputs);
 }

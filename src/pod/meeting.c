@@ -7,12 +7,12 @@
 #include "pod/state.h"
 
 /* The words of a meeting, of which it finds the maximum. A word and its negative give the least too. */
-enum { HASH, MINUS_HASH, DEPTH, MINUS_DEPTH, ANY, ANY_IS_WELL, FIRST_FAILED, FIRST_LEFT };
+enum { HASH, MINUS_HASH, MINUS_DEPTH, ANY, FIRST_FAILED, FIRST_LEFT };
 
-/* What a rank brings to a meeting. */
+/* What a rank brings to a meeting. Ranks that have all failed alike each keep their own message. */
 typedef struct {
     char activity[96];
-    int64_t values[MAX_FACTS];
+    int64_t status, depth, values[MAX_FACTS];
 } card;
 
 typedef struct {
@@ -41,8 +41,7 @@ tpk_status tpk_pod_start_leaving(pod *self) {
 
 static tpk_status convene(pod *self, const card *own, bool failed, bool any) {
     const int64_t hash = (int64_t)(mix_bytes(0, own, sizeof *own) >> 1U);
-    const int64_t words[MEETING_WORDS] = {
-        hash, -hash, self->depth, -self->depth, any, !failed, failed ? precedence(self) : 0, 0};
+    const int64_t words[MEETING_WORDS] = {hash, -hash, -self->depth, any, failed ? precedence(self) : 0, 0};
     memcpy(self->words, words, sizeof words);
     return tpk_pod_wait(self, start_meeting(self), own->activity);
 }
@@ -59,7 +58,7 @@ static tpk_status spread(pod *self, tpk_status own, bool names_rank) {
 
 static tpk_status compare(const pod *self, const card *chiefs, const card *own, const pod_fact *facts,
                           size_t count) {
-    if (strcmp(chiefs->activity, own->activity) != 0)
+    if (strcmp(chiefs->activity, own->activity) != 0 || chiefs->depth != own->depth)
         return TPK_FAIL(
             TPK_ERROR_STATE,
             "the ranks are out of step: rank 0 is at %s, and rank %d at %s; they must make the same "
@@ -89,29 +88,26 @@ static tpk_status explain_difference(pod *self, const card *own, const pod_fact 
 
 static tpk_status meet(pod *self, tpk_status status, const char *activity, const pod_fact *facts,
                        size_t count, bool *any) {
-    card own = {.activity = ""};
+    card own = {.status = status, .depth = self->depth};
     snprintf(own.activity, sizeof own.activity, "%s%s", activity,
              self->depth > 1 ? " within a callback" : "");
     for (size_t i = 0; i < count; i++)
         own.values[i] = facts[i].value;
     TPK_TRY(convene(self, &own, status != TPK_OK, any && *any));
     const int64_t *words = self->words;
+    if (words[FIRST_LEFT] > 0 && status == TPK_OK)
+        status = TPK_FAIL(TPK_ERROR_STATE, "rank %d has ended its program, while rank %d is at %s",
+                          rank_of(self, words[FIRST_LEFT]), self->ranks.rank, activity);
     if (words[FIRST_LEFT] > 0)
-        return tpk_pod_break(
-            self, status != TPK_OK
-                      ? status
-                      : TPK_FAIL(TPK_ERROR_STATE, "rank %d has ended its program, while rank %d is at %s",
-                                 rank_of(self, words[FIRST_LEFT]), self->ranks.rank, activity));
-    const bool is_level = words[DEPTH] == -words[MINUS_DEPTH];
+        return tpk_pod_break(self, status, 0);
+    const int least_depth = (int)-words[MINUS_DEPTH];
+    const bool differ = words[HASH] != -words[MINUS_HASH];
     if (any)
         *any = words[ANY] != 0;
-    if (words[FIRST_FAILED] > 0 && words[ANY_IS_WELL])
-        status = spread(self, status, true);
-    else if (status == TPK_OK && (words[HASH] != -words[MINUS_HASH] || !is_level))
-        status = explain_difference(self, &own, facts, count);
-    self->all_know = status != TPK_OK;
-    /* Ranks that are inside different numbers of calls would return to different places. */
-    return is_level ? status : tpk_pod_break(self, status);
+    if (differ)
+        status = words[FIRST_FAILED] > 0 ? spread(self, status, true)
+                                         : explain_difference(self, &own, facts, count);
+    return tpk_pod_break(self, status, least_depth);
 }
 
 tpk_status tpk_pod_meet(pod *self, const char *activity, const pod_fact *facts, size_t count, bool *any) {
@@ -144,11 +140,12 @@ void tpk_pod_begin_call(pod *self) {
 tpk_status tpk_pod_end_call(pod *self, const char *activity, tpk_status status) {
     if (!self)
         return status;
-    if (self->broken != TPK_OK && !self->is_alone)
-        status = status == TPK_OK ? tpk_pod_status(self) : status;
-    else if (!self->all_know && !self->is_alone)
+    if (!self->is_alone && self->broken == TPK_OK)
         status = meet(self, status, activity, NULL, 0, NULL);
-    self->all_know = false;
+    else if (!self->is_alone && status == TPK_OK)
+        status = tpk_pod_status(self);
+    if (self->mended_at == self->depth)
+        self->broken = TPK_OK;
     self->depth--;
     return status;
 }

@@ -27,9 +27,10 @@ tpk_status tpk_pod_status(const pod *self) {
     return !self || self->broken == TPK_OK ? TPK_OK : TPK_FAIL(self->broken, "%s", self->cause);
 }
 
-tpk_status tpk_pod_break(pod *self, tpk_status status) {
+tpk_status tpk_pod_break(pod *self, tpk_status status, int mended_at) {
     if (status != TPK_OK && self->broken == TPK_OK) {
         self->broken = status;
+        self->mended_at = mended_at;
         snprintf(self->cause, sizeof self->cause, "%s", tpk_last_error());
     }
     return status;
@@ -37,7 +38,7 @@ tpk_status tpk_pod_break(pod *self, tpk_status status) {
 
 tpk_status tpk_pod_lose(pod *self, tpk_status status) {
     self->is_lost |= status != TPK_OK;
-    return tpk_pod_break(self, status);
+    return tpk_pod_break(self, status, 0);
 }
 
 tpk_status tpk_pod_rest(pod *self, double since, const char *activity) {
@@ -84,7 +85,7 @@ static void farewell(void) {
     for (pod *each = pods; each; each = each->next) {
         each->timeout_seconds = (double)INFINITY;
         if (each->broken == TPK_OK && tpk_pod_wait(each, TPK_OK, "its end") == TPK_OK)
-            tpk_pod_break(each, TPK_FAIL(TPK_ERROR_STATE, "the program has called MPI_Finalize"));
+            tpk_pod_break(each, TPK_FAIL(TPK_ERROR_STATE, "the program has called MPI_Finalize"), 0);
     }
 }
 

@@ -19,7 +19,7 @@ tpk_status tpk_pod_join(const void *communicator, double timeout_seconds, pod **
 
 tpk_ranks tpk_pod_ranks(const pod *self);
 
-/* Once a pod is lost, or its ranks cannot be brought back into step, every call gives that failure. */
+/* Once a rank is lost or has left, every call gives that failure. */
 tpk_status tpk_pod_status(const pod *self);
 
 static inline bool is_chief(const pod *self) {

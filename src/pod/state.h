@@ -5,7 +5,7 @@
 #include "pod/pod.h"
 #include "pod/transport.h"
 
-enum { RELAY_BYTES = 4 << 20, MEETING_WORDS = 8 };
+enum { RELAY_BYTES = 4 << 20, MEETING_WORDS = 6 };
 
 /* MPI is given only memory of the pod's own, since it may still write there after a wait has timed out. */
 struct pod {
@@ -16,11 +16,14 @@ struct pod {
 
     int depth; /* Of public calls. */
     bool is_alone;
-    bool all_know; /* Of the failure that is on its way out of the innermost call. */
     int64_t words[MEETING_WORDS];
 
-    tpk_status broken; /* Once this is set, every call fails with it and `cause`. */
+    /* While this is set the ranks do not meet, and calls fail with it and `cause`. It is cleared when the
+     * call at `mended_at` ends, which is the innermost that all the ranks are in; never if that depth is 0.
+     */
+    tpk_status broken;
     char cause[MESSAGE_BYTES];
+    int mended_at;
     bool is_lost; /* Some request may never finish. */
 
     void *relay;
@@ -32,8 +35,8 @@ struct pod {
 /* Keeps a failure of the transport, with this thread's message, for all later calls. Returns `status`. */
 tpk_status tpk_pod_lose(pod *self, tpk_status status);
 
-/* The same for ranks that can still be reached, but are no longer in step. */
-tpk_status tpk_pod_break(pod *self, tpk_status status);
+/* The same for a failure that every rank knows of, until the call at that depth ends. */
+tpk_status tpk_pod_break(pod *self, tpk_status status, int mended_at);
 
 /* Rests between two tests of a wait that began at `since`. Fails once the timeout has passed. */
 tpk_status tpk_pod_rest(pod *self, double since, const char *activity);

@@ -83,6 +83,7 @@ TEST(the_loss_of_a_rank_ends_the_job) {
     run = LAUNCH(TCP, "2", INSIDE, "lose", "stop");
     assert_int_equal(run.status, 1);
     assert_contains(run.output, "rank 0 waited 1 s for the others");
+    assert_int_equal(access("rescued.h5", F_OK), 0);
     run = LAUNCH(SHARED_MEMORY, "2", INSIDE, "lose", "kill");
     assert_int_equal(run.status, 128 + 9);
     assert_contains(run.errors, "rank 1", "signal 9");

@@ -215,12 +215,56 @@ static tpk_status predict_on_odd_rank(tpk_fit_event *event) {
                : TPK_OK;
 }
 
-/* This one leaves the pod unusable, so it is last. */
-TEST(a_call_that_one_rank_makes_in_a_hook_is_refused_for_good) {
+TEST(a_call_that_one_rank_makes_in_a_hook_is_refused) {
     job work = start_job(SMALL_SIZES, 1);
     assert_fails(fit_with_hook(work, predict_on_odd_rank), TPK_ERROR_STATE,
                  "rank 2 at a prediction within a callback");
-    assert_fails(FIT(work, .epochs = 1), TPK_ERROR_STATE, "out of step");
+    assert_ok(FIT(work, .epochs = 1));
+    end_job(&work);
+}
+
+/* It takes no notice of a failure. */
+static tpk_status evaluate_twice(tpk_fit_event *event) {
+    const job *work = event->user_data;
+    for (int i = 0; i < 2; i++)
+        (void)tpk_model_evaluate(event->model, DATA_OF(work->reviews), NULL, NULL);
+    return TPK_OK;
+}
+
+TEST(a_failure_reaches_ranks_that_are_inside_a_hook) {
+    job work = start_job(SMALL_SIZES, 1);
+    tpk_callback *failing = NULL, *evaluating = NULL;
+    assert_ok(tpk_callback_new(TPK_OPTS(callback, .on_train_batch_end = fail_on_odd_rank), &failing));
+    assert_ok(tpk_callback_new(TPK_OPTS(callback, .on_train_batch_end = evaluate_twice, .user_data = &work),
+                               &evaluating));
+    assert_fails(FIT(work, .callbacks = TPK_CALLBACKS(failing, evaluating)), TPK_ERROR_IO, "the sky fell");
+    assert_ok(FIT(work, .epochs = 1));
+    tpk_callback_free(failing);
+    tpk_callback_free(evaluating);
+    end_job(&work);
+}
+
+TEST(different_seeds_class_weights_or_callbacks_of_a_checkpoint_are_refused) {
+    job work = start_job(SMALL_SIZES, 1);
+    tpk_dataset *rows = tpk_dataset_from_arrays((tpk_array[]){work.reviews.x, work.reviews.y}, 2, NULL);
+    rows =
+        tpk_dataset_batch(tpk_dataset_shuffle(rows, ROWS, TPK_OPTS(shuffle, .seed = is_odd())), BATCH, NULL);
+    assert_fails(tpk_model_fit(work.model, TPK_DATA(.dataset = rows), NULL, NULL), TPK_ERROR_STATE, "seeds");
+    assert_fails(tpk_model_evaluate(work.model, TPK_DATA(.dataset = rows), NULL, NULL), TPK_ERROR_STATE,
+                 "seeds");
+    tpk_dataset_free(rows);
+    const tpk_data *weighted =
+        TPK_DATA(.x = &work.reviews.x, .y = &work.reviews.y, .class_weight = TPK_NUMBERS(1, 2 + is_odd()));
+    assert_fails(tpk_model_train_on_batch(work.model, weighted, NULL), TPK_ERROR_STATE,
+                 "differ in class_weight");
+    tpk_callback *all[2] = {NULL};
+    assert_ok(
+        tpk_backup_and_restore_new(TPK_OPTS(backup_and_restore, .backup_dir = "/dev/null/unused"), &all[0]));
+    assert_ok(tpk_callback_new(NULL, &all[1]));
+    assert_fails(FIT(work, .callbacks = {all, is_odd() ? 2 : 1}), TPK_ERROR_STATE,
+                 "differ in their callbacks");
+    tpk_callback_free(all[0]);
+    tpk_callback_free(all[1]);
     end_job(&work);
 }
 
@@ -236,7 +280,9 @@ int test_faults(void) {
         cmocka_unit_test(a_stop_on_one_rank_saves_and_all_resume_from_rank_0),
         cmocka_unit_test(gradients_that_one_rank_has_changed_are_refused),
         cmocka_unit_test(cores_must_divide_among_the_ranks),
-        cmocka_unit_test(a_call_that_one_rank_makes_in_a_hook_is_refused_for_good),
+        cmocka_unit_test(a_call_that_one_rank_makes_in_a_hook_is_refused),
+        cmocka_unit_test(a_failure_reaches_ranks_that_are_inside_a_hook),
+        cmocka_unit_test(different_seeds_class_weights_or_callbacks_of_a_checkpoint_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
@@ -258,6 +304,7 @@ int lose_a_rank(const char *how) {
     }
     const tpk_status status = FIT(work, .epochs = 1);
     printf("%s\n", tpk_last_error());
+    assert_ok(tpk_model_save(work.model, "rescued.h5", NULL));
     end_job(&work);
     return status != TPK_OK;
 }
