@@ -1,5 +1,6 @@
 /* imdb_lstm as a user runs it, with no reviews to be had. */
 #include <string.h>
+#include <unistd.h>
 
 #include "base/sizes.h"
 #include "examples/examples.h"
@@ -34,6 +35,21 @@ TEST(without_the_reviews_it_trains_on_a_sample_and_says_so) {
     assert_contains(run.output, line);
     tpk_imdb_free(sample);
     tpk_model_free(model);
+    remove_folder(folder);
+}
+
+TEST(it_resumes_from_a_checkpoint_to_the_same_weights) {
+    char *folder = make_folder_without_data();
+    const path_text files[] = {join_path(folder, "whole.h5"), join_path(folder, "resumed.h5")};
+    for (int i = 0; i < 2; i++) {
+        const child_result run =
+            RUN_PROGRAM(NULL, IMDB_LSTM, "--epochs", "1", "--weights", files[i].text, "--checkpoint-dir",
+                        folder, "--checkpoint-steps", "5", "--threads", i ? "1" : "2");
+        assert_int_equal(run.status, 0);
+        assert_int_equal(strstr(run.output, "at step 6 of epoch 1") != NULL, i);
+        assert_int_equal(unlink(join_path(folder, "step-000000006.ckpt").text), 0);
+    }
+    assert_int_equal(RUN_PROGRAM(NULL, "cmp", files[0].text, files[1].text).status, 0);
     remove_folder(folder);
 }
 
@@ -78,6 +94,7 @@ TEST(weights_that_cannot_be_saved_stop_it_before_the_training) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(without_the_reviews_it_trains_on_a_sample_and_says_so),
+        cmocka_unit_test(it_resumes_from_a_checkpoint_to_the_same_weights),
         cmocka_unit_test(bad_flags_exit_with_2_and_are_named),
         cmocka_unit_test(weights_that_cannot_be_saved_stop_it_before_the_training),
     };

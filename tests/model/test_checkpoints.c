@@ -371,8 +371,8 @@ TEST(a_stop_request_counts_once_and_the_same_model_can_go_on) {
     remove_folder(folder);
 }
 
-static tpk_status stop_at_third(tpk_fit_event *event) {
-    if (tpk_model_iterations(event->model) == 3)
+static tpk_status stop_at_fourth(tpk_fit_event *event) {
+    if (tpk_model_iterations(event->model) == 4)
         tpk_model_request_stop(event->model);
     return TPK_OK;
 }
@@ -381,14 +381,16 @@ static tpk_status stop_at_third(tpk_fit_event *event) {
 static tpk_status fit_second(tpk_model *model, const char *folder, size_t callback_count,
                              tpk_history **history) {
     tpk_callback *callbacks[4] = {[2] = backup_in(folder)};
-    assert_ok(FIT(model, .epochs = 2));
+    tpk_callback *first = backup_in(join_path(folder, "first").text);
+    assert_ok(FIT(model, .epochs = 2, .callbacks = TPK_CALLBACKS(first)));
+    tpk_callback_free(first);
     COMPILE(model, 0, .optimizer = SGD(0.01), .loss = "mse");
     assert_ok(tpk_tpu_monitor_new(TPK_OPTS(tpu_monitor, .tpu = "v2-8"), &callbacks[0]));
     assert_ok(tpk_model_checkpoint_new(
         TPK_OPTS(model_checkpoint, .filepath = join_path(folder, "checkpoints/{epoch}-{batch}.h5").text,
                  .save_freq = 5, .save_weights_only = true),
         &callbacks[1]));
-    assert_ok(tpk_callback_new(TPK_OPTS(callback, .on_train_batch_end = stop_at_third), &callbacks[3]));
+    assert_ok(tpk_callback_new(TPK_OPTS(callback, .on_train_batch_end = stop_at_fourth), &callbacks[3]));
     const tpk_status status = tpk_model_fit(
         model, TPK_DATA(.x = COLUMN(VALUES, 4), .y = COLUMN(VALUES, 4)),
         TPK_OPTS(fit, .batch_size = 1, .epochs = 3, .callbacks = {callbacks, callback_count}), history);
@@ -405,9 +407,14 @@ TEST(a_second_fit_resumes_with_its_monitor_and_its_count_of_steps) {
     assert_int_equal(fit_second(models[1], parts, 4, NULL), TPK_ERROR_INTERRUPTED);
     assert_ok(fit_second(models[2], parts, 4, &got));
     assert_true(same_weights(models[2], models[0]));
+    assert_ok(FIT(models[0], .epochs = 1));
+    assert_ok(FIT(models[2], .epochs = 1));
+    assert_true(same_weights(models[2], models[0]));
     assert_string_equal(checkpoint_names(parts).text, "2-1.h5 3-2.h5");
-    assert_near(tpk_logs_get(tpk_history_logs(got, 0), "modelled_step_ms"),
-                tpk_logs_get(tpk_history_logs(expected, 0), "modelled_step_ms"), 0);
+    static const char *const modelled[] = {"modelled_step_ms", "modelled_mxu_percent"};
+    for (size_t i = 0; i < TPK_COUNT(modelled); i++)
+        assert_near(tpk_logs_get(tpk_history_logs(got, 0), modelled[i]),
+                    tpk_logs_get(tpk_history_logs(expected, 0), modelled[i]), 0);
     for (size_t i = 0; i < TPK_COUNT(models); i++)
         tpk_model_free(models[i]);
     tpk_history_free(expected);
