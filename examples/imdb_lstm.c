@@ -42,8 +42,9 @@ static tpk_history *fit(tpk_model *model, const tpk_imdb *imdb, int64_t batch_si
                                                   .save_freq = checkpoint_steps, .verbose = true),
                                          &backup));
         fitted_model = model;
-        signal(SIGINT, request_stop);
-        signal(SIGTERM, request_stop);
+        const struct sigaction action = {.sa_handler = request_stop, .sa_flags = SA_RESTART};
+        sigaction(SIGINT, &action, NULL);
+        sigaction(SIGTERM, &action, NULL);
     }
     const tpk_status status =
         tpk_model_fit(model, TPK_DATA(.x = tpk_imdb_x_train(imdb), .y = tpk_imdb_y_train(imdb)),

@@ -11,21 +11,20 @@ typedef enum { FEED_ARRAYS, FEED_DATASET, FEED_UNKNOWN_LENGTH } feed_kind;
 
 /* Zero gives the usual run. Its checkpoints are in the folder "checkpoints" of the run's. */
 typedef struct {
-    bool without_checkpoints;
     int64_t save_freq;
     int64_t stop_after; /* Asks for a stop when this call has taken so many steps. */
     void (*on_step)(void);
-    int32_t threads;
     int64_t cores, epochs, steps_per_epoch, steps_per_execution, patience;
-    feed_kind feed;
-    bool appends, skip_data_check;
     const char *log_dir;
+    int32_t threads;
+    feed_kind feed;
+    bool without_checkpoints, appends, skip_data_check;
     /* Each of these makes it another run. */
+    bool without_best_weights;
     uint64_t seed;
     const char *activation, *optimizer;
     double learning_rate, clipnorm;
     float data_change, weight_change;
-    bool without_best_weights;
 } run_settings;
 
 typedef struct {

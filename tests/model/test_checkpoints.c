@@ -350,7 +350,7 @@ TEST(a_stop_request_counts_once_and_the_same_model_can_go_on) {
     tpk_model *model = small_model(), *twin = small_model();
     tpk_callback *backup = backup_in(join_path(folder, "checkpoints").text);
     signalled_model = model;
-    signal(SIGUSR1, on_signal);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal}, NULL);
     raise(SIGUSR1);
     assert_fails(FIT(model, .epochs = 3, .steps_per_execution = 3, .callbacks = TPK_CALLBACKS(backup)),
                  TPK_ERROR_INTERRUPTED, "after step 3 of epoch 1, and saved");
@@ -401,15 +401,17 @@ static tpk_status fit_second(tpk_model *model, const char *folder, size_t callba
 
 TEST(a_second_fit_resumes_with_its_monitor_and_its_count_of_steps) {
     char *whole = make_folder(), *parts = make_folder();
-    tpk_model *models[] = {small_model(), small_model(), small_model()};
+    tpk_model *models[] = {small_model(), small_model(), small_model(), small_model()};
     tpk_history *expected = NULL, *got = NULL;
     assert_ok(fit_second(models[0], whole, 2, &expected));
     assert_int_equal(fit_second(models[1], parts, 4, NULL), TPK_ERROR_INTERRUPTED);
     assert_ok(fit_second(models[2], parts, 4, &got));
     assert_true(same_weights(models[2], models[0]));
+    /* A third fit gets its own order, though the two before it were only restored. */
+    assert_ok(fit_second(models[3], parts, 4, NULL));
     assert_ok(FIT(models[0], .epochs = 1));
-    assert_ok(FIT(models[2], .epochs = 1));
-    assert_true(same_weights(models[2], models[0]));
+    assert_ok(FIT(models[3], .epochs = 1));
+    assert_true(same_weights(models[3], models[0]));
     assert_string_equal(checkpoint_names(parts).text, "2-1.h5 3-2.h5");
     static const char *const modelled[] = {"modelled_step_ms", "modelled_mxu_percent"};
     for (size_t i = 0; i < TPK_COUNT(modelled); i++)
