@@ -16,6 +16,9 @@ enum { MIN_GROUP_ROWS = 8, MAX_GROUP_ROWS = 32, WANTED_GROUPS = 64 };
  * fewer groups, so that all of them come to this many elements, but not fewer than FEWEST_GROUPS. */
 enum { MAX_SUM_ELEMENTS = 1 << 25, FEWEST_GROUPS = 8 };
 
+/* Weights of this many elements leave the nearest caches, and each pass over them should serve more rows. */
+enum { WIDE_SUM_ELEMENTS = 1 << 16, WIDE_GROUP_ROWS = 16 };
+
 typedef enum { BEFORE_LOOP, IN_LOOP, AFTER_LOOP } phase;
 
 typedef struct {
@@ -147,7 +150,9 @@ static int64_t choose_group_rows(const ir_graph *graph, int64_t replicas) {
             const ir_type *type = &graph->ops[i]->results[j].type;
             sums += !is_batched(type) && type->element == IR_F32 ? element_count(type) : 0;
         }
-    const int64_t usual = min64(max64(rows * replicas / WANTED_GROUPS, MIN_GROUP_ROWS), MAX_GROUP_ROWS);
+    const bool is_wide = sums >= WIDE_SUM_ELEMENTS && rows * replicas >= FEWEST_GROUPS * WIDE_GROUP_ROWS;
+    const int64_t usual = min64(
+        max64(rows * replicas / WANTED_GROUPS, is_wide ? WIDE_GROUP_ROWS : MIN_GROUP_ROWS), MAX_GROUP_ROWS);
     const int64_t most =
         max64(usual, ceil_div(rows * replicas, max64(MAX_SUM_ELEMENTS / max64(sums, 1), FEWEST_GROUPS)));
     return ceil_div(rows, ceil_div(rows, most));

@@ -207,6 +207,12 @@ static void cell_sum_gradient(const cell_shape *shape, float *sum, const float *
         if (is_paired(shape->bf16)) {
             pair_across(pairs, stride - columns, h.data, stride, rows, stride - columns);
             h = (matrix_view){pairs, 1, stride - columns};
+        } else if (width > NARROW_WIDTH) {
+            const int64_t apart = (stride - columns) | LINE_FLOATS;
+            for (int64_t i = 0; i < rows; i++)
+                for (int64_t unit = 0; unit < stride - columns; unit += LANES)
+                    store(pairs + i * apart + unit, load(h.data + i * stride + unit));
+            h = (matrix_view){pairs, 1, apart};
         }
         for (int64_t column = 0, taken = 0; column < columns; column += taken) {
             const int64_t within = column % PANEL_COLUMNS, gate = shape->dropout ? column / width : 0;

@@ -9,7 +9,7 @@
 #include "kernels/cell_activations.h"
 #include "kernels/cell_layout.h"
 
-enum { FORWARD_ROWS = 12, PRODUCT_STRIDE = MAX_GATES * BLOCK_UNITS };
+enum { FORWARD_ROWS = 16, PRODUCT_STRIDE = MAX_GATES * BLOCK_UNITS };
 
 _Static_assert(ABREAST *LANES == BLOCK_UNITS, "a row of a block is activated at once");
 _Static_assert(FORWARD_ROWS *PRODUCT_STRIDE <= CELL_BLOCK_ROWS * WIDEST_PANEL,
