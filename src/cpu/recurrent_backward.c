@@ -42,7 +42,7 @@ static backward_pass carve_pass(carver *scratch, const ir_op *op) {
                           .running = rows};
     const cell_shape *shape = &pass.path.shape;
     pass.state = state_count(shape->cell) * shape->width;
-    pass.most_terms = max64(CELL_BLOCK_ROWS, rows);
+    pass.most_terms = max64(cell_term_rows(shape->width), rows);
     pass.d_states = carve(scratch, rows * pass.state, sizeof(float));
     pass.d_bias = carve(scratch, shape->width, sizeof(float));
     pass.row_gradients = carve(scratch, rows, sizeof(float *));

@@ -4,9 +4,7 @@
 
 #include "kernels/cell_layout.h"
 
-/* Up to this width the weights stay in the nearest caches, and the wait is for the records and the rows of
- * d_inputs. Beyond it the wait is for the weights, so each pass over them should serve many rows. */
-enum { NARROW_WIDTH = 64, NARROW_BLOCK_ROWS = MAX_TILE_ROWS, WIDE_BLOCK_ROWS = 48 };
+enum { NARROW_BLOCK_ROWS = MAX_TILE_ROWS, WIDE_BLOCK_ROWS = 48 };
 
 /* One vector of units of one row. `record` and `d_state` are at those units. */
 typedef struct {
@@ -195,24 +193,29 @@ INLINE void stage_panel(product *p, float *panel, int64_t rows, bool bf16, bool 
     p->b_stride = PANEL_COLUMNS;
 }
 
-/* A panel of CELL_BLOCK_ROWS rows of terms, and their h, fit the first-level cache. */
+/* Likewise, to rows that are an odd number of lines apart. */
+INLINE matrix_view stage_operands(matrix_view h, float *staged, int64_t rows, int64_t columns) {
+    const int64_t apart = columns | LINE_FLOATS;
+    for (int64_t row = 0; row < rows; row++)
+        for (int64_t column = 0; column < columns; column += LANES)
+            store(staged + row * apart + column, load(h.data + row * h.column_stride + column));
+    return (matrix_view){staged, 1, apart};
+}
+
+/* A panel of the terms fits the first-level cache. */
 static void cell_sum_gradient(const cell_shape *shape, float *sum, const float *terms, int64_t count,
                               float *scratch) {
     const int64_t width = shape->width, columns = gate_count(shape->cell) * width,
                   stride = cell_term_floats(shape);
-    float *pairs = scratch + CELL_BLOCK_ROWS * PANEL_COLUMNS;
+    float *pairs = scratch + cell_term_rows(width) * PANEL_COLUMNS;
     for (int64_t row = 0, rows = 0; row < count; row += rows, terms += rows * stride) {
-        rows = next_rows(count - row, CELL_BLOCK_ROWS);
+        rows = next_rows(count - row, cell_term_rows(width));
         matrix_view h = {terms + columns, 1, stride};
         if (is_paired(shape->bf16)) {
             pair_across(pairs, stride - columns, h.data, stride, rows, stride - columns);
             h = (matrix_view){pairs, 1, stride - columns};
         } else if (width > NARROW_WIDTH) {
-            const int64_t apart = (stride - columns) | LINE_FLOATS;
-            for (int64_t i = 0; i < rows; i++)
-                for (int64_t unit = 0; unit < stride - columns; unit += LANES)
-                    store(pairs + i * apart + unit, load(h.data + i * stride + unit));
-            h = (matrix_view){pairs, 1, apart};
+            h = stage_operands(h, pairs, rows, stride - columns);
         }
         for (int64_t column = 0, taken = 0; column < columns; column += taken) {
             const int64_t within = column % PANEL_COLUMNS, gate = shape->dropout ? column / width : 0;

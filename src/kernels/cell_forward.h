@@ -12,7 +12,7 @@
 enum { FORWARD_ROWS = 16, PRODUCT_STRIDE = MAX_GATES * BLOCK_UNITS };
 
 _Static_assert(ABREAST *LANES == BLOCK_UNITS, "a row of a block is activated at once");
-_Static_assert(FORWARD_ROWS *PRODUCT_STRIDE <= CELL_BLOCK_ROWS * WIDEST_PANEL,
+_Static_assert(FORWARD_ROWS *PRODUCT_STRIDE <= NARROW_TERM_ROWS * WIDEST_PANEL,
                "the products must fit the scratch");
 
 /* The vectors that go through an activation together: `vectors` of each of `rows` rows, both constants. The

@@ -34,8 +34,18 @@ typedef struct {
     bool dropout; /* Each gate sees h times factors of its own. */
 } cell_shape;
 
-/* No set has wider panels, or takes more rows at a time. */
-enum { WIDEST_PANEL = 64, CELL_BLOCK_ROWS = 64 };
+/* No set has wider panels. */
+enum { WIDEST_PANEL = 64 };
+
+/* Up to this width the weights stay in the nearest caches, and the wait is for the records and the rows of
+ * d_inputs. Beyond it the wait is for the weights and their gradient, so each pass over those should serve
+ * many rows. */
+enum { NARROW_WIDTH = 64, NARROW_TERM_ROWS = 64, WIDE_TERM_ROWS = 128 };
+
+/* How many rows of terms are multiplied at a time. */
+static inline int64_t cell_term_rows(int64_t width) {
+    return width > NARROW_WIDTH ? WIDE_TERM_ROWS : NARROW_TERM_ROWS;
+}
 
 /* Of a recurrent kernel in one direction, or of its gradient, in the kernels' own order. */
 static inline int64_t cell_matrix_floats(const cell_shape *shape) {
@@ -54,7 +64,8 @@ static inline int64_t cell_term_floats(const cell_shape *shape) {
 }
 
 static inline int64_t cell_scratch_floats(const cell_shape *shape, int64_t rows) {
-    return max64(rows, CELL_BLOCK_ROWS) * (MAX_GATES + 1) * shape->width + CELL_BLOCK_ROWS * WIDEST_PANEL;
+    const int64_t terms = cell_term_rows(shape->width);
+    return max64(rows, terms) * (MAX_GATES + 1) * shape->width + terms * WIDEST_PANEL;
 }
 
 typedef struct {
