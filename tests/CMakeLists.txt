@@ -35,3 +35,7 @@ foreach(folder ${entries})
         include(${folder}/CMakeLists.txt)
     endif()
 endforeach()
+
+# When ctest runs several tests at once, these start first, and each counts as two: they keep that many cores busy.
+set_tests_properties(examples/accuracy examples/image_quality parity/models cli/reviews
+                     PROPERTIES COST 100 PROCESSORS 2)
