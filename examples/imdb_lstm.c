@@ -30,6 +30,7 @@ static _Atomic int caught_signal;
 
 static void request_stop(int number) {
     caught_signal = number;
+    // NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): it is safe in a signal handler.
     tpk_model_request_stop(fitted_model);
 }
 

@@ -156,6 +156,7 @@ static tpk_status reduce(tpk_model *model, const char *caller) {
     compilation *compiled = model->compiled;
     TPK_TRY(compiled->gradient_step->sum ? TPK_OK : compile_sum(model, compiled->gradient_step));
     const struct gradient_sum *sum = compiled->gradient_step->sum;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): tpk_schedule gives NULL only with an error.
     TPK_TRY(tpk_workspace_prepare(compiled->workspace, sum->schedule));
     const pod_fact size = {"the size of the gradients", sum->schedule->exchange.plane_floats, true};
     TPK_TRY(tpk_pod_meet(pod_of(model), "a sum of gradients", &size, 1, NULL));

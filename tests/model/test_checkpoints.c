@@ -342,6 +342,7 @@ static tpk_callback *backup_in(const char *folder) {
 static tpk_model *_Atomic signalled_model;
 
 static void on_signal(int number __attribute__((unused))) {
+    // NOLINTNEXTLINE(bugprone-signal-handler,cert-sig30-c): it is safe in a signal handler.
     tpk_model_request_stop(signalled_model);
 }
 

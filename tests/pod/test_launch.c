@@ -162,11 +162,10 @@ TEST(a_run_resumes_on_another_number_of_ranks) {
 }
 
 TEST(the_examples_run_unchanged) {
-#ifdef EXAMPLES
-    child_result run =
-        RUN_PROGRAM(NULL, EXAMPLES "/unet", "--steps", "2", "--batch", "8", "--output", "one.png");
+#ifdef UNET
+    child_result run = RUN_PROGRAM(NULL, UNET, "--steps", "2", "--batch", "8", "--output", "one.png");
     expect_success(&run);
-    run = LAUNCH(TCP, "2", EXAMPLES "/unet", "--steps", "2", "--batch", "8", "--output", "two.png");
+    run = LAUNCH(TCP, "2", UNET, "--steps", "2", "--batch", "8", "--output", "two.png");
     expect_success(&run);
     assert_int_equal(count_of(run.output, "mask IoU"), 1);
     expect_same_files("one.png", "two.png");
