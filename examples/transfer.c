@@ -252,7 +252,7 @@ int main(int argc, char **argv) {
     experiment run = {.folds = 5, .unfrozen = 1};
     run.given = (flags){.epochs = 1,
                         .seed = 1,
-                        .cores = 1,
+                        .cores = tpk_launched_ranks().count,
                         .precision = TPK_PRECISION_F32,
                         .own = {{"photos", .text = &folder},
                                 {"backbone", .text = &backbone},

@@ -8,6 +8,10 @@
 
 typedef struct tpk_strategy tpk_strategy;
 
+/* An MPI_Comm for the option below, in a program that includes mpi.h. From C++, cast the address of one. */
+typedef struct tpk_mpi_comm tpk_mpi_comm;
+#define TPK_MPI_COMM(comm) ((const tpk_mpi_comm *)&(MPI_Comm){comm})
+
 typedef struct tpk_strategy_options {
     size_t struct_size;
     /* An accelerator type: v2, v3, v4, v5e (or v5litepod), v5p or v6e, a dash, and the number of cores.
@@ -18,10 +22,10 @@ typedef struct tpk_strategy_options {
      * Without `tpu` or `cores`, it is all that the plugin has. The plugin is code that runs in this process,
      * and stays loaded. A build without PJRT gives TPK_ERROR_UNSUPPORTED. */
     const char *pjrt_plugin;
-    /* Points at the MPI_Comm over whose ranks the cores are spread. Without it, they are spread over the
+    /* The communicator over whose ranks the cores are spread. Without it, they are spread over the
      * ranks that mpirun or srun started, if any. Every rank must make the strategy, and the same calls on its
      * models. */
-    const void *mpi_communicator;
+    const tpk_mpi_comm *mpi_communicator;
     /* How long a rank waits for the others before it takes one for dead. The default is the environment's
      * TPUKERAS_MPI_TIMEOUT, or else 300. It holds for all the strategies on those ranks. */
     double timeout_seconds;

@@ -1,4 +1,4 @@
-/* SIGINT and SIGTERM as requests to stop a fit. */
+/* Signals as requests to stop a fit. */
 #include "interrupts.h"
 
 #include <signal.h>
@@ -14,7 +14,11 @@ enum { ECHO_MILLISECONDS = 500 };
 static tpk_model *_Atomic stopped_model;
 static _Atomic int caught;
 static _Atomic long long first_caught_at;
-static struct sigaction old_interrupt, old_terminate;
+
+/* mpirun passes the last on as it is. It follows the others with SIGKILL. */
+static const int SIGNALS[] = {SIGINT, SIGTERM, SIGUSR1};
+enum { SIGNAL_COUNT = sizeof SIGNALS / sizeof *SIGNALS };
+static struct sigaction old_actions[SIGNAL_COUNT];
 
 static void on_signal(int number) {
     struct timespec now;
@@ -33,13 +37,13 @@ static void on_signal(int number) {
 void catch_interrupts(tpk_model *model) {
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     stopped_model = model;
-    sigaction(SIGINT, &action, &old_interrupt);
-    sigaction(SIGTERM, &action, &old_terminate);
+    for (int i = 0; i < SIGNAL_COUNT; i++)
+        sigaction(SIGNALS[i], &action, &old_actions[i]);
 }
 
 void release_interrupts(void) {
-    sigaction(SIGINT, &old_interrupt, NULL);
-    sigaction(SIGTERM, &old_terminate, NULL);
+    for (int i = 0; i < SIGNAL_COUNT; i++)
+        sigaction(SIGNALS[i], &old_actions[i], NULL);
 }
 
 void end_as_interrupted(void) {

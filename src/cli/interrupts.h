@@ -1,10 +1,10 @@
-/* SIGINT and SIGTERM as requests to stop a fit. */
+/* SIGINT, SIGTERM and SIGUSR1 as requests to stop a fit. */
 #ifndef TPK_CLI_INTERRUPTS_H
 #define TPK_CLI_INTERRUPTS_H
 
 #include "tpukeras/model.h"
 
-/* Between these two, either signal asks the model's fit to stop. A later SIGINT ends the program at once. */
+/* Between these two, each of them asks the model's fit to stop. A later SIGINT ends the program at once. */
 void catch_interrupts(tpk_model *model);
 void release_interrupts(void);
 

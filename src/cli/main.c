@@ -44,10 +44,10 @@ static outcome run_on_ranks(const command *chosen, session *self) {
     const bool has_cores = has_flag(&self->given, FLAG_CORES) || has_flag(&self->given, FLAG_TPU);
     if (ranks == 1 || (has_cores && chosen->under_mpirun != ON_ONE_RANK))
         return chosen->run(self);
-    if (!is_first_rank())
-        return SUCCEEDED;
     if (chosen->under_mpirun == ON_ALL_RANKS)
         return MISUSE("%s on %d ranks needs --cores, with a multiple of %d", chosen->name, ranks, ranks);
+    if (!is_first_rank())
+        return SUCCEEDED;
     return setenv("TPUKERAS_MPI", "0", 1) == 0 ? chosen->run(self) : FAIL("out of memory");
 }
 
@@ -80,6 +80,7 @@ static outcome run_without_command(char *const *words) {
 
 int main(int argc, char **argv) {
     char **words = argv + (argc > 0);
+    setvbuf(stderr, NULL, _IOLBF, 0); /* So that the lines of several ranks do not mix. */
     if (!is_first_rank() && !freopen("/dev/null", "w", stdout))
         return FAIL("cannot open /dev/null");
     tpk_set_warning_sink(print_warning, NULL);

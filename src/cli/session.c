@@ -118,7 +118,8 @@ outcome check_with_loss(tpk_status status) {
     const outcome result = check(status);
     if (status == TPK_ERROR_STATE && strstr(tpk_last_error(), "another optimizer"))
         report("note", "such a model needs --optimizer, which starts a new one");
-    else if (status == TPK_ERROR_STATE && strstr(tpk_last_error(), " loss"))
+    else if (status == TPK_ERROR_STATE &&
+             (strstr(tpk_last_error(), "has no loss") || strstr(tpk_last_error(), "another loss")))
         report("note", "such a model needs --loss");
     return result;
 }

@@ -64,8 +64,9 @@ static tpk_status blame_checkpoint(const backup_session *now, tpk_status status)
 static tpk_status consider_resuming(backup_session *now, size_t size, fit_run *run) {
     TPK_TRY(tpk_checkpoint_open(now->found, size, &now->view));
     const tpk_status status = tpk_checkpoint_match(&now->view, run, &now->identity);
+    const bool went_further = now->folder && tpk_checkpoint_folder_has_damage(now->folder);
     if (status != TPK_OK)
-        return now->view.at.total_steps == 0 ? TPK_OK : status;
+        return now->view.at.total_steps == 0 && !went_further ? TPK_OK : status;
     run->resumes = true;
     run->at = now->saved = now->view.at;
     return TPK_OK;

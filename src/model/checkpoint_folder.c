@@ -176,6 +176,10 @@ tpk_status tpk_checkpoint_folder_write(checkpoint_folder *folder, int64_t steps,
     return TPK_OK;
 }
 
+bool tpk_checkpoint_folder_has_damage(const checkpoint_folder *folder) {
+    return folder->damaged > 0;
+}
+
 const char *tpk_checkpoint_folder_latest(const checkpoint_folder *folder) {
     return folder->latest.text;
 }

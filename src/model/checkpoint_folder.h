@@ -14,6 +14,9 @@ void tpk_checkpoint_folder_close(checkpoint_folder *folder); /* Takes NULL. */
  * The block is NULL if the folder has no checkpoints, and it is an error if it has only damaged ones. */
 tpk_status tpk_checkpoint_folder_read(checkpoint_folder *folder, void **bytes, size_t *size);
 
+/* Whether that read passed over any. */
+bool tpk_checkpoint_folder_has_damage(const checkpoint_folder *folder);
+
 /* Adds a checkpoint, atomically and durably, and only then removes all but the newest `kept`. Those that the
  * read found damaged are renamed, so that they do not count. */
 tpk_status tpk_checkpoint_folder_write(checkpoint_folder *folder, int64_t steps, const void *bytes,

@@ -18,10 +18,14 @@ tpk_status tpk_check_verbose(int32_t verbose) {
                : TPK_FAIL(TPK_ERROR_ARGUMENT, "verbose is %d; it must be 0, 1 or 2", verbose);
 }
 
+/* mpirun gives its ranks a terminal, wherever their output really goes. */
+static bool is_terminal(void) {
+    return isatty(fileno(stdout)) && tpk_launched_ranks().count == 1;
+}
+
 progress tpk_progress_begin(int32_t verbose, int64_t steps) {
     const double now = verbose ? monotonic_seconds() : 0;
-    return (progress){verbose > 0, verbose == 1 && isatty(fileno(stdout)), steps, .started = now,
-                      .last_step = now};
+    return (progress){verbose > 0, verbose == 1 && is_terminal(), steps, .started = now, .last_step = now};
 }
 
 /* Prints up to a limit, since a line that wraps cannot be redrawn. */
@@ -95,7 +99,7 @@ void tpk_announce(const tpk_model *model, bool verbose, int64_t epoch, const cha
     if (!verbose || !is_chief(pod_of(model)))
         return;
     /* A terminal may be showing a bar, which the next step draws again. */
-    printf("%sEpoch %lld: ", isatty(fileno(stdout)) ? "\r\033[K" : "", (long long)epoch + 1);
+    printf("%sEpoch %lld: ", is_terminal() ? "\r\033[K" : "", (long long)epoch + 1);
     va_list arguments;
     va_start(arguments, format);
     vprintf(format, arguments);

@@ -263,6 +263,9 @@ TEST(a_run_that_took_no_step_gives_way_to_another) {
     char *folder = make_folder();
     assert_int_equal(RUN(folder, .weight_change = 1e30F).status, TPK_ERROR_NUMERIC);
     assert_string_equal(checkpoint_names(folder).text, ".lock step-000000000.ckpt");
+    const path_text later = write_text(folder, "checkpoints/step-000000009.ckpt", "cut short");
+    assert_fails(RUN(folder, 0).status, TPK_ERROR_STATE, "of another run");
+    assert_int_equal(remove(later.text), 0);
     expect_unbroken(RUN(folder, 0), folder, (run_settings){0});
     remove_folder(folder);
 }

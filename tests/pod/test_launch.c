@@ -132,6 +132,7 @@ TEST(the_program_gives_the_same_files_and_prints_once) {
                  "curves.svg");
     expect_success(&run);
     assert_int_equal(count_of(run.output, "Epoch 2/2"), 1);
+    assert_int_equal(count_of(run.output, "\033"), 0);
     expect_same_weights("one.keras", "two.keras");
 
     run = RUN_PROGRAM(NULL, PREDICT, "one.npy");

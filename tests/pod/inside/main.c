@@ -19,9 +19,10 @@ const char *shared_folder(void) {
 
 void compile_on_ranks(tpk_model *model, int ranks, int64_t cores, const tpk_compile_options *options) {
     tpk_strategy *strategy = NULL;
-    assert_ok(tpk_strategy_new(
-        TPK_OPTS(strategy, .cores = cores, .mpi_communicator = &groups[ranks], .timeout_seconds = 100),
-        &strategy));
+    assert_ok(
+        tpk_strategy_new(TPK_OPTS(strategy, .cores = cores, .mpi_communicator = TPK_MPI_COMM(groups[ranks]),
+                                  .timeout_seconds = 100),
+                         &strategy));
     assert_int_equal(tpk_strategy_ranks(strategy).rank, world_rank() % ranks);
     tpk_compile_options with_strategy = *options;
     with_strategy.strategy = strategy;
