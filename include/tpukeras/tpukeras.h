@@ -3,6 +3,7 @@
 #define TPUKERAS_TPUKERAS_H
 
 #include "tpukeras/activations.h"
+#include "tpukeras/allocator.h"
 #include "tpukeras/array.h"
 #include "tpukeras/attention.h"
 #include "tpukeras/callbacks.h"

@@ -1,13 +1,30 @@
-/* The allocator, on the C library's. */
+/* The allocator: the user's, or else the C library's. */
 #include "base/memory.h"
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/options.h"
+#include "tpukeras/allocator.h"
+
+static tpk_allocator_options custom; /* Zeroed if there is none. */
 static _Atomic uint64_t allocations;
+static _Atomic int64_t held_blocks;
+
+tpk_status tpk_set_allocator(const tpk_allocator_options *options) {
+    tpk_allocator_options given;
+    TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_allocator_options"));
+    if (options && !(given.allocate && given.reallocate && given.release))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "an allocator needs allocate, reallocate and release");
+    if (held_blocks != 0)
+        return TPK_FAIL(TPK_ERROR_STATE,
+                        "the allocator cannot change while the library holds %lld blocks of the present one",
+                        (long long)held_blocks);
+    custom = given;
+    return TPK_OK;
+}
 
 /* Counts a request and gives its size, which is at least 1; false if no object can be that large. */
 static bool admit(size_t count, size_t size, size_t *bytes) {
@@ -19,31 +36,51 @@ static bool admit(size_t count, size_t size, size_t *bytes) {
     return true;
 }
 
+static void *hold(void *block) {
+    if (block)
+        atomic_fetch_add_explicit(&held_blocks, 1, memory_order_relaxed);
+    return block;
+}
+
+static void *obtain(size_t bytes, size_t alignment) {
+    void *block = NULL;
+    if (custom.allocate)
+        return hold(custom.allocate(bytes, alignment, custom.user_data));
+    return posix_memalign(&block, alignment, bytes) == 0 ? hold(block) : NULL;
+}
+
 void *tpk_allocate(size_t count, size_t size) {
     size_t bytes = 0;
-    return admit(count, size, &bytes) ? calloc(1, bytes) : NULL;
+    if (!admit(count, size, &bytes))
+        return NULL;
+    if (!custom.allocate)
+        return hold(calloc(1, bytes));
+    void *block = obtain(bytes, _Alignof(max_align_t));
+    return block ? memset(block, 0, bytes) : NULL;
 }
 
 void *tpk_allocate_aligned(size_t count, size_t size) {
     size_t bytes = 0;
-    void *block = NULL;
-    return admit(count, size, &bytes) && posix_memalign(&block, ALIGNMENT, bytes) == 0 ? block : NULL;
+    return admit(count, size, &bytes) ? obtain(bytes, ALIGNMENT) : NULL;
 }
 
 void *tpk_allocate_hot(size_t bytes) {
     enum { HUGE_PAGE = 2 << 20 };
-    void *block = NULL;
     if (bytes < HUGE_PAGE)
         return tpk_allocate_aligned(bytes, 1);
-    if (!admit(bytes, 1, &bytes) || posix_memalign(&block, HUGE_PAGE, bytes) != 0)
-        return NULL;
-    madvise(block, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE); /* Only a hint. */
+    void *block = admit(bytes, 1, &bytes) ? obtain(bytes, HUGE_PAGE) : NULL;
+    if (block && !custom.allocate) /* How the user's memory is paged is the user's affair. */
+        madvise(block, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE); /* Only a hint. */
     return block;
 }
 
 void *tpk_reallocate(void *block, size_t count, size_t size) {
     size_t bytes = 0;
-    return admit(count, size, &bytes) ? realloc(block, bytes) : NULL;
+    if (!admit(count, size, &bytes))
+        return NULL;
+    if (!block)
+        return obtain(bytes, _Alignof(max_align_t));
+    return custom.reallocate ? custom.reallocate(block, bytes, custom.user_data) : realloc(block, bytes);
 }
 
 char *tpk_copy_string(const char *text) {
@@ -53,7 +90,13 @@ char *tpk_copy_string(const char *text) {
 }
 
 void tpk_release(void *block) {
-    free(block);
+    if (!block)
+        return;
+    atomic_fetch_sub_explicit(&held_blocks, 1, memory_order_relaxed);
+    if (custom.release)
+        custom.release(block, custom.user_data);
+    else
+        free(block);
 }
 
 uint64_t tpk_allocation_count(void) {
