@@ -23,6 +23,12 @@ function(tpukeras_folder_uses folder)
     endforeach()
 endfunction()
 
+# Likewise, for the files that this build leaves out.
+function(tpukeras_folder_omits folder)
+    list(TRANSFORM ARGN PREPEND ${folder}/)
+    set_source_files_properties(${ARGN} PROPERTIES HEADER_FILE_ONLY ON)
+endfunction()
+
 foreach(folder ${folders})
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
     if(NOT sources)

@@ -1,19 +1,15 @@
 /* Opening libcurl. */
 #include "data/libcurl.h"
 
-#include <dlfcn.h>
 #include <pthread.h>
-#include <string.h>
 
+#include "base/shared_library.h"
 #include "base/sizes.h"
 
 #define FUNCTION(name) \
     { "curl_" #name, offsetof(curl_functions, name) }
 
-static const struct {
-    const char *name;
-    size_t offset;
-} functions[] = {
+static const library_function functions[] = {
     FUNCTION(easy_init),
     FUNCTION(easy_setopt),
     FUNCTION(easy_getinfo),
@@ -34,21 +30,14 @@ static const struct {
     FUNCTION(free),
 };
 
-/* The library stays loaded, since the TLS libraries under it register handlers for exit. */
 tpk_status tpk_open_libcurl(const char *name, curl_functions *curl) {
-    void *library = dlopen(name ? name : "libcurl.so.4", RTLD_NOW);
-    if (!library && !name)
-        library = dlopen("libcurl-gnutls.so.4", RTLD_NOW);
-    for (size_t i = 0; i < TPK_COUNT(functions); i++) {
-        void *address = library ? dlsym(library, functions[i].name) : NULL;
-        if (!address)
-            return TPK_FAIL(TPK_ERROR_UNSUPPORTED,
-                            "using the network needs libcurl 7.66 or later (Debian's libcurl4): %s",
-                            dlerror());
-        /* ISO C has no cast from dlsym's result to a pointer to a function. */
-        memcpy((char *)curl + functions[i].offset, &address, sizeof address);
-    }
-    return TPK_OK;
+    return tpk_open_shared_library(&(shared_library){
+        .files = {name ? name : "libcurl.so.4", name ? NULL : "libcurl-gnutls.so.4"},
+        .need = "using the network needs libcurl 7.66 or later (Debian's libcurl4)",
+        .functions = functions,
+        .function_count = TPK_COUNT(functions),
+        .table = curl,
+    });
 }
 
 /* The first handle sets up libcurl's globals, which before version 7.84 only one thread may do. */

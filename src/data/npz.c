@@ -1,14 +1,13 @@
 /* .npz files, which are zip archives of .npy files, with libarchive. */
 #include "tpukeras/npz.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "base/options.h"
+#include "data/libarchive.h"
 #include "data/npy_header.h"
 #include "data/stream.h"
 
@@ -39,14 +38,14 @@ static open_archive begin(struct archive *zip) {
 }
 
 static void end(open_archive archive) {
-    archive_free(archive.zip);
+    tpk_libarchive.free(archive.zip);
     uselocale(archive.callers);
     if (archive.utf8)
         freelocale(archive.utf8);
 }
 
 static const char *reason(struct archive *zip) {
-    return archive_error_string(zip) ? archive_error_string(zip) : "no reason is given";
+    return tpk_libarchive.error_string(zip) ? tpk_libarchive.error_string(zip) : "no reason is given";
 }
 
 static tpk_status fail_in_zip(struct archive *zip) {
@@ -55,18 +54,19 @@ static tpk_status fail_in_zip(struct archive *zip) {
 }
 
 static tpk_status start_reading(const tpk_npz *npz, struct archive *zip) {
-    if (!zip || archive_read_support_format_zip_seekable(zip) != ARCHIVE_OK)
+    if (!zip || tpk_libarchive.read_support_format_zip_seekable(zip) != ARCHIVE_OK)
         return TPK_OUT_OF_MEMORY();
-    return archive_read_open_memory(zip, npz->bytes, npz->size) == ARCHIVE_OK ? TPK_OK : fail_in_zip(zip);
+    return tpk_libarchive.read_open_memory(zip, npz->bytes, npz->size) == ARCHIVE_OK ? TPK_OK
+                                                                                     : fail_in_zip(zip);
 }
 
 /* Passes over members that are not arrays. `*length` is that of the name without its ending; 0 at the end. */
 static tpk_status next_array(struct archive *zip, struct archive_entry **entry, size_t *length) {
     for (*length = 0; *length == 0;) {
-        const int result = archive_read_next_header(zip, entry);
+        const int result = tpk_libarchive.read_next_header(zip, entry);
         if (result == ARCHIVE_EOF)
             return TPK_OK;
-        const char *name = result >= ARCHIVE_WARN ? archive_entry_pathname(*entry) : NULL;
+        const char *name = result >= ARCHIVE_WARN ? tpk_libarchive.entry_pathname(*entry) : NULL;
         if (!name)
             return fail_in_zip(zip);
         if (strlen(name) > strlen(ENDING) && strcmp(name + strlen(name) - strlen(ENDING), ENDING) == 0)
@@ -89,7 +89,8 @@ static tpk_status list_arrays(tpk_npz *npz, struct archive *zip) {
         TPK_TRY(next_array(zip, &entry, &length));
         if (length == 0)
             return TPK_OK;
-        const char *name = tpk_arena_format(&npz->memory, "%.*s", (int)length, archive_entry_pathname(entry));
+        const char *name =
+            tpk_arena_format(&npz->memory, "%.*s", (int)length, tpk_libarchive.entry_pathname(entry));
         npz->names = tpk_arena_grow(&npz->memory, npz->names, npz->count, sizeof *npz->names);
         if (!name || !npz->names)
             return TPK_OUT_OF_MEMORY();
@@ -101,8 +102,9 @@ static tpk_status read_archive(tpk_npz *npz, const char *path) {
     npz->path = tpk_arena_format(&npz->memory, "%s", path);
     if (!npz->path)
         return TPK_OUT_OF_MEMORY();
+    TPK_TRY(tpk_open_libarchive());
     TPK_TRY(tpk_read_path(path, &npz->bytes, &npz->size));
-    const open_archive archive = begin(archive_read_new());
+    const open_archive archive = begin(tpk_libarchive.read_new());
     const tpk_status status = list_arrays(npz, archive.zip);
     end(archive);
     return status == TPK_OK ? TPK_OK : TPK_FAIL(status, "%s: %s", path, tpk_last_error());
@@ -153,7 +155,7 @@ static tpk_status unpack(const tpk_npz *npz, size_t index, struct archive *zip, 
     struct archive_entry *entry = NULL;
     for (size_t i = 0, length = 0; i <= index; i++)
         TPK_TRY(next_array(zip, &entry, &length));
-    *size = (size_t)archive_entry_size(entry);
+    *size = (size_t)tpk_libarchive.entry_size(entry);
     if (*size / MAX_EXPANSION > npz->size)
         return TPK_FAIL(TPK_ERROR_FORMAT, "it declares %zu bytes, more than the archive can hold", *size);
     *bytes = tpk_allocate_aligned(*size + 1, 1);
@@ -161,7 +163,7 @@ static tpk_status unpack(const tpk_npz *npz, size_t index, struct archive *zip, 
         return TPK_OUT_OF_MEMORY();
     size_t done = 0;
     for (la_ssize_t got = 1; got > 0 && done <= *size; done += (size_t)got) {
-        got = archive_read_data(zip, *bytes + done, *size + 1 - done);
+        got = tpk_libarchive.read_data(zip, *bytes + done, *size + 1 - done);
         if (got < 0)
             return fail_in_zip(zip);
     }
@@ -177,7 +179,7 @@ tpk_status tpk_npz_load(const tpk_npz *npz, const char *name, tpk_npy **npy) {
     TPK_TRY(find_array(npz, name, &index));
     char *bytes = NULL, place[MESSAGE_BYTES / 2];
     snprintf(place, sizeof place, "%s, array \"%s\"", npz->path, npz->names[index]);
-    const open_archive archive = begin(archive_read_new());
+    const open_archive archive = begin(tpk_libarchive.read_new());
     const tpk_status status = unpack(npz, index, archive.zip, &bytes, &size);
     end(archive);
     if (status == TPK_OK)
@@ -195,8 +197,8 @@ static la_ssize_t write_block(struct archive *zip __attribute__((unused)), void 
 
 static bool write_bytes(struct archive *zip, const void *bytes, size_t size) {
     for (size_t done = 0; done < size;) {
-        const la_ssize_t wrote = archive_write_data(zip, (const char *)bytes + done,
-                                                    (size_t)min64((int64_t)(size - done), 1 << 30));
+        const la_ssize_t wrote = tpk_libarchive.write_data(zip, (const char *)bytes + done,
+                                                           (size_t)min64((int64_t)(size - done), 1 << 30));
         if (wrote <= 0)
             return false;
         done += (size_t)wrote;
@@ -209,14 +211,14 @@ static bool write_member(struct archive *zip, const char *name, const tpk_array 
     const size_t header_size = tpk_format_npy_header(header, array);
     const size_t size = (size_t)tpk_shape_elements(&array->shape) * tpk_dtype_size(array->dtype);
     snprintf(member, sizeof member, "%s%s", name, ENDING);
-    struct archive_entry *entry = archive_entry_new();
+    struct archive_entry *entry = tpk_libarchive.entry_new();
     if (!entry)
         return false;
-    archive_entry_set_pathname(entry, member);
-    archive_entry_set_mode(entry, AE_IFREG | 0644);
-    archive_entry_set_size(entry, (la_int64_t)(header_size + size));
-    const bool begun = archive_write_header(zip, entry) == ARCHIVE_OK;
-    archive_entry_free(entry);
+    tpk_libarchive.entry_set_pathname(entry, member);
+    tpk_libarchive.entry_set_mode(entry, AE_IFREG | 0644);
+    tpk_libarchive.entry_set_size(entry, (la_int64_t)(header_size + size));
+    const bool begun = tpk_libarchive.write_header(zip, entry) == ARCHIVE_OK;
+    tpk_libarchive.entry_free(entry);
     return begun && write_bytes(zip, header, header_size) && write_bytes(zip, array->data, size);
 }
 
@@ -224,14 +226,14 @@ static tpk_status write_archive(struct archive *zip, output_stream *output, tpk_
                                 const tpk_array *arrays, bool compressed) {
     if (!zip)
         return TPK_OUT_OF_MEMORY();
-    bool fine = archive_write_set_format_zip(zip) == ARCHIVE_OK &&
-                (compressed ? archive_write_zip_set_compression_deflate(zip)
-                            : archive_write_zip_set_compression_store(zip)) == ARCHIVE_OK &&
-                archive_write_set_bytes_per_block(zip, 0) == ARCHIVE_OK &&
-                archive_write_open(zip, output, NULL, write_block, NULL) == ARCHIVE_OK;
+    bool fine = tpk_libarchive.write_set_format_zip(zip) == ARCHIVE_OK &&
+                (compressed ? tpk_libarchive.write_zip_set_compression_deflate(zip)
+                            : tpk_libarchive.write_zip_set_compression_store(zip)) == ARCHIVE_OK &&
+                tpk_libarchive.write_set_bytes_per_block(zip, 0) == ARCHIVE_OK &&
+                tpk_libarchive.write_open(zip, output, NULL, write_block, NULL) == ARCHIVE_OK;
     for (size_t i = 0; fine && i < names.count; i++)
         fine = write_member(zip, names.items[i], &arrays[i]);
-    return fine && archive_write_close(zip) == ARCHIVE_OK
+    return fine && tpk_libarchive.write_close(zip) == ARCHIVE_OK
                ? TPK_OK
                : TPK_FAIL(TPK_ERROR_IO, "cannot make an .npz archive: %s", reason(zip));
 }
@@ -256,9 +258,10 @@ tpk_status tpk_npz_save(const char *path, tpk_names names, const tpk_array *arra
     if (!path || !names.items || names.count == 0 || !arrays)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_npz_save needs a path, names and arrays");
     TPK_TRY(check_arrays(names, arrays));
+    TPK_TRY(tpk_open_libarchive());
     output_stream *output = NULL;
     TPK_TRY(tpk_output_open(path, false, &output));
-    const open_archive archive = begin(archive_write_new());
+    const open_archive archive = begin(tpk_libarchive.write_new());
     const tpk_status status = write_archive(archive.zip, output, names, arrays, given.compressed);
     end(archive);
     return tpk_output_finish(output, status);

@@ -1,8 +1,6 @@
 /* Reading a .tar.gz archive. zlib unpacks it for libarchive, whose own gzip filter ignores the checksum. */
 #include "data/tarball.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -12,6 +10,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
+#include "data/libarchive.h"
 
 enum { BLOCK_BYTES = 1 << 16, MAX_TEXT_BYTES = 1 << 20, MAX_UNPACKED_BYTES = 1 << 30 };
 
@@ -100,18 +99,19 @@ static la_ssize_t unpack_block(struct archive *tar, void *context, const void **
 static tpk_status fail_in_tar(const tarball *reader) {
     if (reader->gzip_status != TPK_OK)
         return reader->gzip_status;
-    const char *reason = archive_error_string(reader->tar);
+    const char *reason = tpk_libarchive.error_string(reader->tar);
     return TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: %s", reader->path, reason ? reason : "it is not tar");
 }
 
 static tpk_status start_reading(tarball *reader) {
+    TPK_TRY(tpk_open_libarchive());
     reader->gzip = gzopen(reader->path, "rbe");
     if (!reader->gzip)
         return fail_to_read(reader->path);
-    reader->tar = archive_read_new();
-    if (!reader->tar || archive_read_support_format_tar(reader->tar) != ARCHIVE_OK)
+    reader->tar = tpk_libarchive.read_new();
+    if (!reader->tar || tpk_libarchive.read_support_format_tar(reader->tar) != ARCHIVE_OK)
         return TPK_OUT_OF_MEMORY();
-    return archive_read_open(reader->tar, reader, NULL, unpack_block, NULL) == ARCHIVE_OK
+    return tpk_libarchive.read_open(reader->tar, reader, NULL, unpack_block, NULL) == ARCHIVE_OK
                ? TPK_OK
                : fail_in_tar(reader);
 }
@@ -131,7 +131,7 @@ tpk_status tpk_tarball_open(const char *path, tarball **reader) {
 
 void tpk_tarball_close(tarball *reader) {
     if (reader->tar)
-        archive_read_free(reader->tar);
+        tpk_libarchive.read_free(reader->tar);
     if (reader->gzip)
         gzclose(reader->gzip);
     tpk_release(reader);
@@ -147,24 +147,25 @@ static tpk_status read_to_end(tarball *reader) {
 
 tpk_status tpk_tarball_next(tarball *reader, const char **name) {
     for (*name = NULL; !*name;) {
-        const int result = archive_read_next_header(reader->tar, &reader->entry);
+        const int result = tpk_libarchive.read_next_header(reader->tar, &reader->entry);
         if (result == ARCHIVE_EOF)
             return read_to_end(reader);
         if (result != ARCHIVE_OK && result != ARCHIVE_WARN) /* It warns of names that the locale lacks. */
             return fail_in_tar(reader);
-        if (archive_entry_filetype(reader->entry) == AE_IFREG && !archive_entry_hardlink(reader->entry))
-            *name = archive_entry_pathname(reader->entry);
+        if (tpk_libarchive.entry_filetype(reader->entry) == AE_IFREG &&
+            !tpk_libarchive.entry_hardlink(reader->entry))
+            *name = tpk_libarchive.entry_pathname(reader->entry);
     }
     return TPK_OK;
 }
 
 tpk_status tpk_tarball_text(tarball *reader, const char **text) {
-    const char *name = archive_entry_pathname(reader->entry);
-    const int64_t size = archive_entry_size(reader->entry);
+    const char *name = tpk_libarchive.entry_pathname(reader->entry);
+    const int64_t size = tpk_libarchive.entry_size(reader->entry);
     if (size < 0 || size > MAX_TEXT_BYTES)
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: %s has %lld bytes, and the limit is %d",
                         reader->path, name, (long long)size, MAX_TEXT_BYTES);
-    if (archive_read_data(reader->tar, reader->text, (size_t)size) != size)
+    if (tpk_libarchive.read_data(reader->tar, reader->text, (size_t)size) != size)
         return fail_in_tar(reader);
     if (memchr(reader->text, '\0', (size_t)size))
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: %s holds a NUL byte", reader->path, name);

@@ -1,7 +1,7 @@
-pkg_check_modules(HDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5>=1.10)
+pkg_check_modules(LIBHDF5 REQUIRED IMPORTED_TARGET GLOBAL hdf5>=1.10)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET GLOBAL libzip>=1.7)
 pkg_check_modules(PROTOBUF_C REQUIRED IMPORTED_TARGET GLOBAL libprotobuf-c>=1.3)
-tpukeras_folder_uses(formats PkgConfig::HDF5 PkgConfig::LIBZIP PkgConfig::PROTOBUF_C)
+tpukeras_folder_uses(formats PkgConfig::LIBHDF5 PkgConfig::LIBZIP PkgConfig::PROTOBUF_C)
 
 # The code for TensorFlow's protobuf messages is made at build time.
 find_program(PROTOC_C protoc-c)

@@ -1,7 +1,8 @@
 # Each instruction set is enabled for its own file alone, so the rest of the library runs on any CPU.
 
+# OpenBLAS is opened only for the generic set, so the build needs its header alone.
 pkg_check_modules(OPENBLAS REQUIRED IMPORTED_TARGET GLOBAL openblas)
-tpukeras_folder_uses(kernels PkgConfig::OPENBLAS)
+target_include_directories(tpukeras_kernels SYSTEM PRIVATE ${OPENBLAS_INCLUDE_DIRS})
 
 # Without errno, a square root is one instruction.
 target_compile_options(tpukeras_kernels PRIVATE -fno-math-errno)

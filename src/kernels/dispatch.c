@@ -40,8 +40,8 @@ static const kernel_set *neon_if_runnable(void) {
 #endif
 }
 
-static const kernel_set *generic_always(void) {
-    return &tpk_generic_kernels;
+static const kernel_set *generic_if_runnable(void) {
+    return tpk_prepare_generic_kernels() == TPK_OK ? &tpk_generic_kernels : NULL;
 }
 
 typedef struct {
@@ -55,7 +55,7 @@ static const instruction_set instruction_sets[] = {
     {"avx512", avx512_if_runnable},
     {"avx2", avx2_if_runnable},
     {"neon", neon_if_runnable},
-    {"generic", generic_always},
+    {"generic", generic_if_runnable},
 };
 
 const kernel_set *tpk_runnable_kernels(int index) {
@@ -81,6 +81,8 @@ static const kernel_set *best_kernels(void) {
 tpk_status tpk_choose_kernels(const kernel_set **kernels) {
     const kernel_set *best = best_kernels();
     const char *name = getenv("TPUKERAS_ISA");
+    if (!best) /* Only the generic set was left, and the message says what it lacks. */
+        return TPK_ERROR_UNSUPPORTED;
     if (!name || !*name) {
         *kernels = best;
         return TPK_OK;
@@ -89,6 +91,8 @@ tpk_status tpk_choose_kernels(const kernel_set **kernels) {
     if (!named)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "TPUKERAS_ISA: %s", tpk_last_error());
     const kernel_set *chosen = named->if_runnable();
+    if (!chosen && named->if_runnable == generic_if_runnable)
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "TPUKERAS_ISA: %s", tpk_last_error());
     if (!chosen)
         return TPK_FAIL(TPK_ERROR_UNSUPPORTED,
                         "TPUKERAS_ISA asks for %s, which this CPU cannot run; the best that it can is %s",

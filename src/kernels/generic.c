@@ -2,6 +2,7 @@
 #include <cblas.h>
 #include <limits.h>
 
+#include "base/shared_library.h"
 #include "kernels/sets.h"
 #include "kernels/simd/generic.h"
 
@@ -14,6 +15,20 @@ enum { SINGLE_THREAD_TERMS = 65536 * 4 };
 
 _Static_assert(BLOCK_ROWS *MXU_TILE *PANEL_COLUMNS <= SINGLE_THREAD_TERMS, "OpenBLAS would use its threads");
 
+static __typeof__(cblas_sgemm) *sgemm;
+
+tpk_status tpk_prepare_generic_kernels(void) {
+    static const library_function function = {"cblas_sgemm", 0};
+    static shared_library openblas = {
+        .files = {"libopenblas.so.0"},
+        .need = "the generic kernels need OpenBLAS (Debian's libopenblas0)",
+        .functions = &function,
+        .function_count = 1,
+        .table = (void *)&sgemm,
+    };
+    return tpk_open_shared_library(&openblas);
+}
+
 static void multiply_with_blas(const product *p) {
     const bool transposed = p->a.column_stride != 1;
     const int a_stride = (int)(transposed ? p->a.column_stride : p->a.row_stride);
@@ -22,11 +37,11 @@ static void multiply_with_blas(const product *p) {
     const int rows = together ? (int)p->rows : 1, c_stride = together ? (int)p->c_stride : PANEL_COLUMNS;
     for (int64_t column = 0; column < p->columns; column += PANEL_COLUMNS)
         for (int64_t row = 0; row < p->rows; row += rows)
-            cblas_sgemm(CblasRowMajor, transposed ? CblasTrans : CblasNoTrans, CblasNoTrans, rows,
-                        (int)min64(PANEL_COLUMNS, p->columns - column), (int)p->depth, 1,
-                        p->a.data + row * p->a.row_stride, a_stride,
-                        p->b + column / PANEL_COLUMNS * p->panel_stride, (int)p->b_stride,
-                        p->accumulate ? 1 : 0, p->c + row * p->c_stride + column, c_stride);
+            sgemm(CblasRowMajor, transposed ? CblasTrans : CblasNoTrans, CblasNoTrans, rows,
+                  (int)min64(PANEL_COLUMNS, p->columns - column), (int)p->depth, 1,
+                  p->a.data + row * p->a.row_stride, a_stride,
+                  p->b + column / PANEL_COLUMNS * p->panel_stride, (int)p->b_stride, p->accumulate ? 1 : 0,
+                  p->c + row * p->c_stride + column, c_stride);
 }
 
 static void gemm_with_blas(const gemm_call *call) {

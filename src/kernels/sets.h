@@ -11,4 +11,7 @@ extern const kernel_set tpk_avx2_kernels;
 extern const kernel_set tpk_neon_kernels;
 extern const kernel_set tpk_generic_kernels;
 
+/* Opens OpenBLAS, which only the generic set needs, and which starts threads as it is loaded. */
+tpk_status tpk_prepare_generic_kernels(void);
+
 #endif

@@ -1,2 +1,2 @@
 # These tests make files that our own writer never would.
-target_link_libraries(formats_shared PUBLIC PkgConfig::HDF5 PkgConfig::LIBZIP)
+target_link_libraries(formats_shared PUBLIC PkgConfig::LIBHDF5 PkgConfig::LIBZIP)
