@@ -18,6 +18,7 @@ typedef struct {
     group *newest;
     group **group_of; /* By op id, while the group is open. */
     int *rounds;      /* By op id: see count_rounds. */
+    ir_scope *scopes; /* By op id: see choose_scopes. */
 } fusion;
 
 static const char *infer_fused(const ir_op *op, ir_type *results) {
@@ -74,9 +75,22 @@ static void count_rounds(const ir_graph *graph, int *rounds) {
     }
 }
 
+/* What depends on the weights alone, as the decay of an optimizer's slot does, is not worth a pass of its own
+ * if only an update reads it. */
+static void choose_scopes(const ir_graph *graph, const ir_uses *uses, ir_scope *scopes) {
+    for (int i = graph->op_count - 1; i >= 0; i--) {
+        const ir_value *result = graph->ops[i]->results;
+        const ir_op *user = uses[result->id].only_user;
+        const bool joins_user =
+            result->scope == SCOPE_STATE && user && is_elementwise(user) && scopes[user->id] == SCOPE_STEP;
+        scopes[i] = joins_user ? SCOPE_STEP : result->scope;
+    }
+}
+
 static bool belongs(const fusion *self, const ir_op *op, const group *open) {
     const ir_value *result = &op->results[0], *member = &open->ops[0]->results[0];
-    return self->rounds[op->id] == self->rounds[open->ops[0]->id] && result->scope == member->scope &&
+    return self->rounds[op->id] == self->rounds[open->ops[0]->id] &&
+           self->scopes[op->id] == self->scopes[open->ops[0]->id] &&
            tpk_type_same_shape(&result->type, &member->type);
 }
 
@@ -123,11 +137,13 @@ const ir_graph *tpk_fuse(const ir_graph *graph, int max_ops) {
     ir_module *module = graph->module;
     fusion self = {.max_ops = max_ops,
                    .group_of = tpk_ir_allocate(module, graph->op_count, sizeof(group *)),
-                   .rounds = tpk_ir_allocate(module, graph->op_count, sizeof(int))};
+                   .rounds = tpk_ir_allocate(module, graph->op_count, sizeof(int)),
+                   .scopes = tpk_ir_allocate(module, graph->op_count, sizeof(ir_scope))};
     ir_rewriter rewriter;
-    if (!self.group_of || !self.rounds || !tpk_ir_rewrite_begin(&rewriter, graph, &self))
+    if (!self.group_of || !self.rounds || !self.scopes || !tpk_ir_rewrite_begin(&rewriter, graph, &self))
         return &module->empty_graph;
     count_rounds(graph, self.rounds);
+    choose_scopes(graph, rewriter.uses, self.scopes);
     for (int i = 0; i < graph->op_count; i++)
         if (graph->ops[i]->def != &tpk_op_parameter && tpk_ir_is_live(rewriter.uses, graph->ops[i]))
             fuse_op(&rewriter, graph->ops[i]);
