@@ -12,3 +12,5 @@ foreach(example ${examples})
     target_compile_definitions(examples_shared PUBLIC ${macro}="${PROJECT_BINARY_DIR}/bin/${example}")
 endforeach()
 set_tests_properties(examples/accuracy examples/image_quality PROPERTIES LABELS slow TIMEOUT 5400)
+# Its epochs take over a minute under the sanitizers, which see the same layers in smaller tests.
+set_tests_properties(examples/short_runs PROPERTIES LABELS slow)
