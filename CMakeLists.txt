@@ -6,6 +6,7 @@ project(tpukeras VERSION ${version} LANGUAGES C DESCRIPTION "Keras-style trainin
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
 option(TPUKERAS_BUILD_EXAMPLES "Build the examples" ${top_level})
+option(TPUKERAS_INSTALL "Install the library, the program and the manual" ${top_level})
 option(TPUKERAS_BUILD_TESTS "Build the tests and the benchmark (needs cmocka)" OFF)
 option(TPUKERAS_WERROR "Treat compiler warnings as errors" OFF)
 set(TPUKERAS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
@@ -25,6 +26,10 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 # Only the source decides where a multiply and an add are fused, so that every path rounds alike.
 add_compile_options(-ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wdouble-promotion
                     -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef -Wvla -Wcast-qual -Wwrite-strings)
+if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+    # Clang's also objects to storing a float in a double, where gcc's finds only unintended double arithmetic.
+    add_compile_options(-Wno-double-promotion)
+endif()
 add_compile_definitions(_GNU_SOURCE)
 if(TPUKERAS_WERROR)
     add_compile_options(-Werror)
@@ -36,6 +41,15 @@ if(TPUKERAS_SANITIZE)
 endif()
 
 include(GNUInstallDirs)
+
+# Each finds the library by a relative path, so the installed tree works wherever it is put.
+function(tpukeras_install_programs folder)
+    get_filename_component(full_folder ${folder} ABSOLUTE BASE_DIR ${CMAKE_INSTALL_PREFIX})
+    file(RELATIVE_PATH to_libraries ${full_folder} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(${ARGN} PROPERTIES INSTALL_RPATH $ORIGIN/${to_libraries})
+    install(TARGETS ${ARGN} DESTINATION ${folder})
+endfunction()
+
 add_subdirectory(src)
 if(TPUKERAS_BUILD_EXAMPLES AND EXISTS ${PROJECT_SOURCE_DIR}/examples/CMakeLists.txt)
     add_subdirectory(examples)

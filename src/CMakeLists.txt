@@ -7,6 +7,7 @@ find_package(PkgConfig REQUIRED)
 set(folders base kernels pod ir ops passes tpu stablehlo pjrt cpu runtime layers training data formats model)
 
 add_library(tpukeras SHARED)
+add_library(tpukeras::tpukeras ALIAS tpukeras)
 add_library(tpukeras_static STATIC)
 
 # Called by a folder's CMakeLists.txt for the third-party libraries that it alone may include.
@@ -51,14 +52,7 @@ endforeach()
 set_target_properties(tpukeras PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 set_target_properties(tpukeras_static PROPERTIES OUTPUT_NAME tpukeras)
 
-install(TARGETS tpukeras tpukeras_static)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/tpukeras TYPE INCLUDE)
-
-# Its paths are relative to the file itself, so it stays right under `cmake --install --prefix`.
-get_property(link_flags GLOBAL PROPERTY tpukeras_link_flags)
-list(JOIN link_flags " " link_flags)
-file(RELATIVE_PATH to_headers ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(tpukeras.pc.in tpukeras.pc @ONLY)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/tpukeras.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
-
 add_subdirectory(cli)
+if(TPUKERAS_INSTALL)
+    add_subdirectory(package)
+endif()

@@ -17,8 +17,9 @@ typedef struct command {
 
 extern const command fit_template_command, predict_text_command, evaluate_text_command;
 
-/* Both print on stdout. `commands` ends with NULL. */
+/* These print on stdout. `commands` ends with NULL. */
 void print_program_help(const command *const *commands);
 void print_command_help(const command *chosen);
+void print_man_page(const command *const *commands);
 
 #endif

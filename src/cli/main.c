@@ -71,6 +71,8 @@ static outcome run_without_command(char *const *words) {
         return MISUSE("a command is missing");
     if (strcmp(words[0], "--version") == 0)
         printf("tpukeras %s\n", tpk_version());
+    else if (strcmp(words[0], "--man-page") == 0)
+        print_man_page(commands);
     else if (words[0][0] == '-' && asks_for_help(words))
         print_program_help(commands);
     else

@@ -54,7 +54,7 @@ static uint64_t mapped_bytes(void) {
     return got > 0 ? strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
 }
 
-static void lower_limit(int resource, uint64_t most) {
+static void lower_limit(unsigned resource, uint64_t most) {
     struct rlimit limit;
     if (getrlimit(resource, &limit) == 0) {
         limit.rlim_max = limit.rlim_cur = most < limit.rlim_cur ? most : limit.rlim_cur;
