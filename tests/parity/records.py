@@ -14,6 +14,10 @@ import traceback
 import warnings
 
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+# On tiny tensors, threads cost more than they save.
+os.environ.update(TF_NUM_INTRAOP_THREADS="1", TF_NUM_INTEROP_THREADS="1")
+# It is the default only on some CPUs, and without it TensorFlow lacks dilated transposed convolutions.
+os.environ["TF_ENABLE_ONEDNN_OPTS"] = "1"
 
 import cpu_convolutions
 import numpy as np

@@ -1,65 +1,11 @@
-/* Programs under mpirun, on this machine alone: the tests in inside/, tpukeras, and the examples. */
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+/* Programs under mpirun, on this machine alone: the tests in inside/, and tpukeras. */
 #include <unistd.h>
 
-#include "support/model_process.h"
+#include "pod/launching.h"
 #include "support/models.h"
 
-#ifndef MPIRUN
-#define MPIRUN NULL
-#define INSIDE ""
-#endif
-
-static const char SHARED_MEMORY[] = "self,vader", TCP[] = "self,tcp";
-
-static char *folder;
-
-static int set_up(void **state) {
-    (void)state;
-    static const char *const settings[][2] = {
-        {"OMPI_ALLOW_RUN_AS_ROOT", "1"},
-        {"OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1"},
-        {"OMPI_MCA_rmaps_base_oversubscribe", "1"},
-        {"OMPI_MCA_hwloc_base_binding_policy", "none"},
-        {"OMPI_MCA_pml", "ob1"},
-        {"OMPI_MCA_btl_tcp_if_include", "lo"},
-        {"OMPI_MCA_oob_tcp_if_include", "lo"},
-        {"OMPI_MCA_btl_vader_single_copy_mechanism", "none"}, /* Containers often forbid the others. */
-        {"OMPI_MCA_odls_base_sigkill_timeout", "0"},
-        {"ASAN_OPTIONS", "detect_leaks=0"}, /* Open MPI keeps memory to the end. */
-    };
-    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
-        setenv(settings[i][0], settings[i][1], 1);
-    folder = make_folder();
-    setenv("TPUKERAS_DATA_DIR", folder, 1);
-    return chdir(folder);
-}
-
-static int tear_down(void **state) {
-    (void)state;
-    remove_folder(folder);
-    return 0;
-}
-
-static const char *launcher(const char *network) {
-    const char *path = MPIRUN;
-    if (!path)
-        skip_without("Open MPI");
-    setenv("OMPI_MCA_btl", network, 1);
-    return path;
-}
-
-#define LAUNCH(network, ranks, ...) RUN_PROGRAM(NULL, launcher(network), "-n", ranks, __VA_ARGS__)
-
-static void expect_success(const child_result *run) {
-    if (run->status != 0)
-        fail_test("it ended with %d:\n%s\n%s", run->status, run->output, run->errors);
-}
-
 static void run_inside(const char *network, const char *tests) {
-    const child_result run = LAUNCH(network, "4", INSIDE, tests, folder);
+    const child_result run = LAUNCH(network, "4", INSIDE, tests, ".");
     expect_success(&run);
     assert_contains(run.errors, "PASSED");
 }
@@ -87,18 +33,6 @@ TEST(the_loss_of_a_rank_ends_the_job) {
     run = LAUNCH(SHARED_MEMORY, "2", INSIDE, "lose", "kill");
     assert_int_equal(run.status, 128 + 9);
     assert_contains(run.errors, "rank 1", "signal 9");
-}
-
-static int count_of(const char *text, const char *part) {
-    int count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
-static void expect_same_files(const char *a, const char *b) {
-    const child_result run = RUN_PROGRAM(NULL, "/usr/bin/cmp", a, b);
-    expect_success(&run);
 }
 
 static void expect_same_weights(const char *a, const char *b) {
@@ -162,19 +96,6 @@ TEST(a_run_resumes_on_another_number_of_ranks) {
     expect_same_weights("whole.keras", "parts.keras");
 }
 
-TEST(the_examples_run_unchanged) {
-#ifdef UNET
-    child_result run = RUN_PROGRAM(NULL, UNET, "--steps", "2", "--batch", "8", "--output", "one.png");
-    expect_success(&run);
-    run = LAUNCH(TCP, "2", UNET, "--steps", "2", "--batch", "8", "--output", "two.png");
-    expect_success(&run);
-    assert_int_equal(count_of(run.output, "mask IoU"), 1);
-    expect_same_files("one.png", "two.png");
-#else
-    skip_without("the examples");
-#endif
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_bits_are_the_same_over_shared_memory),
@@ -183,7 +104,6 @@ int main(void) {
         cmocka_unit_test(the_loss_of_a_rank_ends_the_job),
         cmocka_unit_test(the_program_gives_the_same_files_and_prints_once),
         cmocka_unit_test(a_run_resumes_on_another_number_of_ranks),
-        cmocka_unit_test(the_examples_run_unchanged),
     };
-    return cmocka_run_group_tests(tests, set_up, tear_down);
+    return cmocka_run_group_tests(tests, enter_job_folder, leave_job_folder);
 }

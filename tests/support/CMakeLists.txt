@@ -1,6 +1,6 @@
-# With SIMDe, the tests also run the AVX-512 source on CPUs that lack it.
+# With SIMDe, the tests also run the AVX-512 source on CPUs that lack it. It takes too long to instrument.
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$" AND NOT TPUKERAS_SANITIZE)
     find_path(SIMDE_INCLUDE_DIR simde/x86/avx512.h)
     if(SIMDE_INCLUDE_DIR)
         target_include_directories(test_support SYSTEM PRIVATE ${SIMDE_INCLUDE_DIR})
