@@ -1,7 +1,6 @@
 /* Counting CPUs, from the affinity mask and the cgroup files. */
 #include "base/cpus.h"
 
-#include <errno.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
@@ -9,32 +8,20 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/memory.h"
 #include "base/sizes.h"
 
 /* Far above the most that a kernel can be built for. */
-enum { MAX_MASK_CPUS = 1 << 20 };
+enum { MAX_MASK_CPUS = 1 << 16 };
 
 /* The lesser of two limits, of which 0 stands for none. */
 static int tighter(int a, int b) {
     return a == 0 || (b != 0 && b < a) ? b : a;
 }
 
-/* 0 if the mask cannot be read. The kernel refuses a mask narrower than its own, and does not tell its
- * width. */
+/* 0 if the mask cannot be read. The kernel refuses a mask narrower than its own. */
 static int affinity_cpus(void) {
-    for (size_t width = CPU_SETSIZE; width <= MAX_MASK_CPUS; width *= 2) {
-        const size_t bytes = CPU_ALLOC_SIZE(width);
-        cpu_set_t *mask = tpk_allocate(bytes, 1);
-        if (!mask)
-            return 0;
-        const int error = sched_getaffinity(0, bytes, mask) == 0 ? 0 : errno;
-        const int count = error ? 0 : CPU_COUNT_S(bytes, mask);
-        tpk_release(mask);
-        if (error != EINVAL)
-            return count;
-    }
-    return 0;
+    cpu_set_t mask[MAX_MASK_CPUS / CPU_SETSIZE] = {0};
+    return sched_getaffinity(0, sizeof mask, mask) == 0 ? CPU_COUNT_S(sizeof mask, mask) : 0;
 }
 
 /* Reads the first two numbers of a file. One that is absent, or a word such as "max", gives 0. */

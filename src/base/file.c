@@ -69,20 +69,22 @@ static tpk_status create_temporary(atomic_file *file, const char *path) {
     const bool exists = stat(path, &old) == 0;
     if (exists)
         TPK_TRY(check_regular(&old, path));
-    if (!exists || !realpath(path, file->destination))
-        if ((size_t)snprintf(file->destination, PATH_MAX, "%s", path) >= PATH_MAX)
-            return TPK_FAIL(TPK_ERROR_IO, "the path is too long: %s", path);
+    if (exists ? !realpath(path, file->destination) : errno != ENOENT)
+        return fail_with_errno("write", path);
+    if (!exists && (size_t)snprintf(file->destination, PATH_MAX, "%s", path) >= PATH_MAX)
+        return TPK_FAIL(TPK_ERROR_IO, "the path is too long: %s", path);
+    const mode_t permissions = exists ? old.st_mode & 0777 : 0666;
     const char *slash = strrchr(file->destination, '/');
     const int folder_length = slash ? (int)(slash - file->destination) + 1 : 0;
     do {
         snprintf(file->temporary, sizeof file->temporary, "%.*s.tpukeras-%ld-%u.tmp", folder_length,
                  file->destination, (long)getpid(), serial++);
-        file->descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        file->descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
     } while (file->descriptor < 0 && errno == EEXIST);
     if (file->descriptor < 0)
         return fail_with_errno("write", path);
-    if (exists)
-        (void)fchmod(file->descriptor, old.st_mode & 0777); /* Some file systems have no permissions. */
+    if (exists) /* Gives back what the umask took. Some file systems have no permissions. */
+        (void)fchmod(file->descriptor, permissions);
     return TPK_OK;
 }
 

@@ -165,7 +165,7 @@ static int64_t order_rows(fit_run *run) {
         const uint32_t shuffle = model->first_shuffle + (uint32_t)round;
         tpk_random_permutation((random_key){model->graph->seed, RANDOM_SHUFFLE, shuffle}, run->order,
                                run->training.rows.count);
-        model->shuffles = shuffle + 1;
+        run->shuffles = shuffle + 1;
         run->ordered_round = round;
     }
     return number % batches;
@@ -176,7 +176,7 @@ static tpk_status start_feed(fit_run *run) {
     if (!run->training.feed.dataset || run->training.feed.iterator)
         return TPK_OK;
     const uint32_t round = run->model->first_shuffle + (run->cycles ? 0 : (uint32_t)run->at.epoch);
-    run->model->shuffles = round + 1;
+    run->shuffles = round + 1;
     return tpk_feed_start(&run->training.feed, round, run->cycles,
                           (run->cycles ? run->at.epoch * run->given.steps_per_epoch : 0) + run->at.step);
 }
@@ -208,7 +208,10 @@ static tpk_status take_step(fit_run *run) {
     const int64_t batch = run->training.feed.dataset ? 0 : order_rows(run);
     /* A hook may have frozen or thawed a layer. */
     TPK_TRY(run->given.callbacks.count > 0 ? tpk_require_compiled(run->model, TPK_STEP_TRAIN) : TPK_OK);
-    return tpk_run_pass_batch(run->model, &run->training, batch);
+    TPK_TRY(tpk_run_pass_batch(run->model, &run->training, batch));
+    if (run->order || run->training.feed.dataset)
+        run->model->shuffles = run->shuffles;
+    return TPK_OK;
 }
 
 void tpk_model_request_stop(tpk_model *model) {

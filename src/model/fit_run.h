@@ -25,6 +25,7 @@ typedef struct {
     pass training, validation; /* The second has no batches if there is no validation. */
     int64_t *order;            /* NULL without shuffling. */
     int64_t ordered_round;     /* Which time through the rows that order is for. */
+    uint32_t shuffles;         /* The model's count of orders, once a step has finished with this one. */
     double *totals;            /* The epoch's, put aside while a hook may evaluate. */
     tpk_logs *logs;
     tpk_history *history;
