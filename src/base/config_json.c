@@ -1,6 +1,7 @@
 /* Config trees to and from JSON text, through json-c. */
 #include "base/config_json.h"
 
+#include <errno.h>
 #include <json.h>
 #include <math.h>
 #include <string.h>
@@ -8,7 +9,7 @@
 #include "base/number_text.h"
 
 /* A nested model takes three levels. The limit bounds what a small file can make us do. */
-enum { MAX_DEPTH = 96 };
+enum { MAX_DEPTH = 96, MAX_BRACKETS = 500000 };
 
 /* Keras 2 keeps a wrapper's list under "items", and Keras 3 under "config". */
 static json_object *unwrap(json_object *value) {
@@ -64,14 +65,28 @@ static config *read_value(config_builder *builder, json_object *value) {
     }
 }
 
-tpk_status tpk_config_from_json(arena *memory, const char *text, const char *what, config **tree) {
-    const size_t length = strlen(text);
+/* json-c takes nearly a kilobyte for each object, so the length alone is no useful bound on its memory. */
+tpk_status tpk_check_json_size(const char *text, size_t length, const char *what) {
     if (length > MAX_JSON_BYTES)
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s has %zu bytes; the limit is %d", what, length, MAX_JSON_BYTES);
+    size_t brackets = 0;
+    for (size_t i = 0; i < length; i++)
+        brackets += text[i] == '{' || text[i] == '[';
+    if (brackets > MAX_BRACKETS)
+        return TPK_FAIL(TPK_ERROR_FORMAT, "%s has %zu opening brackets; the limit is %d", what, brackets,
+                        MAX_BRACKETS);
+    return TPK_OK;
+}
+
+tpk_status tpk_config_from_json(arena *memory, const char *text, const char *what, config **tree) {
+    const size_t length = strlen(text);
+    TPK_TRY(tpk_check_json_size(text, length, what));
     json_tokener *tokener = json_tokener_new_ex(MAX_DEPTH);
     if (!tokener)
         return TPK_OUT_OF_MEMORY();
+    errno = 0; /* json-c 0.16 has no error for lack of memory, and only stops short. */
     json_object *value = json_tokener_parse_ex(tokener, text, (int)length + 1);
+    const bool lacked_memory = errno == ENOMEM;
     const enum json_tokener_error error = json_tokener_get_error(tokener);
     const size_t end = json_tokener_get_parse_end(tokener);
     json_tokener_free(tokener);
@@ -79,8 +94,11 @@ tpk_status tpk_config_from_json(arena *memory, const char *text, const char *wha
     *tree = read_value(&builder, value);
     json_object_put(value);
     if (error != json_tokener_success || end < length)
-        return TPK_FAIL(TPK_ERROR_FORMAT, "%s is not valid JSON: %s at byte %zu", what,
-                        error == json_tokener_success ? "more text" : json_tokener_error_desc(error), end);
+        return lacked_memory
+                   ? TPK_OUT_OF_MEMORY()
+                   : TPK_FAIL(TPK_ERROR_FORMAT, "%s is not valid JSON: %s at byte %zu", what,
+                              error == json_tokener_success ? "more text" : json_tokener_error_desc(error),
+                              end);
     return builder.failed ? TPK_OUT_OF_MEMORY() : TPK_OK;
 }
 
@@ -129,5 +147,7 @@ tpk_status tpk_config_to_json(config_builder *builder, const config *tree, const
     if (*text && strlen(*text) > MAX_JSON_BYTES)
         return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "its config would have %zu bytes; the limit is %d",
                         strlen(*text), MAX_JSON_BYTES);
+    if (*text && tpk_check_json_size(*text, strlen(*text), "its config") != TPK_OK)
+        return TPK_ERROR_UNSUPPORTED;
     return *text ? TPK_OK : TPK_OUT_OF_MEMORY();
 }

@@ -6,6 +6,9 @@
 
 enum { MAX_JSON_BYTES = 64 << 20 };
 
+/* Refuses text that is too large to parse, before anything is allocated for it. */
+tpk_status tpk_check_json_size(const char *text, size_t length, const char *what);
+
 /* Keras's wrappers for tuples and shapes become plain lists. `what` names the text in a message. */
 tpk_status tpk_config_from_json(arena *memory, const char *text, const char *what, config **tree);
 

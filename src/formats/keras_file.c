@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/config_json.h"
 #include "base/memory.h"
 #include "data/stream.h"
 #include "formats/file_kind.h"
@@ -27,6 +28,7 @@ static tpk_status parse_json(const uint8_t *bytes, size_t size, parsed_file *par
     const size_t start = tpk_byte_order_mark(bytes, size);
     if (memchr(bytes, 0, size))
         return TPK_FAIL(TPK_ERROR_FORMAT, "it starts as JSON does, but has a zero byte");
+    TPK_TRY(tpk_check_json_size((const char *)bytes + start, size - start, "the model config"));
     char *text = tpk_arena_allocate(&parsed->file.memory, size - start + 1, 1);
     if (!text)
         return TPK_OUT_OF_MEMORY();

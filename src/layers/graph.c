@@ -241,11 +241,11 @@ tpk_node *tpk_call_with_options(tpk_layer *layer, tpk_nodes inputs, const tpk_ca
     if (status != TPK_OK)
         return fail_in(layer, status);
     size_t count = inputs.items ? inputs.count : 0;
+    if (count > MAX_CALL_INPUTS)
+        return fail_in(layer, TPK_FAIL(TPK_ERROR_ARGUMENT, "it has more than %d inputs", MAX_CALL_INPUTS));
     tpk_node **all = tpk_arena_allocate(&layer->graph->memory, count + 2, sizeof(tpk_node *));
-    if (!all || count > MAX_CALL_INPUTS)
-        return fail_in(layer,
-                       all ? TPK_FAIL(TPK_ERROR_ARGUMENT, "it has more than %d inputs", MAX_CALL_INPUTS)
-                           : TPK_OUT_OF_MEMORY());
+    if (!all)
+        return fail_in(layer, TPK_OUT_OF_MEMORY());
     for (size_t i = 0; i < count; i++)
         all[i] = inputs.items[i];
     if (given.mask)
