@@ -22,20 +22,20 @@ typedef struct {
 } attention_scratch;
 
 static float *carve_packed(carver *memory, const kernel_set *kernels, int64_t depth, int64_t columns) {
-    return carve(memory, depth * round_up(columns, kernels->panel_columns), sizeof(float));
+    return tpk_carve(memory, depth * round_up(columns, kernels->panel_columns), sizeof(float));
 }
 
 static attention_scratch lay_out(carver *memory, const attention_plan *plan, const kernel_set *kernels) {
     const int64_t block = min64(BLOCK_QUERIES, plan->queries);
-    attention_scratch made = {.gemm = carve(memory, GEMM_SCRATCH_FLOATS, sizeof(float))};
-    made.weights = carve(memory, block * plan->keys, sizeof(float));
+    attention_scratch made = {.gemm = tpk_carve(memory, GEMM_SCRATCH_FLOATS, sizeof(float))};
+    made.weights = tpk_carve(memory, block * plan->keys, sizeof(float));
     made.turned_keys = carve_packed(memory, kernels, plan->key_size, plan->keys);
     if (!plan->backward) {
         made.values = carve_packed(memory, kernels, plan->keys, plan->value_size);
         return made;
     }
     made.values = carve_packed(memory, kernels, plan->value_size, plan->keys);
-    made.d_weights = carve(memory, block * plan->keys, sizeof(float));
+    made.d_weights = tpk_carve(memory, block * plan->keys, sizeof(float));
     made.keys = carve_packed(memory, kernels, plan->keys, plan->key_size);
     made.block = carve_packed(memory, kernels, block, max64(plan->key_size, plan->value_size));
     return made;

@@ -99,9 +99,9 @@ typedef struct {
 } convolution_scratch;
 
 static convolution_scratch carve_convolution(carver *scratch, int64_t tile_floats) {
-    convolution_scratch made = {.runs = carve(scratch, MXU_TILE, sizeof(pixel_run))};
-    made.gemm = carve(scratch, GEMM_SCRATCH_FLOATS, sizeof(float));
-    made.tile = carve(scratch, tile_floats, sizeof(float));
+    convolution_scratch made = {.runs = tpk_carve(scratch, MXU_TILE, sizeof(pixel_run))};
+    made.gemm = tpk_carve(scratch, GEMM_SCRATCH_FLOATS, sizeof(float));
+    made.tile = tpk_carve(scratch, tile_floats, sizeof(float));
     return made;
 }
 

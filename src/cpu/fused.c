@@ -107,8 +107,8 @@ void tpk_run_fused(const fused_run *run, range elements, const float *product) {
 }
 
 static struct fused_place *carve_places(const fused_plan *plan, carver *scratch, float **slots) {
-    *slots = carve(scratch, (int64_t)plan->slots * BLOCK, sizeof(float));
-    return carve(scratch, plan->body->op_count, sizeof(struct fused_place));
+    *slots = tpk_carve(scratch, (int64_t)plan->slots * BLOCK, sizeof(float));
+    return tpk_carve(scratch, plan->body->op_count, sizeof(struct fused_place));
 }
 
 fused_run tpk_begin_fused(const task *t, const fused_plan *plan, carver *scratch, int64_t longest) {

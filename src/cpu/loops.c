@@ -22,10 +22,10 @@ static const schedule *schedule_body(const lowering *lower, const ir_graph *body
 
 static inner_run carve_run(carver *scratch, const schedule *body) {
     inner_run run;
-    run.arguments = carve(scratch, body->graph->parameter_count, sizeof(void *));
-    run.results = carve(scratch, body->graph->output_count, sizeof(void *));
-    run.frame = (frame){body, run.arguments, run.results, .arena = carve(scratch, 1, body->arena_bytes)};
-    run.scratch = carve(scratch, 1, body->scratch_bytes);
+    run.arguments = tpk_carve(scratch, body->graph->parameter_count, sizeof(void *));
+    run.results = tpk_carve(scratch, body->graph->output_count, sizeof(void *));
+    run.frame = (frame){body, run.arguments, run.results, .arena = tpk_carve(scratch, 1, body->arena_bytes)};
+    run.scratch = tpk_carve(scratch, 1, body->scratch_bytes);
     return run;
 }
 
@@ -109,11 +109,11 @@ static void copy_rows(char *to, size_t to_stride, const char *from, size_t from_
 static inner_run carve_scan(carver *scratch, const ir_op *op, const schedule *body, void ***inputs) {
     const inner_run run = carve_run(scratch, body);
     const int copied = (int)(op->attributes.count + op->attributes.sequences);
-    *inputs = carve(scratch, copied, sizeof(void *));
+    *inputs = tpk_carve(scratch, copied, sizeof(void *));
     for (int i = 0; i < copied + op->result_count; i++) {
         const ir_value *value =
             i < copied ? body->graph->parameters[i] : body->graph->outputs[i - copied].value;
-        void *piece = carve(scratch, 1, byte_count(&value->type));
+        void *piece = tpk_carve(scratch, 1, byte_count(&value->type));
         if (!scratch->only_counts)
             *(i < copied ? &(*inputs)[i] : &run.results[i - copied]) = piece;
     }

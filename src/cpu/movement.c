@@ -102,7 +102,7 @@ static void run_row_parts(const task *t) {
     const tile_place place = {rows.first * width + columns.first, width, rows.count, columns.count};
     carver scratch = {.base = t->scratch};
     const tile_sink sink = tpk_open_sink(t, &scratch, rows.count * columns.count);
-    float *tile = sink.result ? sink.result + place.first : carve(&scratch, TASK_ELEMENTS, sizeof *tile);
+    float *tile = sink.result ? sink.result + place.first : tpk_carve(&scratch, TASK_ELEMENTS, sizeof *tile);
     row_part part = {.stride = 0};
     for (int i = 0; rows.count > 0 && i < op->operand_count; i++) {
         part.stride = block_from(operand_type(op, i), axis);

@@ -139,9 +139,9 @@ static void run_packed_dot(const task *t) {
                       .packed_b = (const float *)task_operand(t, 1) + columns.first * depth,
                       .c_stride = sink.result ? place.stride : columns.count,
                       .bf16 = has_flag(op, PRODUCT_BF16),
-                      .scratch = carve(&scratch, GEMM_SCRATCH_FLOATS, sizeof(float))};
-    call.c =
-        sink.result ? sink.result + place.first : carve(&scratch, rows.count * columns.count, sizeof(float));
+                      .scratch = tpk_carve(&scratch, GEMM_SCRATCH_FLOATS, sizeof(float))};
+    call.c = sink.result ? sink.result + place.first
+                         : tpk_carve(&scratch, rows.count * columns.count, sizeof(float));
     give_operand(&call, &a, false);
     a.kernels->gemm(&call);
     if (!sink.result)

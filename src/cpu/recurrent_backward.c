@@ -43,14 +43,14 @@ static backward_pass carve_pass(carver *scratch, const ir_op *op) {
     const cell_shape *shape = &pass.path.shape;
     pass.state = state_count(shape->cell) * shape->width;
     pass.most_terms = max64(cell_term_rows(shape->width), rows);
-    pass.d_states = carve(scratch, rows * pass.state, sizeof(float));
-    pass.d_bias = carve(scratch, shape->width, sizeof(float));
-    pass.row_gradients = carve(scratch, rows, sizeof(float *));
-    pass.fresh = carve(scratch, rows, sizeof(bool));
-    pass.terms = carve(scratch, pass.most_terms * cell_term_floats(shape), sizeof(float));
-    pass.kernel_sum = carve(scratch, cell_matrix_floats(shape), sizeof(float));
+    pass.d_states = tpk_carve(scratch, rows * pass.state, sizeof(float));
+    pass.d_bias = tpk_carve(scratch, shape->width, sizeof(float));
+    pass.row_gradients = tpk_carve(scratch, rows, sizeof(float *));
+    pass.fresh = tpk_carve(scratch, rows, sizeof(bool));
+    pass.terms = tpk_carve(scratch, pass.most_terms * cell_term_floats(shape), sizeof(float));
+    pass.kernel_sum = tpk_carve(scratch, cell_matrix_floats(shape), sizeof(float));
     pass.row_of =
-        carve(scratch, op->operands[BACKWARD_INDEX] ? op->attributes.type.dims[0] : 0, sizeof(int32_t));
+        tpk_carve(scratch, op->operands[BACKWARD_INDEX] ? op->attributes.type.dims[0] : 0, sizeof(int32_t));
     return pass;
 }
 

@@ -21,7 +21,7 @@ static void run_prefix(const task *t) {
     const walk path = tpk_carve_walk(&scratch, t->step->op, 1, false);
     const int64_t state = state_floats(path.shape);
     const float *input = task_operand(t, FORWARD_INPUTS);
-    float *states = task_result(t, 0), *record = carve(&scratch, path.record, sizeof(float));
+    float *states = task_result(t, 0), *record = tpk_carve(&scratch, path.record, sizeof(float));
     memset(states, 0, (size_t)state * sizeof *states);
     for (int64_t i = 0; i < path.steps; i++, states += state) {
         copy_floats(record, states, state);
@@ -34,7 +34,7 @@ static void run_prefix(const task *t) {
 void tpk_lower_recurrent_prefix(lowering *lower) {
     carver scratch = {.only_counts = true};
     const walk path = tpk_carve_walk(&scratch, lower->op, 1, false);
-    carve(&scratch, path.record, sizeof(float));
+    tpk_carve(&scratch, path.record, sizeof(float));
     tpk_add_step(lower,
                  (step){.run = run_prefix, .tasks = 1, .cost = (double)path.steps * cell_cost(path.shape)},
                  scratch.used);
@@ -74,13 +74,13 @@ typedef struct {
 static forward_pass carve_pass(carver *scratch, const ir_op *op) {
     const int64_t rows = places_type(op)->dims[0];
     forward_pass pass = {.path = tpk_carve_walk(scratch, op, rows, op->operands[FORWARD_MASK] != NULL)};
-    pass.path.starts = pass.starts = carve(scratch, rows, sizeof *pass.starts);
-    pass.row_inputs = carve(scratch, rows, sizeof *pass.row_inputs);
-    pass.spare_records = carve(scratch, 2 * rows * pass.path.record, sizeof(float));
-    pass.initial = carve(scratch, rows * state_floats(pass.path.shape), sizeof(float));
+    pass.path.starts = pass.starts = tpk_carve(scratch, rows, sizeof *pass.starts);
+    pass.row_inputs = tpk_carve(scratch, rows, sizeof *pass.row_inputs);
+    pass.spare_records = tpk_carve(scratch, 2 * rows * pass.path.record, sizeof(float));
+    pass.initial = tpk_carve(scratch, rows * state_floats(pass.path.shape), sizeof(float));
     pass.reversed_keys =
-        carve(scratch, pass.path.reverse && op->operands[FORWARD_KEYS] ? rows * pass.path.steps : 0,
-              sizeof(int32_t));
+        tpk_carve(scratch, pass.path.reverse && op->operands[FORWARD_KEYS] ? rows * pass.path.steps : 0,
+                  sizeof(int32_t));
     return pass;
 }
 

@@ -10,10 +10,10 @@ walk tpk_carve_walk(carver *scratch, const ir_op *op, int64_t rows, bool masked)
                  .steps = op->attributes.sequences,
                  .record = record_parts(shape.cell) * shape.width,
                  .reverse = has_flag(op, RNN_REVERSE)};
-    self.positions = masked ? carve(scratch, rows * self.steps, sizeof(int32_t)) : NULL;
+    self.positions = masked ? tpk_carve(scratch, rows * self.steps, sizeof(int32_t)) : NULL;
     self.factors =
-        shape.dropout ? carve(scratch, rows * gate_count(shape.cell) * shape.width, sizeof(float)) : NULL;
-    self.kernel_scratch = carve(scratch, cell_scratch_floats(&shape, rows), sizeof(float));
+        shape.dropout ? tpk_carve(scratch, rows * gate_count(shape.cell) * shape.width, sizeof(float)) : NULL;
+    self.kernel_scratch = tpk_carve(scratch, cell_scratch_floats(&shape, rows), sizeof(float));
     return self;
 }
 

@@ -105,6 +105,12 @@ void tpk_add_step(lowering *lower, step added, size_t scratch_bytes) {
         plan->scratch_bytes = aligned_bytes(scratch_bytes);
 }
 
+void *tpk_carve(carver *scratch, int64_t count, size_t size) {
+    void *piece = scratch->only_counts ? NULL : scratch->base + scratch->used;
+    scratch->used += aligned_bytes((size_t)count * size);
+    return piece;
+}
+
 /* Returns the bytes of the op's temporary. */
 static size_t lower_op(schedule *plan, const ir_op *op, open_bucket *bucket) {
     for (int i = 0; i < op->result_count; i++)

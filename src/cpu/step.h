@@ -82,11 +82,7 @@ typedef struct {
     bool only_counts;
 } carver;
 
-static inline void *carve(carver *scratch, int64_t count, size_t size) {
-    void *piece = scratch->only_counts ? NULL : scratch->base + scratch->used;
-    scratch->used += aligned_bytes((size_t)count * size);
-    return piece;
-}
+void *tpk_carve(carver *scratch, int64_t count, size_t size);
 
 static inline void *writable_address(const frame *run, const buffer *place, int64_t replica) {
     const size_t offset = (size_t)(place->for_one_wave ? replica % WAVE_REPLICAS : replica) * place->stride;

@@ -67,7 +67,7 @@ static void run_window(const task *t) {
     carver scratch = {.base = t->scratch};
     const tile_sink sink = tpk_open_sink(t, &scratch, pixels.count * channels);
     float *tile = sink.result ? sink.result + pixels.first * channels
-                              : carve(&scratch, pixels.count * channels, sizeof *tile);
+                              : tpk_carve(&scratch, pixels.count * channels, sizeof *tile);
     for (int64_t at = pixels.first, end = at + pixels.count, count = 0; at < end; at += count) {
         count = min64(end - at, width - at % width);
         slide_along_line(t, op, (range){at, count}, tile + (at - pixels.first) * channels);
@@ -175,7 +175,7 @@ static void run_max_pool_gradient(const task *t) {
     carver scratch = {.base = t->scratch};
     const tile_sink sink = tpk_open_sink(t, &scratch, count);
     float *tile =
-        sink.result ? sink.result + in_batch.first * line_floats : carve(&scratch, count, sizeof *tile);
+        sink.result ? sink.result + in_batch.first * line_floats : tpk_carve(&scratch, count, sizeof *tile);
     sweep sweeps[IMAGE_AXES];
     tpk_sweeps_of_phase(op, 0, sweeps);
     task_kernels(t)->fill(tile, 0, count);

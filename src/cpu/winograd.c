@@ -47,7 +47,7 @@ static point_matrices matrices_for(int64_t tiles, int64_t width) {
 
 static point_matrices carve_matrices(carver *scratch, int64_t m, int64_t tiles, int64_t width) {
     point_matrices made = matrices_for(tiles, width);
-    made.data = carve(scratch, points_of(m) * made.point, sizeof(float));
+    made.data = tpk_carve(scratch, points_of(m) * made.point, sizeof(float));
     return made;
 }
 
@@ -56,7 +56,7 @@ static tile_strides strides_of(const point_matrices *matrices, int64_t m) {
 }
 
 static float *carve_stage(carver *scratch, int64_t m, int64_t width) {
-    return carve(scratch, max64(STAGED_FLOATS, (m + 2) * (m + 2) * width), sizeof(float));
+    return tpk_carve(scratch, max64(STAGED_FLOATS, (m + 2) * (m + 2) * width), sizeof(float));
 }
 
 /* Neighbouring tiles of one line, and where they are in the image. */

@@ -1,10 +1,16 @@
 /* Drawing random networks. */
 #include "networks.h"
-#include "ops/recurrence.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
+#include "base/resize_band.h"
+#include "cpu/schedule.h"
+#include "ops/attention.h"
+#include "ops/recurrence.h"
 #include "passes/passes.h"
+#include "support/image_cases.h"
 
 enum { MAX_RECURRENCES = 4 };
 
@@ -63,9 +69,14 @@ static ir_value *affine(designer *d, ir_value *x, int64_t width) {
     return tpk_ir_add(product, tpk_ir_broadcast(random_input(d->t, FIXED(width)), 0, product->type));
 }
 
+static ir_value *layer_output(designer *d, ir_value *y) {
+    d->made.products += d->made.design.is_mixed;
+    return d->made.design.is_mixed ? tpk_round_activation(y) : y;
+}
+
 static ir_value *dense(designer *d, ir_value *x) {
     ir_value *y = affine(d, x, draw(d, 1, d->widest));
-    return one_in(d, 2) ? y : tpk_ir_tanh(y);
+    return layer_output(d, one_in(d, 2) ? y : tpk_ir_tanh(y));
 }
 
 static ir_value *relu(ir_value *x) {
@@ -103,7 +114,7 @@ static ir_value *recur(designer *d, ir_value *x, int result) {
     d->recurrences[d->recurrence_count++] =
         (recurrence){operands[RNN_XW], operands[RNN_U], operands[RNN_BIAS], results[RNN_SEQUENCE]};
     d->made.steps += d->steps;
-    return results[result];
+    return layer_output(d, results[result]);
 }
 
 static ir_value *branch(designer *d, ir_value *x) {
@@ -143,11 +154,122 @@ static int make_sources(designer *d, ir_value *sources[2]) {
     return branches;
 }
 
+enum { LONGEST_SIDE = 12, WINOGRAD_CHANNELS = 16 };
+
+/* Every window has a tap inside the image. Against the window, it is the outputs that x gives. */
+static void draw_windows(designer *d, const ir_value *x, unsigned flags, ir_window *windows) {
+    axis_case axes[IMAGE_AXES];
+    for (int i = 0; i < IMAGE_AXES; i++) {
+        const int64_t side = x->type.dims[1 + i], size = draw(d, 1, 3), before = draw(d, 0, size - 1);
+        const int64_t stride = flags & WINDOW_TRANSPOSED && 2 * side > LONGEST_SIDE ? 1 : draw(d, 1, 2);
+        const int64_t dilation = side >= 5 && one_in(d, 4) ? 2 : 1, reach = (size - 1) * dilation;
+        const int64_t input = flags & WINDOW_TRANSPOSED ? side * stride : side;
+        axes[i] = (axis_case){input, size, stride, dilation, before, reach - before};
+    }
+    windows_of(axes, windows);
+}
+
+static ir_value *convolve(designer *d, ir_value *x, const ir_window *w, int64_t groups, int64_t each,
+                          unsigned flags) {
+    const int64_t own = last_dim(&x->type) / groups, taps = w[HEIGHT].size * w[WIDTH].size;
+    const double limit = sqrt(3 / (double)(taps * own));
+    const ir_type type = flags & WINDOW_TRANSPOSED ? FIXED(w[HEIGHT].size, w[WIDTH].size, each, groups * own)
+                                                   : FIXED(w[HEIGHT].size, w[WIDTH].size, own, groups * each);
+    ir_value *y =
+        tpk_ir_convolve(x, ranged_input(d->t, type, -limit, limit), w, groups, d->precision | flags);
+    d->made.products++;
+    if (one_in(d, 2))
+        y = tpk_ir_add(y, tpk_ir_broadcast(random_input(d->t, FIXED(groups * each)), 0, y->type));
+    return one_in(d, 3) ? y : one_in(d, 2) ? relu(y) : tpk_ir_tanh(y);
+}
+
+static ir_value *any_convolution(designer *d, ir_value *x) {
+    const unsigned flags = one_in(d, 4) ? WINDOW_TRANSPOSED : 0;
+    ir_window w[IMAGE_AXES];
+    draw_windows(d, x, flags, w);
+    if (one_in(d, 4))
+        return convolve(d, x, w, last_dim(&x->type), 1, flags);
+    const int64_t groups = last_dim(&x->type) % 2 == 0 && one_in(d, 3) ? 2 : 1;
+    return convolve(d, x, w, groups, draw(d, 2, d->widest / groups), flags);
+}
+
+/* With enough channels it is Winograd's. */
+static ir_value *residual_block(designer *d, ir_value *x) {
+    ir_window w[IMAGE_AXES];
+    windows_of((axis_case[]){{x->type.dims[1], 3, 1, 1, 1, 1}, {x->type.dims[2], 3, 1, 1, 1, 1}}, w);
+    return tpk_ir_add(x, convolve(d, x, w, 1, last_dim(&x->type), 0));
+}
+
+static ir_value *pooling(designer *d, ir_value *x) {
+    const unsigned flags = one_in(d, 4) ? WINDOW_TRANSPOSED : 0;
+    ir_window w[IMAGE_AXES];
+    draw_windows(d, x, flags, w);
+    if (!flags && one_in(d, 2))
+        return tpk_ir_max_pool(x, w);
+    return tpk_ir_scale(tpk_ir_window_sum(x, w, flags), 1 / sqrt((double)(w[HEIGHT].size * w[WIDTH].size)));
+}
+
+static ir_value *rearrangement(designer *d, ir_value *x) {
+    if (one_in(d, 3))
+        return tpk_ir_reverse(tpk_ir_transpose(x, (int64_t[]){0, 2, 1, 3}), draw(d, 1, 3));
+    if (one_in(d, 2))
+        return tpk_ir_concatenate((ir_value *[]){x, tpk_ir_slice(tpk_ir_tanh(x), 3, 1, 1)}, 2, 3);
+    const int64_t above = draw(d, x->type.dims[1] > 1 ? -1 : 0, 2), right = draw(d, 0, 2);
+    return tpk_ir_pad(x, (int64_t[]){above, 1}, (int64_t[]){0, right});
+}
+
+static ir_value *resizing(designer *d, ir_value *x) {
+    const int64_t axis = draw(d, 1, 2), length = draw(d, 1, LONGEST_SIDE);
+    band *weights = trial_memory(d->t, 1, sizeof *weights);
+    assert_ok(tpk_resize_band(&d->t->module->memory, tpk_find_interpolation(NULL), one_in(d, 2),
+                              x->type.dims[axis], length, weights));
+    return tpk_ir_resample(x, axis, weights);
+}
+
+/* Over channels; or over the batch, so that the forward pass waits for a sum over the replicas. */
+static ir_value *normalization(designer *d, ir_value *x) {
+    const ir_type channels = FIXED(last_dim(&x->type));
+    if (one_in(d, 3))
+        return tpk_ir_softmax(x);
+    if (one_in(d, 2)) {
+        ir_value *gamma = ranged_input(d->t, channels, 0.5, 1);
+        return tpk_ir_layer_norm(x, gamma, random_input(d->t, channels), 0.5);
+    }
+    ir_value *half_mean = tpk_ir_scale(tpk_ir_reduce_sum(x, 0, 3), 0.5 / (double)span(&x->type, 0, 3));
+    return tpk_ir_subtract(x, tpk_ir_broadcast(half_mean, 0, x->type));
+}
+
+/* Each column of the image is a head. What all the keys or all the values have in common cancels in the
+ * gradient, where error_scale cannot see it; so there are several, and they are made to differ. */
+static ir_value *attention(designer *d, ir_value *x) {
+    const int64_t width = last_dim(&x->type);
+    if (x->type.dims[1] == 1)
+        return x;
+    ir_value *keys = layer_output(d, tpk_ir_add(x, random_input(d->t, x->type)));
+    ir_value *operands[ATTENTION_OPERANDS] = {affine(d, x, width), keys, tpk_ir_tanh(keys)};
+    d->made.products += 2;
+    return tpk_ir_attention(operands, 1 / sqrt((double)width), d->precision);
+}
+
+static ir_value *image_layers(designer *d) {
+    static ir_value *(*const layers[])(designer *, ir_value *) = {
+        any_convolution, any_convolution, residual_block, residual_block, pooling,   pooling,
+        rearrangement,   resizing,        normalization,  normalization,  attention, dense};
+    const int64_t height = draw(d, 1, d->steps), width = draw(d, 2, d->steps);
+    const int64_t channels = draw(d, d->widest > WINOGRAD_CHANNELS ? WINOGRAD_CHANNELS : 2, d->widest);
+    ir_value *x = random_input(d->t, BATCH(d->rows, height, width, channels));
+    for (int64_t left = draw(d, 2, 5); left > 0; left--) {
+        const int64_t chosen = last_dim(&x->type) == 1 ? 0 : draw(d, 0, TPK_COUNT(layers) - 1);
+        x = layer_output(d, layers[chosen](d, x));
+    }
+    return affine(d, x, draw(d, 2, d->widest));
+}
+
 /* The same sums and products, on the absolute values of whatever else they read. */
 static ir_value *magnitude(ir_value *value) {
     const ir_op *op = value->op;
     if (op->def != &tpk_op_dot && op->def != &tpk_op_scatter_add && op->def != &tpk_op_reduce_sum &&
-        op->def != &tpk_op_map[MAP_ADD])
+        op->def != &tpk_op_convolution && op->def != &tpk_op_map[MAP_ADD])
         return value->type.element == IR_F32 ? tpk_ir_unary(MAP_ABS, value) : value;
     ir_value *operands[2] = {magnitude(op->operands[0]), NULL};
     if (op->operand_count == 2)
@@ -181,28 +303,93 @@ static void give_magnitudes(const designer *d, ir_value *loss, int count) {
     }
 }
 
-network random_network(uint64_t seed, unsigned precision, network_outputs outputs) {
-    designer d = {.made = {.trial = trial_begin(seed)}, .precision = precision};
+/* Wide networks get small batches, and so do many replicas, for the interpreter's sake. */
+static void draw_sizes(designer *d) {
+    const network_design *design = &d->made.design;
+    const bool wide = !design->in_waves && one_in(d, design->on_images ? 2 : 4);
+    d->widest = !wide ? 10 : design->on_images ? 24 : 70;
+    if (design->in_waves) {
+        d->made.replicas = WAVE_REPLICAS + draw(d, 1, WAVE_REPLICAS + 8);
+        d->rows = d->made.replicas * (design->on_images ? 1 : draw(d, 1, 2));
+        d->steps = draw(d, 2, 4);
+    } else if (design->on_images) {
+        d->made.replicas = draw(d, 1, wide ? 2 : 4);
+        d->rows = d->made.replicas * draw(d, 1, 2);
+        d->steps = wide ? 7 : LONGEST_SIDE;
+    } else {
+        d->made.replicas = draw(d, 1, wide ? 3 : 8);
+        d->rows = d->made.replicas * draw(d, 1, (wide ? 12 : 60) / d->made.replicas + 3);
+        d->steps = draw(d, 1, wide ? 5 : 18);
+    }
+}
+
+network design_network(network_design design) {
+    designer d = {.made = {design, trial_begin(design.seed)}, .precision = design.precision};
     d.t = &d.made.trial;
-    /* Wide networks get small batches, for the interpreter's sake. */
-    const bool wide = one_in(&d, 4);
-    d.widest = wide ? 70 : 10;
-    d.made.replicas = draw(&d, 1, wide ? 3 : 8);
-    d.rows = d.made.replicas * draw(&d, 1, (wide ? 12 : 60) / d.made.replicas + 3);
-    d.steps = draw(&d, 1, wide ? 5 : 18);
-    ir_value *ends[2];
-    const int branches = make_sources(&d, ends);
+    draw_sizes(&d);
+    ir_value *ends[2] = {NULL, NULL};
+    const int branches = design.on_images ? 1 : make_sources(&d, ends);
     for (int i = 0; i < branches; i++)
-        ends[i] = branch(&d, ends[i]);
-    const int count = d.t->graph->parameter_count;
+        ends[i] = design.on_images ? image_layers(&d) : branch(&d, ends[i]);
+    const int count = d.t->graph->parameter_count, layer_ops = d.t->graph->op_count;
     ir_value *loss = weighted_total(d.t, ends[0]);
     if (branches == 2)
         loss = tpk_ir_add(loss, weighted_total(d.t, ends[1]));
-    for (int i = 0; outputs == GIVE_PREDICTIONS && i < branches; i++)
+    const int forward_ops = d.t->graph->op_count;
+    for (int i = 0; design.outputs == GIVE_PREDICTIONS && i < branches; i++)
         give(ends[i]);
-    if (outputs == GIVE_GRADIENTS)
+    if (design.outputs == GIVE_GRADIENTS)
         give_gradients(loss, count);
-    if (outputs == GIVE_MAGNITUDES)
+    if (design.outputs == GIVE_GRADIENTS && design.is_mixed)
+        d.t->graph = tpk_round_saved_values(d.t->graph, layer_ops, forward_ops);
+    if (design.outputs == GIVE_MAGNITUDES)
         give_magnitudes(&d, loss, count);
     return d.made;
+}
+
+network random_network(uint64_t seed, unsigned precision, network_outputs outputs) {
+    return design_network((network_design){seed, precision, .outputs = outputs});
+}
+
+/* A prediction is a sum of terms of about 1, whatever its own size. */
+outcome error_scale(const network *net) {
+    const network_design *own = &net->design;
+    const outcome scale = blank_outcome(&net->trial, net->trial.graph, 1);
+    if (own->outputs == GIVE_PREDICTIONS) {
+        for (int i = 0; i < scale.count; i++)
+            for (int64_t j = 0; j < scale.sizes[i]; j++)
+                scale.values[i][j] = 1;
+        return scale;
+    }
+    network terms =
+        design_network((network_design){own->seed, 0, GIVE_MAGNITUDES, own->on_images, false, own->in_waves});
+    const outcome sums = interpret(&terms.trial, IN_FLOAT64);
+    for (int i = 0; i < scale.count; i++)
+        memcpy(scale.values[i], sums.values[i], (size_t)scale.sizes[i] * sizeof(double));
+    trial_end(&terms.trial);
+    return scale;
+}
+
+/* The error allowed, as a share of the size of an output's terms.
+ *
+ * Rounding to bfloat16 moves a term by at most u = 2^-8 of itself. Two programs that round a gradient at
+ * different points, or whose float32 sums fall on either side of a tie, so differ by 2u for each product on
+ * the way. The errors of a recurrence's steps are independent and fade, so they add in quadrature. In float32
+ * the unit is the kernels' error in a gate, 3e-7, over a typical gate of 0.3. */
+double allowed_error(const network *net) {
+    const double unit = net->design.precision == PRODUCT_BF16 ? 0x1p-8 : 1e-6;
+    return 2 * unit * (net->products + sqrt((double)net->steps));
+}
+
+static uint64_t setting(const char *name, uint64_t usual) {
+    const char *text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : usual;
+}
+
+uint64_t first_test_seed(void) {
+    return setting("TPUKERAS_TEST_FIRST_SEED", 0);
+}
+
+uint64_t test_seed_count(uint64_t usual) {
+    return setting("TPUKERAS_TEST_SEEDS", usual);
 }

@@ -1,7 +1,4 @@
-/* The host's rewrites on random networks: each on against off, and all on against the interpreter.
- * TPUKERAS_TEST_SEEDS sets the number of seeds, and TPUKERAS_TEST_FIRST_SEED the first. */
-#include <math.h>
-#include <stdlib.h>
+/* The host's rewrites on random networks: each on against off, and all on against the interpreter. */
 #include <string.h>
 
 #include "cpu/epilogue.h"
@@ -10,11 +7,6 @@
 #include "passes/passes.h"
 #include "support/host_trial.h"
 #include "support/kernel_sets.h"
-
-static uint64_t setting(const char *name, uint64_t usual) {
-    const char *text = getenv(name);
-    return text ? strtoull(text, NULL, 10) : usual;
-}
 
 static uint64_t first_seed, seed_count;
 
@@ -92,26 +84,6 @@ typedef struct {
     double tolerance;
 } comparison;
 
-/* The error allowed, as a share of the size of an output's terms.
- *
- * Rounding to bfloat16 moves a term by at most u = 2^-8 of itself. Two programs that round a gradient at
- * different points, or whose float32 sums fall on either side of a tie, so differ by 2u for each product on
- * the way. The errors of a recurrence's steps are independent and fade, so they add in quadrature. In float32
- * the unit is the kernels' error in a gate, 3e-7, over a typical gate of 0.3. */
-static double allowed_error(const network *net, unsigned precision) {
-    const double unit = precision == PRODUCT_BF16 ? 0x1p-8 : 1e-6;
-    return 2 * unit * (net->products + sqrt((double)net->steps));
-}
-
-/* A prediction is a sum of terms of about 1, whatever its own size. */
-static outcome prediction_scale(const trial *t) {
-    const outcome ones = blank_outcome(t, t->graph, 1);
-    for (int i = 0; i < ones.count; i++)
-        for (int64_t j = 0; j < ones.sizes[i]; j++)
-            ones.values[i][j] = 1;
-    return ones;
-}
-
 static void compare(const comparison *c, const char *what, outcome got, outcome expected) {
     for (int i = 0; i < expected.count; i++) {
         const double error = distance(&got, &expected, i), scale = norm_of(&c->scale, i);
@@ -143,10 +115,9 @@ static void switch_each(const comparison *c, host_target base, bool same_bits, u
 
 static void check_seed(uint64_t seed, unsigned precision, network_outputs outputs, uint64_t *fired) {
     comparison c = {.seed = seed, .net = random_network(seed, precision, outputs)};
-    network terms = random_network(seed, 0, GIVE_MAGNITUDES);
     trial *t = &c.net.trial;
-    c.scale = outputs == GIVE_GRADIENTS ? interpret(&terms.trial, IN_FLOAT64) : prediction_scale(t);
-    c.tolerance = allowed_error(&c.net, precision);
+    c.scale = error_scale(&c.net);
+    c.tolerance = allowed_error(&c.net);
     host_target host = {kernels_for(seed), c.net.replicas, ALL_REWRITES, NULL};
     const outcome reference = interpret(t, IN_FLOAT32);
     compare(&c, "all on", run_on_host(t, host), reference);
@@ -158,7 +129,6 @@ static void check_seed(uint64_t seed, unsigned precision, network_outputs output
     host.rewrites = (unsigned)next_between(&t->random, 0, ALL_REWRITES);
     compare(&c, "some on", run_on_host(t, host), reference);
     switch_each(&c, host, same_bits, (uint64_t[TPK_COUNT(rewrites)]){0});
-    trial_end(&terms.trial);
     trial_end(t);
 }
 
@@ -230,8 +200,8 @@ TEST(threads_and_reruns_give_the_same_bits_and_reruns_allocate_nothing) {
 }
 
 int main(void) {
-    first_seed = setting("TPUKERAS_TEST_FIRST_SEED", 0);
-    seed_count = setting("TPUKERAS_TEST_SEEDS", 120);
+    first_seed = first_test_seed();
+    seed_count = test_seed_count(120);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rewrites_keep_f32_predictions),
         cmocka_unit_test(rewrites_keep_bf16_predictions),

@@ -1,0 +1,11 @@
+# The linker routes these calls, from the library and the tests alike, through injection.c.
+foreach(name tpk_arena_allocate tpk_arena_grow tpk_arena_format
+             open close read write stat fstat fchmod fsync rename realpath)
+    target_link_options(faults_failures PRIVATE LINKER:--wrap=${name})
+endforeach()
+
+# And these through guards.c.
+foreach(name tpk_plan_buffers tpk_add_step tpk_carve tpk_allocate_hot tpk_allocate_aligned)
+    target_link_options(faults_random_graphs PRIVATE LINKER:--wrap=${name})
+endforeach()
+target_link_libraries(faults_random_graphs PRIVATE cpu_shared)
