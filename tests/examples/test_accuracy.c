@@ -1,5 +1,4 @@
 /* The accuracy that each example reaches in a full run. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -17,18 +16,17 @@ TEST(imdb_lstm_reaches_77_percent_in_the_median_of_three_seeds) {
     require_data("aclImdb_v1.tar.gz");
     const char *const seeds[] = {"1", "2", "3"};
     char *folder = make_folder();
-    double found[3];
-    for (int i = 0; i < 3; i++) {
+    int above = 0, below = 0;
+    for (int i = 0; above < 2 && below < 2; i++) { /* Two on one side settle the median. */
         const child_result run = RUN_PROGRAM(NULL, IMDB_LSTM, "--seed", seeds[i], "--weights",
                                              join_path(folder, "weights.h5").text);
-        found[i] = final_figure(&run, "test accuracy");
+        const double found = final_figure(&run, "test accuracy");
         assert_null(strstr(run.output, "GENERATED"));
-        print_message("seed %s: %.4f\n", seeds[i], found[i]);
+        print_message("seed %s: %.4f\n", seeds[i], found);
+        ++*(found >= 0.77 ? &above : &below);
     }
     remove_folder(folder);
-    const double median = fmax(fmin(found[0], found[1]), fmin(fmax(found[0], found[1]), found[2]));
-    if (!(median >= 0.77))
-        fail_test("the median test accuracy is %.4f, below 0.77", median);
+    assert_int_equal(above, 2);
 }
 
 TEST(imdb_best_reaches_89_percent) {
