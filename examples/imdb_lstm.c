@@ -82,6 +82,17 @@ static void train_on_tpu(const tpk_imdb *imdb, const flags *given) {
     tpk_strategy_free(strategy);
 }
 
+/* From 0 for a negative review to 1 for a positive one. */
+static tpk_status score_text(tpk_model *model, const tpk_vocabulary *vocabulary, const char *text,
+                             float *score) {
+    int32_t ids[LENGTH];
+    const tpk_status status = tpk_vocabulary_encode(vocabulary, text, ids, LENGTH);
+    if (status != TPK_OK)
+        return status;
+    return tpk_model_predict(model, TPK_DATA(.x = &TPK_ARRAY(ids, TPK_INT32, 1, LENGTH)), NULL,
+                             &(tpk_buffer){score, 1}, 1);
+}
+
 static double serve_on_cpu(const tpk_imdb *imdb, const flags *given) {
     static const char *const sentences[] = {
         "A wonderful film with a great cast. I loved every minute of it, and I recommend it to everyone.",

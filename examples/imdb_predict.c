@@ -8,19 +8,28 @@ static const char usage[] =
     "usage: imdb_predict WEIGHTS.h5 < reviews.txt\n"
     "Prints each line of UTF-8 text after its score, from 0 (negative) to 1 (positive).\n";
 
+typedef struct {
+    const tpk_vocabulary *vocabulary;
+    tpk_servable *servable;
+    tpk_serving_workspace *space;
+} scorer;
+
 static int refuse_line(long number, const char *reason) {
     fprintf(stderr, "error: line %ld: %s\n", number, reason);
     return 1;
 }
 
-static int score_line(tpk_model *model, const tpk_vocabulary *vocabulary, const char *line, long number) {
+static int score_line(const scorer *self, const char *line, long number) {
     static const char byte_order_mark[] = "\357\273\277";
     if (strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0)
         line += strlen(byte_order_mark);
+    int32_t ids[LENGTH];
+    const tpk_data *data = TPK_DATA(.x = &TPK_ARRAY(ids, TPK_INT32, 1, LENGTH));
     float score = 0;
     if (line[strspn(line, " \t")] == '\0')
         puts(""); /* Nothing to score, but the lines of the output stay beside those of the input. */
-    else if (score_text(model, vocabulary, line, &score) == TPK_OK)
+    else if (tpk_vocabulary_encode(self->vocabulary, line, ids, LENGTH) == TPK_OK &&
+             tpk_servable_predict(self->servable, self->space, data, &(tpk_buffer){&score, 1}, 1) == TPK_OK)
         printf("%.4f\t%s\n", (double)score, line);
     else
         return refuse_line(number, tpk_last_error());
@@ -28,7 +37,7 @@ static int score_line(tpk_model *model, const tpk_vocabulary *vocabulary, const 
 }
 
 /* A line may end in LF, CR LF or CR alone. Returns the exit status. */
-static int score_input(tpk_model *model, const tpk_vocabulary *vocabulary) {
+static int score_input(const scorer *self) {
     char *text = NULL;
     size_t capacity = 0;
     long number = 1;
@@ -39,7 +48,7 @@ static int score_input(tpk_model *model, const tpk_vocabulary *vocabulary) {
         while (length > 0 && (text[length - 1] == '\n' || text[length - 1] == '\r'))
             text[--length] = '\0';
         for (char *rest = text; status == 0 && rest;)
-            status = score_line(model, vocabulary, strsep(&rest, "\r"), number++);
+            status = score_line(self, strsep(&rest, "\r"), number++);
     }
     if (status == 0 && !feof(stdin))
         status = refuse_line(number, strerror(errno));
@@ -55,6 +64,10 @@ int main(int argc, char **argv) {
     }
     tpk_model *model = make_model(TPK_ANY, 0);
     check(tpk_model_load_weights(model, argv[1], NULL));
+    scorer self = {NULL, NULL, NULL};
+    check(tpk_servable_new(model, TPK_OPTS(servable, .max_batch_size = 1), &self.servable));
+    check(tpk_serving_workspace_new(NULL, &self.space));
+    tpk_model_free(model);
 
     /* imdb_lstm stores its vocabulary with the weights. A file from Keras has none, and takes the data
      * set's. */
@@ -64,11 +77,12 @@ int main(int argc, char **argv) {
     if (found == TPK_ERROR_NOT_FOUND)
         fprintf(stderr, "%s, so the IMDB data set's is used\n", tpk_last_error());
     check(found == TPK_ERROR_NOT_FOUND ? tpk_imdb_load(NULL, &imdb) : found);
-    const tpk_vocabulary *vocabulary = stored ? stored : tpk_imdb_vocabulary(imdb);
+    self.vocabulary = stored ? stored : tpk_imdb_vocabulary(imdb);
 
-    const int status = score_input(model, vocabulary);
+    const int status = score_input(&self);
     tpk_imdb_free(imdb);
     tpk_vocabulary_free(stored);
-    tpk_model_free(model);
+    tpk_serving_workspace_free(self.space);
+    tpk_servable_free(self.servable);
     return status;
 }

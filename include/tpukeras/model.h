@@ -114,7 +114,10 @@ typedef struct tpk_print_program_options {
 TPK_API tpk_status tpk_model_print_program(tpk_model *model, const tpk_print_program_options *options,
                                            FILE *stream);
 
-/* How many programs have been built since tpk_model_compile: one for each kind of step and batch shape. */
+#define TPK_MAX_PROGRAMS 64
+
+/* How many programs the model holds: one for each kind of step and batch shape since tpk_model_compile, up to
+ * the TPK_MAX_PROGRAMS most recently used, and any whose gradients have yet to be applied. */
 TPK_API int64_t tpk_model_program_count(const tpk_model *model);
 
 /* Gives the name of the kernels that this process uses: "avx512_bf16", "avx512", "avx2", "neon" or "generic".

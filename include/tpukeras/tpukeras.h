@@ -40,6 +40,7 @@
 #include "tpukeras/reshaping.h"
 #include "tpukeras/safetensors.h"
 #include "tpukeras/saving.h"
+#include "tpukeras/serving.h"
 #include "tpukeras/stablehlo.h"
 #include "tpukeras/status.h"
 #include "tpukeras/strategy.h"

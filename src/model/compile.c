@@ -44,13 +44,18 @@ tpk_status tpk_check_precision(tpk_precision precision) {
                           (int)precision);
 }
 
+tpk_status tpk_check_threads(int32_t threads) {
+    if (threads < 0 || threads > TPK_MAX_THREADS)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "threads is %d; it must be from 1 to %d, or 0 for the default",
+                        threads, TPK_MAX_THREADS);
+    return TPK_OK;
+}
+
 /* `kept` has the settings for whatever is not given. */
 static tpk_status choose_host(compilation *compiled, const tpk_compile_options *given,
                               const compilation *kept) {
     TPK_TRY(tpk_check_precision(given->precision));
-    if (given->threads < 0 || given->threads > TPK_MAX_THREADS)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "threads is %d; it must be from 1 to %d, or 0 for the default",
-                        given->threads, TPK_MAX_THREADS);
+    TPK_TRY(tpk_check_threads(given->threads));
     compiled->devices =
         tpk_pjrt_hold(given->strategy ? tpk_strategy_devices(given->strategy) : kept->devices);
     compiled->tpu = given->strategy ? tpk_strategy_generation(given->strategy) : kept->tpu;
@@ -202,9 +207,8 @@ static tpk_status follow_freezing(const tpk_model *model, tpk_step kind) {
         compiled->frozen[i] = model->weights[i].layer->frozen;
     }
     if (changed) {
-        tpk_free_steps(compiled->steps);
-        compiled->steps = NULL;
         compiled->gradient_step = NULL;
+        tpk_drop_steps(compiled, 0);
     }
     return any || kind != TPK_STEP_TRAIN ? TPK_OK
                                          : TPK_FAIL(TPK_ERROR_STATE, "the model has no weights to train");

@@ -63,7 +63,7 @@ struct compilation {
     uint64_t agreed_version, trained_version;
     fit_facts fit;
     workspace *workspace;
-    compiled_step *steps; /* A list. */
+    compiled_step *steps; /* A list, with the most recently used first. */
 };
 
 static inline pod *pod_of(const tpk_model *model) {
@@ -83,6 +83,7 @@ tpk_status tpk_check_step(tpk_step kind);
 tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind);
 
 tpk_status tpk_check_precision(tpk_precision precision);
+tpk_status tpk_check_threads(int32_t threads);
 
 /* Refuses a list of options that has a count but no items, or more than `most`. */
 tpk_status tpk_check_list(const void *items, size_t count, size_t most, const char *option);

@@ -5,57 +5,65 @@
 
 #include "model/compile.h"
 #include "model/shapes.h"
-#include "runtime/infeed.h"
 
 /* Names an array in a message, as in: x for "Input".  */
 typedef struct {
     char text[MAX_NAME_BYTES + 16];
 } array_name;
 
-static array_name name_of(const char *role, const tpk_node *node) {
+static array_name name_of(const char *role, const char *layer) {
     array_name name;
-    snprintf(name.text, sizeof name.text, "%s for \"%s\"", role, node->layer->name);
+    snprintf(name.text, sizeof name.text, "%s for \"%s\"", role, layer);
     return name;
 }
 
 /* A target may leave out a last dimension of 1. */
-static tpk_status check_shape(const tpk_array *array, const tpk_node *node, const tpk_shape *shape,
+static tpk_status check_shape(const tpk_array *array, const char *layer, const tpk_shape *shape,
                               const char *role, int64_t rows) {
     if (tpk_check_array(array, role) != TPK_OK)
-        return tpk_check_array(array, name_of(role, node).text);
+        return tpk_check_array(array, name_of(role, layer).text);
     tpk_shape expected = *shape;
     if (role[0] == 'y' && array->shape.rank == expected.rank - 1 && expected.dims[expected.rank - 1] == 1)
         expected.rank--;
     if (!tpk_shape_fits(&array->shape, &expected)) {
         expected = *shape;
         expected.dims[0] = TPK_ANY;
-        return TPK_FAIL(TPK_ERROR_SHAPE, "%s has the shape %s; expected %s", name_of(role, node).text,
+        return TPK_FAIL(TPK_ERROR_SHAPE, "%s has the shape %s; expected %s", name_of(role, layer).text,
                         tpk_shape_text(&array->shape).text, tpk_shape_text(&expected).text);
     }
     if (array->shape.dims[0] != rows)
         return TPK_FAIL(TPK_ERROR_SHAPE, "%s has %lld rows, but the first x has %lld",
-                        name_of(role, node).text, (long long)array->shape.dims[0], (long long)rows);
+                        name_of(role, layer).text, (long long)array->shape.dims[0], (long long)rows);
     return TPK_OK;
 }
 
-static tpk_status check_integers(const tpk_model *model, const tpk_array *array, const tpk_node *input) {
+input_rule tpk_input_rule(const tpk_model *model, int index) {
+    const tpk_node *input = model->inputs[index];
     const tpk_layer *embedding = tpk_strictest_embedding(model, input);
-    if (!embedding && !tpk_dtype_is_integer(input->dtype))
-        return TPK_OK;
     const int32_t type_high = input->dtype == TPK_UINT8 ? UINT8_MAX : INT32_MAX;
     const int32_t low = embedding || input->dtype == TPK_UINT8 ? 0 : INT32_MIN;
     const int32_t high =
         embedding ? (int32_t)min64(type_high, tpk_embedding_vocabulary(embedding) - 1) : type_high;
-    const int64_t bad = tpk_find_outside(tpk_workspace_pool(model->compiled->workspace), array,
-                                         (value_range){low, high, true});
+    return (input_rule){input->layer->name,
+                        embedding ? embedding->name : input->layer->name,
+                        &input->shape,
+                        {low, high, embedding || tpk_dtype_is_integer(input->dtype)}};
+}
+
+tpk_status tpk_check_input_shape(const input_rule *rule, const tpk_array *array, int64_t rows) {
+    return check_shape(array, rule->name, rule->shape, "x", rows);
+}
+
+tpk_status tpk_check_input_values(const input_rule *rule, const tpk_array *array, thread_pool *pool) {
+    const int64_t bad = rule->values.whole ? tpk_find_outside(pool, array, rule->values) : -1;
     if (bad < 0)
         return TPK_OK;
     const int64_t width = checked_product(array->shape.dims + 1, array->shape.rank - 1);
     return TPK_FAIL(
         TPK_ERROR_DATA,
         "%s has the value %.17g at row %lld, position %lld; \"%s\" takes whole numbers from %d to %d",
-        name_of("x", input).text, tpk_element(array->data, array->dtype, bad), (long long)(bad / width),
-        (long long)(bad % width), embedding ? embedding->name : input->layer->name, low, high);
+        name_of("x", rule->name).text, tpk_element(array->data, array->dtype, bad), (long long)(bad / width),
+        (long long)(bad % width), rule->reader, rule->values.low, rule->values.high);
 }
 
 static bool warn_of_improper_targets(const tpk_model *model, const tpk_array *y, int output, bool verbose) {
@@ -66,7 +74,7 @@ static bool warn_of_improper_targets(const tpk_model *model, const tpk_array *y,
         tpk_find_outside(tpk_workspace_pool(model->compiled->workspace), y, (value_range){0, 1, false});
     if (bad >= 0)
         tpk_warn(verbose, "%s has the value %g at row %lld, but %s expects targets from 0 to 1",
-                 name_of("y", model->outputs[output]).text, tpk_element(y->data, y->dtype, bad),
+                 name_of("y", model->outputs[output]->layer->name).text, tpk_element(y->data, y->dtype, bad),
                  (long long)(bad / checked_product(y->shape.dims + 1, y->shape.rank - 1)), loss->class->name);
     return bad >= 0;
 }
@@ -90,7 +98,7 @@ static tpk_status check_labels(const tpk_array *y, const tpk_node *output, int64
         return TPK_FAIL(
             TPK_ERROR_DATA,
             "%s has the value %.17g at row %lld, position %lld; %s takes whole numbers from 0 to %lld",
-            name_of("y", output).text, label, (long long)(i / width), (long long)(i % width),
+            name_of("y", output->layer->name).text, label, (long long)(i / width), (long long)(i % width),
             reader->options.name, (long long)classes - 1);
     }
     return TPK_OK;
@@ -103,7 +111,7 @@ static tpk_status check_target(const tpk_model *model, const checked_data *data,
     const tpk_shape *shape = &data->shapes->outputs[output];
     tpk_shape expected = places_of(shape);
     expected.dims[expected.rank++] = takes_classes(reader) ? 1 : units_of(shape);
-    const tpk_status status = check_shape(y, node, &expected, "y", data->rows);
+    const tpk_status status = check_shape(y, node->layer->name, &expected, "y", data->rows);
     if (status == TPK_ERROR_SHAPE && takes_classes(reader) && tpk_shape_fits(&y->shape, shape))
         tpk_set_error("%s; %s takes the number of each class, not a one-hot row", tpk_last_error(),
                       reader->options.name);
@@ -161,6 +169,10 @@ static tpk_status check_count(const tpk_array *arrays, size_t given, int expecte
                     what, expected == 1 ? "" : "s");
 }
 
+tpk_status tpk_check_input_count(const tpk_data *given, int inputs) {
+    return check_count(given->x, given->x_count, inputs, "x", "input");
+}
+
 static tpk_status check_targets(const tpk_model *model, const tpk_data *given, checked_data *checked) {
     if (checked->rows == 0)
         return TPK_FAIL(TPK_ERROR_SHAPE, "x has no rows");
@@ -182,11 +194,12 @@ static tpk_status check_targets(const tpk_model *model, const tpk_data *given, c
 }
 
 tpk_status tpk_check_arrays(tpk_model *model, tpk_step kind, const tpk_data *given, checked_data *checked) {
-    TPK_TRY(check_count(given->x, given->x_count, model->input_count, "x", "input"));
+    TPK_TRY(tpk_check_input_count(given, model->input_count));
     *checked = (checked_data){.x = given->x, .rows = given->x[0].shape.dims[0]};
     for (int i = 0; i < model->input_count; i++) {
-        TPK_TRY(check_shape(&given->x[i], model->inputs[i], &model->inputs[i]->shape, "x", checked->rows));
-        TPK_TRY(check_integers(model, &given->x[i], model->inputs[i]));
+        const input_rule rule = tpk_input_rule(model, i);
+        TPK_TRY(tpk_check_input_shape(&rule, &given->x[i], checked->rows));
+        TPK_TRY(tpk_check_input_values(&rule, &given->x[i], tpk_workspace_pool(model->compiled->workspace)));
     }
     TPK_TRY(tpk_find_shapes(model, given->x, &checked->shapes));
     return kind == TPK_STEP_PREDICT ? TPK_OK : check_targets(model, given, checked);
@@ -206,20 +219,30 @@ tpk_status tpk_check_data(tpk_model *model, tpk_step kind, const tpk_data *data,
     return TPK_OK;
 }
 
+tpk_status tpk_check_buffer_count(const tpk_buffer *buffers, size_t count, int outputs) {
+    if (!buffers || count != (size_t)outputs)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "there are %zu buffers for the model's %d outputs",
+                        buffers ? count : 0, outputs);
+    return TPK_OK;
+}
+
+tpk_status tpk_check_buffer(const tpk_buffer *room, const char *output, tpk_shape shape) {
+    const int64_t needed = tpk_shape_elements(&shape);
+    const size_t capacity = room->data ? room->capacity : 0;
+    if (needed < 0 || (size_t)needed > capacity)
+        return TPK_FAIL(TPK_ERROR_SHAPE,
+                        "the output of \"%s\" has the shape %s, but its buffer holds %zu floats", output,
+                        tpk_shape_text(&shape).text, capacity);
+    return TPK_OK;
+}
+
 tpk_status tpk_check_outputs(const tpk_model *model, const checked_data *data, const tpk_buffer *outputs,
                              size_t count) {
-    if (!outputs || count != (size_t)model->output_count)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "there are %zu buffers for the model's %d outputs",
-                        outputs ? count : 0, model->output_count);
+    TPK_TRY(tpk_check_buffer_count(outputs, count, model->output_count));
     for (size_t i = 0; data->shapes && i < count; i++) {
         tpk_shape shape = data->shapes->outputs[i];
         shape.dims[0] = data->rows;
-        const int64_t needed = tpk_shape_elements(&shape);
-        const size_t capacity = outputs[i].data ? outputs[i].capacity : 0;
-        if (needed < 0 || (size_t)needed > capacity)
-            return TPK_FAIL(TPK_ERROR_SHAPE,
-                            "the output of \"%s\" has the shape %s, but its buffer holds %zu floats",
-                            model->outputs[i]->layer->name, tpk_shape_text(&shape).text, capacity);
+        TPK_TRY(tpk_check_buffer(&outputs[i], model->outputs[i]->layer->name, shape));
     }
     return TPK_OK;
 }
@@ -247,7 +270,7 @@ void tpk_warn_of_uneven_split(const tpk_model *model, const checked_data *data, 
                      "validation_split takes the last %lld rows, where %s averages %.3g, against %.3g in the "
                      "training "
                      "rows; if the data is sorted, shuffle it first",
-                     (long long)(data->rows - split), name_of("y", model->outputs[i]).text, means[1],
-                     means[0]);
+                     (long long)(data->rows - split), name_of("y", model->outputs[i]->layer->name).text,
+                     means[1], means[0]);
     }
 }

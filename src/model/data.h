@@ -3,6 +3,7 @@
 #define TPK_MODEL_DATA_H
 
 #include "model/model.h"
+#include "runtime/infeed.h"
 #include "tpukeras/training.h"
 
 typedef struct {
@@ -22,6 +23,22 @@ static inline const tpk_array *sample_weight_of(const checked_data *data, int ou
     const tpk_array *own = &data->sample_weight[output];
     return own->data || own->shape.rank > 0 ? own : NULL;
 }
+
+/* What an input takes. */
+typedef struct {
+    const char *name, *reader; /* The second is of the layer that limits its values. */
+    const tpk_shape *shape;
+    value_range values; /* Unless these must be whole, any will do. */
+} input_rule;
+
+input_rule tpk_input_rule(const tpk_model *model, int index);
+
+/* The parts of the checks below that need no model. Each input's shape comes before its values. */
+tpk_status tpk_check_input_count(const tpk_data *given, int inputs);
+tpk_status tpk_check_input_shape(const input_rule *rule, const tpk_array *array, int64_t rows);
+tpk_status tpk_check_input_values(const input_rule *rule, const tpk_array *array, thread_pool *pool);
+tpk_status tpk_check_buffer_count(const tpk_buffer *buffers, size_t count, int outputs);
+tpk_status tpk_check_buffer(const tpk_buffer *room, const char *output, tpk_shape shape);
 
 /* Also requires the model to be compiled for this kind of step. Only predict may have no rows. */
 tpk_status tpk_check_data(tpk_model *model, tpk_step kind, const tpk_data *data, bool verbose,

@@ -9,6 +9,7 @@
 #include "model/batching.h"
 #include "model/callback.h"
 #include "model/device_step.h"
+#include "model/shapes.h"
 #include "tpukeras/checkpoints.h"
 
 static tpk_status read_options(fit_run *run, const tpk_fit_options *options) {
@@ -339,6 +340,7 @@ tpk_status tpk_model_fit(tpk_model *model, const tpk_data *data, const tpk_fit_o
     const tpk_status status =
         tpk_pod_end_call(pod_of(model), "the end of fit", plan_and_run(&run, data, options));
     tpk_feed_stop(&run.training.feed);
+    tpk_forget_shapes(model);
     tpk_release(run.order);
     tpk_release(run.totals);
     tpk_logs_free(run.logs);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "model/batching.h"
 #include "model/logs.h"
+#include "model/shapes.h"
 #include "model/step.h"
 #include "ops/ops.h"
 
@@ -52,6 +53,7 @@ tpk_status tpk_model_compute_gradients(tpk_model *model, const tpk_data *data, t
     tpk_pod_begin_call(pod_of(model));
     const tpk_status status =
         tpk_pod_end_call(pod_of(model), __func__, compute(model, data, __func__, logs ? &made : NULL));
+    tpk_forget_shapes(model);
     if (status == TPK_OK && logs)
         *logs = made;
     else

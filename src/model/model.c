@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "formats/model_spec.h"
 #include "model/compile.h"
+#include "model/shapes.h"
 
 static tpk_status copy_nodes(tpk_model *model, tpk_nodes given, const char *what, tpk_node ***copy,
                              int *count) {
@@ -156,6 +157,7 @@ void tpk_model_free(tpk_model *model) {
     if (!model || --model->holders > 0)
         return;
     tpk_compilation_free(model->compiled);
+    tpk_free_shapes(model->shapes);
     tpk_vectorizer_free(model->vectorizer);
     tpk_word_table_clear(&model->class_names);
     tpk_graph_free(model->graph);

@@ -137,6 +137,7 @@ static tpk_status serve(tpk_model *model, const tpk_data *data, request asked) {
     tpk_pod_begin_call(ranks);
     const tpk_status status =
         tpk_pod_end_call(ranks, "the end of a pass", plan_and_run(model, data, asked, &checked, &logs));
+    tpk_forget_shapes(model);
     if (status == TPK_OK && asked.rows)
         *asked.rows = checked.rows;
     if (status == TPK_OK && asked.logs)

@@ -66,9 +66,9 @@ static ir_value *state(const layer_call *call, int index, ir_type type, ir_value
     if (fold_of(&type) != 1)
         tpk_ir_fail(self->graph->module, TPK_ERROR_UNSUPPORTED,
                     "it is stateful, so it cannot be inside TimeDistributed");
-    ir_value *kept =
-        tpk_trace_parameter(self, call->layer->name, "state", type, SCOPE_REPLICA,
-                            (parameter_source){bind_state, .subject = call->layer, .index = index});
+    ir_value *kept = tpk_trace_parameter(
+        self, call->layer->name, "state", type, SCOPE_REPLICA,
+        (parameter_source){bind_state, .subject = call->layer, .index = index, .role = ROLE_STATE});
     ir_value *latest = tpk_latest_value(self, kept);
     if (next) {
         ir_value *flags = tpk_ir_broadcast(tpk_trace_real_rows(self), 1, type);

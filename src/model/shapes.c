@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "model/feed.h"
-#include "model/tracer.h"
+#include "model/step.h"
 #include "tpukeras/structure.h"
 
 bool tpk_shape_fits(const tpk_shape *array, const tpk_shape *node) {
@@ -40,19 +40,50 @@ tpk_status tpk_find_shapes(tpk_model *model, const tpk_array *x, const model_sha
     for (*found = model->shapes; *found; *found = (*found)->next)
         if (has_inputs(model, *found, x))
             return TPK_OK;
-    model_shapes *made = tpk_arena_allocate(&model->memory, 1, sizeof *made);
-    tpk_shape *all = tpk_arena_allocate(
-        &model->memory, (size_t)model->input_count + (size_t)model->output_count, sizeof *all);
-    if (!made || !all)
+    const size_t count = (size_t)model->input_count + (size_t)model->output_count;
+    model_shapes *made = tpk_allocate(1, sizeof *made + count * sizeof(tpk_shape));
+    if (!made)
         return TPK_OUT_OF_MEMORY();
+    tpk_shape *all = (tpk_shape *)(made + 1);
     *made = (model_shapes){all, all + model->input_count, model->shapes};
     for (int i = 0; i < model->input_count + model->output_count; i++) {
         all[i] = i < model->input_count ? x[i].shape : model->outputs[i - model->input_count]->shape;
         all[i].dims[0] = TPK_ANY;
     }
-    TPK_TRY(trace_outputs(model, made));
-    *found = model->shapes = made;
-    return TPK_OK;
+    const tpk_status status = trace_outputs(model, made);
+    if (status == TPK_OK)
+        *found = model->shapes = made;
+    else
+        tpk_release(made);
+    return status;
+}
+
+static bool is_in_use(const compilation *compiled, const model_shapes *shapes) {
+    for (const compiled_step *next = compiled ? compiled->steps : NULL; next; next = next->next)
+        if (next->shapes == shapes)
+            return true;
+    return compiled && compiled->fit.shapes == shapes;
+}
+
+void tpk_forget_shapes(tpk_model *model) {
+    int spared = TPK_MAX_PROGRAMS;
+    for (model_shapes **link = &model->shapes; *link && !model->fitting;) {
+        model_shapes *old = *link;
+        if (spared-- > 0 || is_in_use(model->compiled, old)) {
+            link = &old->next;
+        } else {
+            *link = old->next;
+            tpk_release(old);
+        }
+    }
+}
+
+void tpk_free_shapes(model_shapes *first) {
+    while (first) {
+        model_shapes *next = first->next;
+        tpk_release(first);
+        first = next;
+    }
 }
 
 tpk_status tpk_find_open_shapes(tpk_model *model, int64_t open_size, const model_shapes **shapes) {
@@ -87,5 +118,6 @@ tpk_status tpk_model_output_shape(tpk_model *model, const tpk_data *data, size_t
         TPK_TRY(tpk_feed_count_rows(&feed, &checked.rows));
     *shape = checked.shapes->outputs[index];
     shape->dims[0] = checked.rows;
+    tpk_forget_shapes(model);
     return TPK_OK;
 }

@@ -16,7 +16,14 @@ bool tpk_shape_fits(const tpk_shape *array, const tpk_shape *node);
 /* For arrays that fit the inputs. The model keeps the result, and gives the same one for the same shapes. */
 tpk_status tpk_find_shapes(tpk_model *model, const tpk_array *x, const model_shapes **found);
 
-/* The same without data: each size that an input leaves open, other than the batch, is `open_size`. */
+/* Frees all but the newest shapes and those that a step has. For the end of a public call, which holds none
+ * by then; within a fit it does nothing. */
+void tpk_forget_shapes(tpk_model *model);
+
+void tpk_free_shapes(model_shapes *first);
+
+/* As tpk_find_shapes, without data: each size that an input leaves open, other than the batch, is
+ * `open_size`. */
 tpk_status tpk_find_open_shapes(tpk_model *model, int64_t open_size, const model_shapes **shapes);
 
 #endif

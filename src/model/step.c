@@ -68,12 +68,44 @@ static tpk_status compile_step(const tpk_model *model, compiled_step *self) {
     return self->module->status;
 }
 
+static bool keeps_the_same(const compiled_step *first, const schedule *plan) {
+    while (first && first->program.schedule->kept_key != plan->kept_key)
+        first = first->next;
+    return first != NULL;
+}
+
+void tpk_drop_steps(compilation *compiled, int spared) {
+    for (compiled_step **link = &compiled->steps; *link;) {
+        compiled_step *old = *link;
+        if (spared-- > 0 || old == compiled->gradient_step) {
+            link = &old->next;
+            continue;
+        }
+        *link = old->next;
+        old->next = NULL;
+        if (!keeps_the_same(compiled->steps, old->program.schedule))
+            tpk_workspace_forget(compiled->workspace, old->program.schedule);
+        tpk_free_steps(old);
+    }
+}
+
+static compiled_step *put_first(compilation *compiled, compiled_step *used) {
+    used->next = compiled->steps;
+    compiled->steps = used;
+    return used;
+}
+
 tpk_status tpk_find_part(tpk_model *model, tpk_step kind, step_part part, const model_shapes *shapes,
                          int64_t rows_per_core, compiled_step **found) {
-    for (*found = model->compiled->steps; *found; *found = (*found)->next)
-        if ((*found)->kind == kind && (*found)->part == part && (*found)->shapes == shapes &&
-            (*found)->rows_per_core == rows_per_core)
+    for (compiled_step **link = &model->compiled->steps; *link; link = &(*link)->next) {
+        compiled_step *old = *link;
+        if (old->kind == kind && old->part == part && old->shapes == shapes &&
+            old->rows_per_core == rows_per_core) {
+            *link = old->next;
+            *found = put_first(model->compiled, old);
             return TPK_OK;
+        }
+    }
     compiled_step *made = tpk_allocate(1, sizeof *made);
     if (!made)
         return TPK_OUT_OF_MEMORY();
@@ -83,8 +115,8 @@ tpk_status tpk_find_part(tpk_model *model, tpk_step kind, step_part part, const 
         tpk_free_steps(made);
         return status;
     }
-    made->next = model->compiled->steps;
-    *found = model->compiled->steps = made;
+    *found = put_first(model->compiled, made);
+    tpk_drop_steps(model->compiled, TPK_MAX_PROGRAMS);
     return TPK_OK;
 }
 

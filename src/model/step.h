@@ -26,7 +26,8 @@ struct compiled_step {
     compiled_step *next;
 };
 
-/* Finds the step, compiling it the first time. */
+/* Finds the step, compiling it if the model does not hold it. It lasts until another is found, or for as
+ * long as it is the gradient_step. */
 tpk_status tpk_find_step(tpk_model *model, tpk_step kind, const model_shapes *shapes, int64_t rows_per_core,
                          compiled_step **found);
 
@@ -42,6 +43,9 @@ tpk_status tpk_run_measuring_step(tpk_model *model, compiled_step *self, const c
 uint64_t tpk_weights_version(const tpk_model *model);
 
 void tpk_free_steps(compiled_step *first);
+
+/* Frees all but the `spared` most recently used steps and the gradient_step, with what only they kept. */
+void tpk_drop_steps(compilation *compiled, int spared);
 
 /* Runs one batch. Predict writes the rows' places in `outputs`; the others add to the compilation's
  * totals. */

@@ -127,7 +127,7 @@ void tpk_trace_layers(tracer *self, const tpk_shape *input_shapes) {
         inputs[i] = tpk_trace_parameter(
             self, model->inputs[i]->layer->name, NULL,
             with_element(tpk_batch_type(self, &input_shapes[i]), element_of(model->inputs[i])), SCOPE_REPLICA,
-            (parameter_source){bind_input, .staged = true, .index = i});
+            (parameter_source){bind_input, .staged = true, .index = i, .role = ROLE_INPUT});
     tpk_trace_model(model, &call);
     for (int i = 0; module->status == TPK_OK && i < model->output_count; i++)
         call.outputs[i] = unrounded(call.outputs[i]);

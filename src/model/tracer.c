@@ -108,7 +108,7 @@ static tpk_status bind_real_rows(const binding *at, const void **address) {
 
 ir_value *tpk_trace_real_rows(tracer *self) {
     return tpk_trace_parameter(self, "is_real_row", NULL, tpk_batch_type(self, &TPK_SHAPE(0)), SCOPE_REPLICA,
-                               (parameter_source){bind_real_rows, .staged = true});
+                               (parameter_source){bind_real_rows, .staged = true, .role = ROLE_REAL_ROWS});
 }
 
 tpk_status tpk_bind_scalar(const binding *at, float value, const void **address) {

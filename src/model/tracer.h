@@ -17,6 +17,9 @@ typedef struct {
     int index;
 } binding;
 
+/* What a parameter stands for, to a runner that has no model to bind it in. */
+typedef enum { ROLE_OTHER, ROLE_INPUT, ROLE_STATE, ROLE_REAL_ROWS } parameter_role;
+
 typedef struct {
     /* A parameter that the step updates gets its next value at the same address. */
     tpk_status (*bind)(const binding *at, const void **address);
@@ -25,6 +28,7 @@ typedef struct {
     int index;
     /* For what a plugin's devices keep between steps. `bind` must bring the host's values up to date. */
     tpk_status (*find_copy)(const binding *at, device_copy **copy);
+    parameter_role role;
 } parameter_source;
 
 typedef struct {

@@ -38,6 +38,13 @@ tpk_status tpk_workspace_new(int threads, workspace **made) {
     return status;
 }
 
+static void drop_kept(kept_values **link) {
+    kept_values *old = *link;
+    *link = old->next;
+    tpk_release(old->memory.bytes);
+    tpk_release(old);
+}
+
 void tpk_workspace_free(workspace *space) {
     if (!space)
         return;
@@ -45,12 +52,8 @@ void tpk_workspace_free(workspace *space) {
     tpk_release(space->arena.bytes);
     tpk_release(space->scratch.bytes);
     tpk_release(space->counters.bytes);
-    while (space->kept) {
-        kept_values *next = space->kept->next;
-        tpk_release(space->kept->memory.bytes);
-        tpk_release(space->kept);
-        space->kept = next;
-    }
+    while (space->kept)
+        drop_kept(&space->kept);
     tpk_release(space);
 }
 
@@ -73,16 +76,30 @@ static tpk_status reserve(block *memory, size_t size, bool is_hot) {
                                     "no memory for a workspace of %zu MiB; try a smaller batch", size >> 20);
 }
 
+static uint64_t kept_key_of(const schedule *plan) {
+    return plan->kept_key ^ (uintptr_t)plan->host.kernels; /* Each set packs in its own way. */
+}
+
+static kept_values **link_to_kept(workspace *space, const schedule *plan) {
+    kept_values **link = &space->kept;
+    while (*link && (*link)->key != kept_key_of(plan))
+        link = &(*link)->next;
+    return link;
+}
+
+void tpk_workspace_forget(workspace *space, const schedule *plan) {
+    kept_values **link = link_to_kept(space, plan);
+    if (*link)
+        drop_kept(link);
+}
+
 static tpk_status find_kept(workspace *space, const schedule *plan, kept_values **found) {
-    const uint64_t key = plan->kept_key ^ (uintptr_t)plan->host.kernels; /* Each set packs in its own way. */
-    kept_values *kept = space->kept;
-    while (kept && kept->key != key)
-        kept = kept->next;
+    kept_values *kept = *link_to_kept(space, plan);
     if (!kept) {
         kept = tpk_allocate(1, sizeof *kept);
         if (!kept)
             return TPK_OUT_OF_MEMORY();
-        kept->key = key;
+        kept->key = kept_key_of(plan);
         kept->next = space->kept;
         space->kept = kept;
     }
@@ -158,11 +175,32 @@ static bool is_recording(const workspace *space) {
     return space->recorded && space->recorded->count < MAX_SPANS;
 }
 
+static size_t larger(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
+void tpk_cover_schedule(run_sizes *sizes, const schedule *plan) {
+    sizes->arena = larger(sizes->arena, plan->arena_bytes);
+    sizes->scratch = larger(sizes->scratch, plan->scratch_bytes);
+    sizes->counters = larger(sizes->counters, (size_t)plan->counter_count * sizeof(int64_t));
+    sizes->is_sparse |= plan->has_sparse_sums;
+}
+
+tpk_status tpk_workspace_reserve(workspace *space, run_sizes sizes) {
+    TPK_TRY(reserve(&space->arena, sizes.arena, !sizes.is_sparse));
+    TPK_TRY(reserve(&space->scratch, sizes.scratch * (size_t)tpk_pool_threads(space->pool), true));
+    return reserve(&space->counters, sizes.counters, true);
+}
+
+static tpk_status reserve_for(workspace *space, const schedule *plan) {
+    run_sizes sizes = {0};
+    tpk_cover_schedule(&sizes, plan);
+    return tpk_workspace_reserve(space, sizes);
+}
+
 tpk_status tpk_workspace_prepare(workspace *space, const schedule *plan) {
     const size_t threads = (size_t)tpk_pool_threads(space->pool);
-    TPK_TRY(reserve(&space->arena, plan->arena_bytes, !plan->has_sparse_sums));
-    TPK_TRY(reserve(&space->scratch, plan->scratch_bytes * threads, true));
-    TPK_TRY(reserve(&space->counters, (size_t)plan->counter_count * sizeof(int64_t), true));
+    TPK_TRY(reserve_for(space, plan));
     TPK_TRY(find_kept(space, plan, &space->kept_now));
     if (is_recording(space))
         TPK_TRY(tpk_timeline_reserve(space->recorded,
@@ -189,29 +227,52 @@ static const step *end_of_phase(const schedule *plan, const step *first) {
     return end;
 }
 
-tpk_status tpk_workspace_run(workspace *space, const schedule *plan, const void *const *arguments,
-                             void *const *results, uint64_t weights_version) {
-    TPK_TRY(tpk_workspace_prepare(space, plan));
-    kept_values *kept = space->kept_now;
-    const bool records = is_recording(space), is_current = kept->weights_version == weights_version;
-    const frame run = {plan,
-                       arguments,
-                       results,
-                       space->arena.bytes,
-                       kept->memory.bytes,
-                       (int64_t *)space->counters.bytes,
-                       space->exchange};
-    kept->weights_version = 0; /* In case the run fails. */
+typedef enum { ALL_STEPS, KEPT_STEPS, OTHER_STEPS } step_choice;
+
+static tpk_status run_steps(const workspace *space, const schedule *plan, const void *const *arguments,
+                            void *const *results, char *kept, step_choice choice) {
+    const bool records = is_recording(space);
+    frame run = {plan,
+                 arguments,
+                 results,
+                 space->arena.bytes,
+                 .counters = (int64_t *)space->counters.bytes,
+                 .exchange = space->exchange};
+    run.kept = kept;
     for (const step *first = plan->steps, *end = NULL; first < plan->steps + plan->step_count; first = end) {
         const int64_t most = first->phase == NO_PHASE ? plan->own.count : WAVE_REPLICAS;
+        const bool is_due = choice != (first->kept ? OTHER_STEPS : KEPT_STEPS);
         end = end_of_phase(plan, first);
-        for (int64_t done = 0; done < plan->own.count && !(first->kept && is_current); done += most)
+        for (int64_t done = 0; done < plan->own.count && is_due; done += most)
             for (const step *next = first; next < end; next++) {
                 const replica_range wave = {done, min64(most, plan->own.count - done)};
                 TPK_TRY(run_job(space, (job){next, &run, space->scratch.bytes, wave, NULL}, records));
             }
     }
-    kept->weights_version = weights_version;
-    tpk_finish_run(&run);
+    if (choice != KEPT_STEPS)
+        tpk_finish_run(&run);
     return TPK_OK;
+}
+
+tpk_status tpk_workspace_run(workspace *space, const schedule *plan, const void *const *arguments,
+                             void *const *results, uint64_t weights_version) {
+    TPK_TRY(tpk_workspace_prepare(space, plan));
+    kept_values *kept = space->kept_now;
+    const bool is_current = kept->weights_version == weights_version;
+    kept->weights_version = 0; /* In case the run fails. */
+    TPK_TRY(
+        run_steps(space, plan, arguments, results, kept->memory.bytes, is_current ? OTHER_STEPS : ALL_STEPS));
+    kept->weights_version = weights_version;
+    return TPK_OK;
+}
+
+tpk_status tpk_workspace_keep(workspace *space, const schedule *plan, const void *const *arguments,
+                              char *kept) {
+    TPK_TRY(reserve_for(space, plan));
+    return run_steps(space, plan, arguments, NULL, kept, KEPT_STEPS);
+}
+
+void tpk_workspace_run_on_kept(const workspace *space, const schedule *plan, const void *const *arguments,
+                               void *const *results, char *kept) {
+    (void)run_steps(space, plan, arguments, results, kept, OTHER_STEPS); /* Only a pod can fail. */
 }

@@ -1,5 +1,5 @@
 # These tests run the built examples.
-set(examples flowers imdb_best imdb_lstm imdb_predict mnist_mlp seq2seq transfer unet)
+set(examples flowers imdb_best imdb_lstm imdb_predict mnist_mlp seq2seq serve transfer unet)
 foreach(name imdb_lstm imdb_predict short_runs accuracy image_runs image_quality)
     if(TARGET imdb_lstm)
         add_dependencies(examples_${name} ${examples})

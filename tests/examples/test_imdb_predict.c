@@ -1,4 +1,4 @@
-/* imdb_predict as a user runs it, on text as people save it. */
+/* imdb_predict and serve as a user runs them, on text as people save it. */
 #include "examples/examples.h"
 #include "support/models.h"
 
@@ -90,8 +90,21 @@ TEST(it_needs_a_file_of_weights_and_a_vocabulary) {
     assert_stopped(RUN_PROGRAM(NULL, IMDB_PREDICT, saved.without_vocabulary.text), 1, "holds no vocabulary");
 }
 
+TEST(serve_gives_the_same_score_on_each_thread_and_as_a_stream) {
+    char line[96], expected[512];
+    snprintf(line, sizeof line, "1000 calls gave %.6s, with 0 allocations after the first\n", saved.expected);
+    snprintf(expected, sizeof expected, "%s%s%s%sA word a call gave %.6s\n", line, line, line, line,
+             saved.expected);
+    const child_result run = RUN_PROGRAM(NULL, SERVE, saved.weights.text, "Good film!");
+    assert_string_equal(run.errors, "");
+    assert_string_equal(run.output, expected);
+    assert_int_equal(run.status, 0);
+    assert_int_equal(RUN_PROGRAM(NULL, SERVE).status, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(serve_gives_the_same_score_on_each_thread_and_as_a_stream),
         cmocka_unit_test(case_18_a_new_process_scores_text_from_the_file_alone),
         cmocka_unit_test(line_ends_and_a_byte_order_mark_change_nothing),
         cmocka_unit_test(other_encodings_are_refused_with_the_line),

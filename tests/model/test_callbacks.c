@@ -227,20 +227,6 @@ TEST(checkpoints_hold_the_model_of_their_moment) {
     remove_folder(folder);
 }
 
-/* Builds a locale whose only trait is the decimal comma, since few machines have one installed. */
-static void use_decimal_commas(const char *folder) {
-    const path_text source =
-        write_text(folder, "source",
-                   "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
-    const path_text characters = write_text(folder, "characters", "CHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
-    RUN_PROGRAM(NULL, "localedef", "-c", "-i", source.text, "-f", characters.text,
-                join_path(folder, "commas").text);
-    setenv("LOCPATH", folder, 1);
-    if (!setlocale(LC_NUMERIC, "commas"))
-        skip_without("localedef, to make a locale with decimal commas");
-    assert_string_equal(localeconv()->decimal_point, ",");
-}
-
 TEST(files_have_decimal_points_in_any_locale_and_a_log_can_be_continued) {
     char *folder = make_folder();
     const path_text path = write_text(folder, "log.csv", "an old log");

@@ -2,6 +2,7 @@
 #include "support/model_process.h"
 
 #include <fcntl.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -101,4 +102,17 @@ path_text write_bytes(const char *folder, const char *name, const void *bytes, s
 
 path_text write_text(const char *folder, const char *name, const char *text) {
     return write_bytes(folder, name, text, strlen(text));
+}
+
+void use_decimal_commas(const char *folder) {
+    const path_text source =
+        write_text(folder, "source",
+                   "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
+    const path_text characters = write_text(folder, "characters", "CHARMAP\n<U002C> \\x2c\nEND CHARMAP\n");
+    RUN_PROGRAM(NULL, "localedef", "-c", "-i", source.text, "-f", characters.text,
+                join_path(folder, "commas").text);
+    setenv("LOCPATH", folder, 1);
+    if (!setlocale(LC_NUMERIC, "commas"))
+        skip_without("localedef, to make a locale with decimal commas");
+    assert_string_equal(localeconv()->decimal_point, ",");
 }

@@ -21,4 +21,8 @@ child_result run_program(const char *input, const char *const *arguments);
 path_text write_bytes(const char *folder, const char *name, const void *bytes, size_t size);
 path_text write_text(const char *folder, const char *name, const char *text);
 
+/* Sets LC_NUMERIC to a locale whose only trait is the decimal comma. Few machines have one, so it is built in
+ * the folder. */
+void use_decimal_commas(const char *folder);
+
 #endif

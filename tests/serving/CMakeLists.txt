@@ -1,0 +1,2 @@
+target_link_libraries(serving_results PRIVATE stablehlo_shared)
+target_link_options(serving_steady PRIVATE LINKER:--wrap=pthread_mutex_lock)
