@@ -63,7 +63,8 @@ int main(int argc, char **argv) {
         return help ? 0 : 2;
     }
     tpk_model *model = make_model(TPK_ANY, 0);
-    check(tpk_model_load_weights(model, argv[1], NULL));
+    tpk_vocabulary *stored = NULL;
+    check(tpk_model_load_weights(model, argv[1], TPK_OPTS(load_weights, .vocabulary = &stored)));
     scorer self = {NULL, NULL, NULL};
     check(tpk_servable_new(model, TPK_OPTS(servable, .max_batch_size = 1), &self.servable));
     check(tpk_serving_workspace_new(NULL, &self.space));
@@ -71,12 +72,11 @@ int main(int argc, char **argv) {
 
     /* imdb_lstm stores its vocabulary with the weights. A file from Keras has none, and takes the data
      * set's. */
-    tpk_vocabulary *stored = NULL;
     tpk_imdb *imdb = NULL;
-    const tpk_status found = tpk_vocabulary_load(argv[1], NULL, &stored);
-    if (found == TPK_ERROR_NOT_FOUND)
-        fprintf(stderr, "%s, so the IMDB data set's is used\n", tpk_last_error());
-    check(found == TPK_ERROR_NOT_FOUND ? tpk_imdb_load(NULL, &imdb) : found);
+    if (!stored) {
+        fprintf(stderr, "%s holds no vocabulary, so the IMDB data set's is used\n", argv[1]);
+        check(tpk_imdb_load(NULL, &imdb));
+    }
     self.vocabulary = stored ? stored : tpk_imdb_vocabulary(imdb);
 
     const int status = score_input(&self);

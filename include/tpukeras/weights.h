@@ -57,6 +57,9 @@ typedef struct tpk_load_weights_options {
      * says why. Without it those sentences are a warning. */
     void (*left_out)(const char *sentence, void *user_data);
     void *user_data;
+    /* Receives the file's vocabulary, for tpk_vocabulary_free, or NULL if it has none. This spares the second
+     * reading of tpk_vocabulary_load, by which time the file may be another. */
+    tpk_vocabulary **vocabulary;
 } tpk_load_weights_options;
 
 /* Reads the weights from any file that tpk_model_load takes, or from a file of weights alone. It is an error

@@ -107,7 +107,16 @@ static tpk_status load_weights(tpk_model *model, file_source source,
     TPK_TRY(check_model(model, "tpk_model_load_weights"));
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_load_weights_options"));
     TPK_TRY(read_source(source, given.isolation, &file));
-    return finish(&file, source.name, take_weights(model, &file, &given, &warnings), &warnings);
+    tpk_vocabulary *stored = NULL;
+    tpk_status status =
+        given.vocabulary && file.words ? tpk_vocabulary_new(file.words, file.word_count, &stored) : TPK_OK;
+    if (status == TPK_OK)
+        status = take_weights(model, &file, &given, &warnings);
+    if (status == TPK_OK && given.vocabulary)
+        *given.vocabulary = stored;
+    else
+        tpk_vocabulary_free(stored);
+    return finish(&file, source.name, status, &warnings);
 }
 
 tpk_status tpk_model_load_weights(tpk_model *model, const char *path,
