@@ -1,6 +1,8 @@
 /* Copying graphs: the machinery under every pass. */
 #include "ir/rewrite.h"
 
+#include <string.h>
+
 static void count_use(ir_uses *uses, const ir_value *value, const ir_op *user) {
     if (value)
         uses[value->id].only_user = uses[value->id].count++ == 0 ? user : NULL;
@@ -158,4 +160,39 @@ const ir_graph *tpk_ir_resize(const ir_graph *source, int64_t rows,
     copy_parameters(&rewriter, rows);
     copy_ops(&rewriter, resize_op);
     return tpk_ir_rewrite_end(&rewriter);
+}
+
+static const band *copy_band(const band *source, ir_module *module) {
+    const int64_t terms = source->outputs * source->taps;
+    band *copy = tpk_ir_allocate(module, 1, sizeof *copy);
+    int32_t *first = tpk_ir_allocate(module, source->outputs, sizeof *first);
+    float *weights = tpk_ir_allocate(module, terms, sizeof *weights);
+    if (!copy || !first || !weights)
+        return source;
+    *copy = *source;
+    copy->first = memcpy(first, source->first, (size_t)source->outputs * sizeof *first);
+    copy->weights = memcpy(weights, source->weights, (size_t)terms * sizeof *weights);
+    return copy;
+}
+
+static bool transplant_op(ir_rewriter *rewriter, const ir_op *op) {
+    ir_attributes attributes = op->attributes;
+    if (attributes.body)
+        attributes.body = tpk_ir_transplant(attributes.body, rewriter->target->module);
+    if (attributes.weights)
+        attributes.weights = copy_band(attributes.weights, rewriter->target->module);
+    tpk_ir_copy(rewriter, op, &attributes);
+    return true;
+}
+
+const ir_graph *tpk_ir_transplant(const ir_graph *source, ir_module *module) {
+    ir_rewriter rewriter;
+    if (start(&rewriter, source, tpk_ir_graph_new(module), NULL)) {
+        copy_parameters(&rewriter, 0);
+        copy_ops(&rewriter, transplant_op);
+    }
+    if (source->module->status == TPK_OK)
+        return tpk_ir_rewrite_end(&rewriter);
+    tpk_ir_fail(module, source->module->status, "%s", tpk_last_error());
+    return &module->empty_graph;
 }

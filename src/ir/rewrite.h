@@ -59,4 +59,8 @@ void tpk_ir_inline(ir_graph *graph, const ir_graph *body, ir_value *const *argum
 const ir_graph *tpk_ir_resize(const ir_graph *source, int64_t rows,
                               void (*after)(ir_rewriter *, const ir_op *));
 
+/* Copies a graph, its bodies and its bands into another module, so that its own, with all that the passes
+ * left there, can be freed. The ops lose their origins. If either module fails, so does `module`. */
+const ir_graph *tpk_ir_transplant(const ir_graph *source, ir_module *module);
+
 #endif

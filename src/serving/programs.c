@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "cpu/shared_kept.h"
+#include "ir/rewrite.h"
 #include "model/trace.h"
 #include "runtime/program.h"
 #include "serving/servable.h"
@@ -61,18 +62,20 @@ static tpk_status lay_out(tpk_servable *self, const ir_graph *graph, const param
     return TPK_OK;
 }
 
+/* The passes work in `draft`, and the program keeps only their result. */
 static tpk_status compile(tpk_servable *self, const tpk_model *model, const model_shapes *shapes,
-                          kept_layout *layout, served_program *made) {
+                          ir_module *draft, kept_layout *layout, served_program *made) {
     const host_target host = {model->compiled->host.kernels, 1, model->compiled->host.rewrites, NULL};
     const size_t kept_before = layout->count;
     program compiled;
-    TPK_TRY(tpk_ir_module_new(&made->module));
     const tracer traced =
-        tpk_trace_step(model, TPK_STEP_PREDICT, WHOLE_STEP, shapes, made->rows, made->module).tracer;
-    TPK_TRY(made->module->status);
+        tpk_trace_step(model, TPK_STEP_PREDICT, WHOLE_STEP, shapes, made->rows, draft).tracer;
+    TPK_TRY(draft->status);
     TPK_TRY(check_is_pure(&traced));
     TPK_TRY(tpk_compile_program(traced.graph, made->rows, &host, &compiled));
-    made->schedule = tpk_share_kept(compiled.schedule, layout);
+    TPK_TRY(tpk_ir_module_new(&made->module));
+    const schedule *own = tpk_schedule(tpk_ir_transplant(compiled.schedule->graph, made->module), &host);
+    made->schedule = own ? tpk_share_kept(own, layout) : NULL;
     TPK_TRY(made->module->status);
     made->adds_kept = layout->count > kept_before;
     return lay_out(self, compiled.per_core, traced.sources, made);
@@ -89,7 +92,11 @@ static tpk_status compile_all(tpk_servable *self, const tpk_model *model, kept_l
             return TPK_OUT_OF_MEMORY();
         for (int64_t i = 0, rows = 1; i < self->program_count; i++, rows = next_size(rows)) {
             next->programs[i].rows = min64(rows, self->max_rows);
-            TPK_TRY(compile(self, model, &next->shapes, layout, &next->programs[i]));
+            ir_module *draft = NULL;
+            TPK_TRY(tpk_ir_module_new(&draft));
+            const tpk_status status = compile(self, model, &next->shapes, draft, layout, &next->programs[i]);
+            tpk_ir_module_free(draft);
+            TPK_TRY(status);
         }
     }
     return TPK_OK;

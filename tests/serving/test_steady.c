@@ -9,6 +9,7 @@
 #include "serving/served.h"
 
 static _Atomic int64_t locks, held_bytes;
+static _Atomic int64_t blocks_before_refusal = -1;
 
 int real_lock(pthread_mutex_t *mutex) __asm__("__real_pthread_mutex_lock");
 int counted_lock(pthread_mutex_t *mutex) __asm__("__wrap_pthread_mutex_lock");
@@ -26,6 +27,8 @@ static void *counted(void *block) {
 static void *give(size_t bytes, size_t alignment, void *user_data) {
     (void)user_data;
     void *block = NULL;
+    if (blocks_before_refusal-- == 0)
+        return NULL;
     return posix_memalign(&block, alignment, bytes) == 0 ? counted(block) : NULL;
 }
 
@@ -102,6 +105,37 @@ TEST(a_replaced_servable_is_freed_with_its_last_hold) {
     tpk_server_free(server);
     tpk_servable_free(next);
     assert_int_equal(held_bytes, 0);
+}
+
+static tpk_status serve_once(tpk_model *model, const labelled_rows *reviews) {
+    tpk_servable *servable = NULL;
+    tpk_serving_workspace *space = NULL;
+    float got[2];
+    tpk_status status = tpk_servable_new(model, TPK_OPTS(servable, .max_batch_size = 2), &servable);
+    if (status == TPK_OK)
+        status = tpk_serving_workspace_new(NULL, &space);
+    if (status == TPK_OK)
+        status = score_rows(servable, space, reviews, 0, 2, got);
+    tpk_serving_workspace_free(space);
+    tpk_servable_free(servable);
+    return status;
+}
+
+/* An arena takes a block for each object under AddressSanitizer, so there the refusals are spread out. */
+TEST(a_refused_allocation_is_an_error_and_leaks_nothing) {
+    labelled_rows reviews = make_reviews(SMALL_SIZES, 2);
+    tpk_model *model = scrambled_sentiment_model(SMALL_SIZES);
+    assert_ok(serve_once(model, &reviews));
+    const uint64_t before = tpk_allocation_count();
+    assert_ok(serve_once(model, &reviews));
+    const int64_t blocks = (int64_t)(tpk_allocation_count() - before), bytes = held_bytes;
+    for (int64_t refused = blocks - 1; refused >= 0; refused -= 1 + blocks / 300) {
+        blocks_before_refusal = refused;
+        assert_fails(serve_once(model, &reviews), TPK_ERROR_MEMORY, "memory");
+        assert_int_equal(held_bytes, bytes);
+    }
+    tpk_model_free(model);
+    free_reviews(&reviews);
 }
 
 /* Twice the table is still less than a huge page, to which malloc would round it. */
@@ -188,6 +222,7 @@ int main(void) {
         cmocka_unit_test(after_one_call_no_batch_allocates_or_locks),
         cmocka_unit_test(a_million_calls_take_no_memory),
         cmocka_unit_test(a_replaced_servable_is_freed_with_its_last_hold),
+        cmocka_unit_test(a_refused_allocation_is_an_error_and_leaks_nothing),
         cmocka_unit_test(the_programs_of_every_length_share_one_table),
         cmocka_unit_test(a_model_holds_a_bounded_number_of_programs),
         cmocka_unit_test(a_model_holds_a_bounded_number_of_shapes),
