@@ -4,7 +4,7 @@
 
 #include "imdb_model.h"
 
-enum { THREADS = 4, CALLS = 1000, RELOADS = 3 };
+enum { THREADS = 4, CALLS = 1000, RELOADS = 2 };
 
 static int32_t ids[LENGTH];
 static tpk_server *server;

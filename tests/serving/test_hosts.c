@@ -84,18 +84,25 @@ static void *load_and_predict(void *is_right) {
     return NULL;
 }
 
-TEST(case_32_it_loads_and_predicts_on_a_small_stack_under_decimal_commas) {
+static int serve_on_a_small_stack(void *unused) {
+    (void)unused;
     pthread_attr_t attributes;
     pthread_t thread;
     bool is_right = false;
-    use_decimal_commas(saved.folder);
     pthread_attr_init(&attributes);
-    assert_int_equal(pthread_attr_setstacksize(&attributes, (size_t)128 << 10), 0);
-    assert_int_equal(pthread_create(&thread, &attributes, load_and_predict, &is_right), 0);
-    pthread_join(thread, NULL);
+    if (pthread_attr_setstacksize(&attributes, (size_t)128 << 10) == 0 &&
+        pthread_create(&thread, &attributes, load_and_predict, &is_right) == 0)
+        pthread_join(thread, NULL);
     pthread_attr_destroy(&attributes);
+    return !is_right;
+}
+
+/* In a child, since glibc's newlocale leaks while LOCPATH is set. */
+TEST(case_32_it_loads_and_predicts_on_a_small_stack_under_decimal_commas) {
+    use_decimal_commas(saved.folder);
+    const int status = run_in_child(serve_on_a_small_stack, NULL, 0).status;
     setlocale(LC_NUMERIC, "C");
-    assert_true(is_right);
+    assert_int_equal(status, 0);
 }
 
 int main(void) {

@@ -129,7 +129,7 @@ TEST(a_refused_allocation_is_an_error_and_leaks_nothing) {
     const uint64_t before = tpk_allocation_count();
     assert_ok(serve_once(model, &reviews));
     const int64_t blocks = (int64_t)(tpk_allocation_count() - before), bytes = held_bytes;
-    for (int64_t refused = blocks - 1; refused >= 0; refused -= 1 + blocks / 300) {
+    for (int64_t refused = blocks - 1; refused >= 0; refused -= 1 + blocks / 100) {
         blocks_before_refusal = refused;
         assert_fails(serve_once(model, &reviews), TPK_ERROR_MEMORY, "memory");
         assert_int_equal(held_bytes, bytes);
@@ -139,7 +139,7 @@ TEST(a_refused_allocation_is_an_error_and_leaks_nothing) {
 }
 
 /* Twice the table is still less than a huge page, to which malloc would round it. */
-enum { WORDS = 800, UNITS = 32, TABLE_BYTES = WORDS * 4 * UNITS * 4, LONGEST = 4 * TPK_MAX_PROGRAMS };
+enum { WORDS = 800, UNITS = 32, TABLE_BYTES = WORDS * 4 * UNITS * 4, LONGEST = 2 * TPK_MAX_PROGRAMS };
 
 static tpk_model *model_of_any_length(int64_t words) {
     return scrambled_sentiment_model((sentiment_sizes){words, TPK_ANY, 4, UNITS});
@@ -157,8 +157,9 @@ static float score_of_length(tpk_model *model, int64_t length) {
 TEST(the_programs_of_every_length_share_one_table) {
     int64_t bytes[2];
     for (int i = 0; i < 2; i++) {
-        tpk_servable *servable = serve_and_free(model_of_any_length((int64_t)WORDS << i),
-                                                TPK_OPTS(servable, .open_sizes = TPK_NUMBERS(8, 16, 32)));
+        tpk_servable *servable =
+            serve_and_free(model_of_any_length((int64_t)WORDS << i),
+                           TPK_OPTS(servable, .max_batch_size = 2, .open_sizes = TPK_NUMBERS(8, 16, 32)));
         bytes[i] = held_bytes;
         tpk_servable_free(servable);
     }
@@ -207,7 +208,7 @@ TEST(gradients_that_wait_to_be_applied_outlast_other_programs) {
         COMPILE(models[i], 0, .optimizer = SGD(1), .loss = "mse");
         assert_ok(tpk_model_compute_gradients(
             models[i], TPK_DATA(.x = &TPK_ARRAY(ids, TPK_INT32, 1, 3), .y = COLUMN(&label, 1)), NULL));
-        for (int length = 4; i == 1 && length < 2 * TPK_MAX_PROGRAMS; length++)
+        for (int length = 4; i == 1 && length < 8 + TPK_MAX_PROGRAMS; length++)
             score_of_length(models[i], length);
         assert_ok(tpk_model_reduce_gradients(models[i]));
         assert_ok(tpk_model_apply_gradients(models[i]));

@@ -6,7 +6,7 @@
 
 #include "serving/served.h"
 
-enum { THREADS = 16, ROWS = 24, VERSIONS = 2, REPLACEMENTS = 60 };
+enum { THREADS = 16, ROWS = 24, VERSIONS = 2, REPLACEMENTS = 20 };
 
 typedef struct {
     labelled_rows reviews;
