@@ -63,9 +63,9 @@ static bool read_side(options_reader *reader, const config *value, const char **
                       const tpk_recurrent_options **side) {
     cell_kind cell = CELL_LSTM;
     *cell_name = tpk_config_get_string(value, "class_name");
-    tpk_recurrent_options *own = tpk_arena_allocate(reader->memory, 1, sizeof *own);
-    config *settings =
-        tpk_config_copy(&(config_builder){reader->memory, false}, tpk_config_get(value, "config"));
+    tpk_recurrent_options *own = tpk_arena_allocate(reader->builder.memory, 1, sizeof *own);
+    reader->builder.failed |= !own;
+    config *settings = tpk_config_copy(&reader->builder, tpk_config_get(value, "config"));
     if (!own || !settings || !*cell_name || find_cell(*cell_name, &cell) != TPK_OK)
         return false;
     tpk_config_remove(settings, "name");

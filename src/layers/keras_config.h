@@ -32,7 +32,7 @@ typedef enum {
 
 /* Where a file's config is read into options. */
 typedef struct {
-    arena *memory; /* For whatever the options have to point to. */
+    config_builder builder; /* For whatever the options have to point to. If it fails, they are not whole. */
     const char *label;
     notes *unsupported; /* Gets, after the label, whatever would change a prediction and cannot be had. */
     char training[128]; /* The first FIELD_TRAINING_ONLY that is on, with its value; empty if none is. */

@@ -54,7 +54,8 @@ bool tpk_read_numbers(options_reader *reader, const config *value, tpk_numbers *
     size_t count = 0;
     if (!flatten(value, &shape, 0, NULL, &count) || count == 0)
         return false;
-    double *items = tpk_arena_allocate(reader->memory, count, sizeof *items);
+    double *items = tpk_arena_allocate(reader->builder.memory, count, sizeof *items);
+    reader->builder.failed |= !items;
     *numbers = (tpk_numbers){items, 0};
     return items && flatten(value, &shape, 0, items, &numbers->count);
 }

@@ -213,7 +213,7 @@ static tpk_status take_model(keras_file *file, const tpk_load_options *given, no
     notes unsupported = {0};
     TPK_TRY(tpk_parse_model(file, &paired.spec, &unsupported));
     if (paired.spec)
-        tpk_check_spec(&paired, &unsupported);
+        TPK_TRY(tpk_check_spec(&paired, &unsupported));
     if (unsupported.count > 0)
         return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "the model has parts that are not supported:%s",
                         unsupported.text);

@@ -96,7 +96,7 @@ static tpk_status rebuild_with_width(const tpk_model *model, paired_spec *paired
     *layers = change_widths(&builder, paired->spec, old_width, new_width);
     if (builder.failed)
         return TPK_OUT_OF_MEMORY();
-    tpk_check_spec(paired, &unsupported);
+    TPK_TRY(tpk_check_spec(paired, &unsupported));
     if (unsupported.count > 0)
         return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "the model cannot be built again:%s", unsupported.text);
     return tpk_rebuild_model(paired, 0, rebuilt);

@@ -20,29 +20,32 @@ static bool lacks_shape(const layer_class *class, const any_options *options) {
     return class == &tpk_input_class && options->input.shape.rank == 0;
 }
 
-static void check_layers(arena *memory, const model_spec *spec, bool nested, notes *unsupported) {
+static tpk_status check_layers(arena *memory, const model_spec *spec, bool nested, notes *unsupported) {
     for (int i = 0; i < spec->layer_count; i++) {
         const layer_spec *layer = &spec->layers[i];
         const layer_class *class = tpk_find_layer_class(layer->class_name);
         any_options options = {.bytes = {0}};
         char label[2 * MAX_NAME_BYTES];
         snprintf(label, sizeof label, "layer \"%s\" (%s)", layer->name, layer->class_name);
+        options_reader reader = {{memory, false}, label, unsupported, ""};
         if (layer->nested)
-            check_layers(memory, layer->nested, true, unsupported);
+            TPK_TRY(check_layers(memory, layer->nested, true, unsupported));
         else if (class)
-            tpk_config_to_options(&(options_reader){memory, label, unsupported, ""}, class->fields,
-                                  layer->options, &options);
+            tpk_config_to_options(&reader, class->fields, layer->options, &options);
         else
             tpk_note(unsupported, "the layer class %s", layer->class_name);
+        if (reader.builder.failed)
+            return TPK_OUT_OF_MEMORY();
         if (!nested && lacks_shape(class, &options))
             tpk_note(unsupported,
                      "%s: it has no shape; give the model an Input in Keras, or build it before saving",
                      label);
     }
+    return TPK_OK;
 }
 
-void tpk_check_spec(const paired_spec *paired, notes *unsupported) {
-    check_layers(paired->memory, paired->spec, false, unsupported);
+tpk_status tpk_check_spec(const paired_spec *paired, notes *unsupported) {
+    return check_layers(paired->memory, paired->spec, false, unsupported);
 }
 
 /* How a nested model is first called. */
@@ -117,10 +120,12 @@ static tpk_status make_plain_layer(const builder *self, int index, tpk_layer **m
     const layer_class *class = tpk_find_layer_class(spec->class_name);
     const layer_name name = usable_name(spec->name);
     any_options options = {.bytes = {0}};
-    options_reader reader = {self->paired->memory, "", &(notes){0}, ""};
+    options_reader reader = {{self->paired->memory, false}, "", &(notes){0}, ""};
     options.common.struct_size = class->options_size;
     options.common.name = name.text;
     tpk_config_to_options(&reader, class->fields, spec->options, &options);
+    if (reader.builder.failed)
+        return TPK_OUT_OF_MEMORY();
     if (lacks_shape(class, &options))
         inherit_shape(self, index, &options.input);
     *made = tpk_make_layer(self->graph, class, &options, class == &tpk_input_class ? NULL : spec->options);

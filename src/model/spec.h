@@ -25,7 +25,7 @@ tpk_status tpk_pair_weights(paired_spec *paired, tpk_layer *layer, layer_spec *s
 tpk_status tpk_describe_model(const tpk_model *model, paired_spec *paired);
 
 /* Notes each layer and option of a file's spec that we lack. */
-void tpk_check_spec(const paired_spec *paired, notes *unsupported);
+tpk_status tpk_check_spec(const paired_spec *paired, notes *unsupported);
 
 /* Makes a model from paired->spec, which has passed that check, and gives the spec its weights. */
 tpk_status tpk_rebuild_model(paired_spec *paired, uint64_t seed, tpk_model **model);

@@ -31,6 +31,19 @@ static tpk_node *many_layers(tpk_graph *g, tpk_node *x) {
     return tpk_concatenate(g, TPK_NODES(tpk_lstm(g, x, TPK_OPTS(lstm, .units = 3)), filtered), NULL);
 }
 
+/* Their configs hold lists, objects and other layers. */
+static tpk_node *layers_with_options(tpk_graph *g, tpk_node *x) {
+    static const double means[] = {0.5, 0, 0.25, 1}, variances[] = {1, 2, 3, 4};
+    x = tpk_normalization(g, x, TPK_OPTS(normalization, .mean = {means, 4}, .variance = {variances, 4}));
+    x = tpk_dense(g, x,
+                  TPK_OPTS(dense, .units = 2, .kernel_regularizer = "l2", .bias_constraint = "non_neg"));
+    const tpk_recurrent_options *cell = TPK_OPTS(recurrent, .units = 2, .return_sequences = true);
+    x = tpk_bidirectional(g, x, TPK_OPTS(bidirectional, .cell = "GRU", .layer = cell));
+    return many_layers(
+        g, tpk_multi_head_attention(g, TPK_NODES(x, x),
+                                    TPK_OPTS(multi_head_attention, .num_heads = 2, .key_dim = 2), NULL));
+}
+
 static tpk_status build(void) {
     tpk_graph *g = tpk_graph_new(TPK_OPTS(graph, .seed = 1));
     tpk_node *ids = tpk_input(g, TPK_OPTS(input, .shape = TPK_SHAPE(SMALL_SIZES.steps), .dtype = TPK_INT32));
@@ -92,7 +105,7 @@ static void finish_making(tpk_status status) {
 }
 
 TEST(build_makes_a_whole_model_or_none) {
-    layers = many_layers;
+    layers = layers_with_options;
     assert_ok(build());
     after = weights_digest();
     free_model();
@@ -324,8 +337,12 @@ static void begin_files(const char *name) {
 }
 
 static void check_format(const char *name, const char *saving, const char *loading) {
-    layers = many_layers;
+    const tpk_schedule_options *decay = TPK_OPTS(schedule, .name = "cosine_decay", .decay_steps = 10);
+    layers = layers_with_options;
     begin_files(name);
+    COMPILE(model, 0, .amend = true, .optimizer = TPK_OPTS(optimizer, .schedule = decay),
+            .metric_options = TPK_MEASURES(TPK_OPTS(metric, .name = "auc", .num_thresholds = 5)));
+    assert_ok(save());
     before = weights_digest();
     after = file_digest();
     for (fault_kind kind = FAULT_MEMORY; kind <= FAULT_FILES; kind++)
