@@ -13,9 +13,9 @@ typedef struct tpk_load_options {
 
 /* Loads a model that Keras 1, 2 or 3 saved: an .h5, a .keras, a SavedModel directory or a JSON architecture,
  * told apart by content. A model with parts that this library lacks gets one TPK_ERROR_UNSUPPORTED that lists
- * them all. What only training needs (a RandomFlip, say, or another optimizer) does not stop the load: the calls
- * that would need it refuse instead. The model runs as one replica in float32 until it is compiled otherwise;
- * see `amend` in tpk_compile_options. */
+ * them all. What only training needs (a RandomFlip, say, or another optimizer) does not stop the load: the
+ * calls that would need it refuse instead. The model runs as one replica in float32 until it is compiled
+ * otherwise; see `amend` in tpk_compile_options. */
 TPK_API tpk_status tpk_model_load(const char *path, const tpk_load_options *options, tpk_model **model);
 
 /* The same for the bytes of a file, which are borrowed for the call. */

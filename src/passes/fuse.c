@@ -79,6 +79,8 @@ static void count_rounds(const ir_graph *graph, int *rounds) {
  * if only an update reads it. */
 static void choose_scopes(const ir_graph *graph, const ir_uses *uses, ir_scope *scopes) {
     for (int i = graph->op_count - 1; i >= 0; i--) {
+        if (!is_elementwise(graph->ops[i]))
+            continue;
         const ir_value *result = graph->ops[i]->results;
         const ir_op *user = uses[result->id].only_user;
         const bool joins_user =

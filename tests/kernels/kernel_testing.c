@@ -98,7 +98,7 @@ static int run_on(const kernel_set *set, const struct CMUnitTest *tests, size_t 
     return _cmocka_run_group_tests(set->name, tests, count, NULL, NULL);
 }
 
-#if defined(__x86_64__) && !defined(HAVE_SIMDE)
+#if defined(LACKS_SIMDE)
 TEST(emulated_avx512) {
     skip_without("SIMDe (libsimde-dev)");
 }
@@ -108,7 +108,7 @@ int run_on_every_set(const struct CMUnitTest *tests, size_t count) {
     int failures = 0;
     for (int i = 0; tested_kernels(i); i++)
         failures += run_on(tested_kernels(i), tests, count);
-#if defined(__x86_64__) && !defined(HAVE_SIMDE)
+#if defined(LACKS_SIMDE)
     const struct CMUnitTest missing[] = {cmocka_unit_test(emulated_avx512)};
     failures += cmocka_run_group_tests(missing, NULL, NULL);
 #endif

@@ -8,6 +8,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$" AND NOT TPUKERAS_SANI
         # Emulated vectors never cross a file's boundary, so their calling convention does not matter. Optimising
         # them fully takes far longer than it saves.
         set_source_files_properties(support/emulated_avx512.c PROPERTIES COMPILE_OPTIONS "-Wno-psabi;-O1;-mavx2;-mfma")
+    else()
+        target_compile_definitions(test_support PUBLIC LACKS_SIMDE)
     endif()
 endif()
 target_link_libraries(test_support PRIVATE PkgConfig::IMAGE_LIBRARIES PkgConfig::DATA_LIBRARIES)
