@@ -9,6 +9,10 @@ enum { TILE_ROWS = 96 };
 /* A product over rows packs its second operand again for each tile of rows, so those tiles are taller. */
 enum { OVER_ROWS_TILE_ROWS = 256, WANTED_TASKS = 32 };
 
+/* Each tile of columns copies its rows of the first operand, so tiles are twice as wide where the rows alone
+ * make this many tasks. */
+enum { AMPLE_TASKS = 16 };
+
 /* What it costs to start on one matrix of a batched product, however small. */
 enum { MATRIX_OVERHEAD = 100 };
 
@@ -67,8 +71,10 @@ void tpk_lower_pack(lowering *lower) {
 
 static tiling tiles_of(const lowering *lower, int64_t rows, int64_t columns, int64_t most_rows) {
     const kernel_set *kernels = lower->schedule->host.kernels;
+    const bool is_wide = ceil_div(rows, most_rows) * lower->schedule->host.replicas >= AMPLE_TASKS;
     tiling cut = {.tile_rows = tile_size(rows, most_rows, kernels->panel_rows),
-                  .tile_columns = tile_size(columns, TILE_COLUMNS, kernels->panel_columns),
+                  .tile_columns =
+                      tile_size(columns, is_wide ? 2 * TILE_COLUMNS : TILE_COLUMNS, kernels->panel_columns),
                   .parts = 1};
     cut.column_tiles = ceil_div(columns, cut.tile_columns);
     cut.tiles = ceil_div(rows, cut.tile_rows) * cut.column_tiles;

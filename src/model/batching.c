@@ -83,7 +83,9 @@ static int64_t padded_size(int64_t rows, int64_t sizes) {
 
 tpk_status tpk_single_batch_size(const tpk_model *model, tpk_step kind, int64_t rows, int64_t *batch_size) {
     const int64_t cores = cores_of(model), fixed = model->static_batch;
-    if (fixed == 0)
+    if (fixed == 0 && kind == TPK_STEP_TRAIN && cores > 1 && rows > 0 && rows % cores == 0)
+        *batch_size = rows; /* Such a size was chosen, and will come again. */
+    else if (fixed == 0)
         *batch_size = padded_size(ceil_div(max64(rows, 1), cores),
                                   kind == TPK_STEP_TRAIN ? TRAINING_SIZES : FEW_SIZES) *
                       cores;
