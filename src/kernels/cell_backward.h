@@ -169,6 +169,9 @@ static void cell_backward(const cell_backward_call *call) {
     /* On a tape, the records of the step before lie just below. */
     lookahead ahead = over_records(&call->shape, call->records, call->shape.width,
                                    gate_count(call->shape.cell) * call->shape.width, -1);
+    if (call->shape.width > FAR_WIDTH)
+        ahead = over_weights(call->packed + cell_matrix_floats(&call->shape), call->rows,
+                             gate_count(call->shape.cell) * call->shape.width);
     prefetch_d_inputs(call, 0);
     for (int64_t row = 0, rows = 0; row < call->rows; row += rows) {
         rows = next_rows(call->rows - row,

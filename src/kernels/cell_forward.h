@@ -208,6 +208,8 @@ static void cell_forward(const cell_forward_call *call) {
     float *products = call->scratch;
     lookahead ahead =
         over_records(&shape, call->next_records, gate_count(shape.cell) * width, shape.units, 1);
+    if (width > FAR_WIDTH)
+        ahead = over_weights(call->packed, call->rows, width);
     const matrix_view h = stage_states(call, products + FORWARD_ROWS * PRODUCT_STRIDE);
     for (int64_t unit = 0; unit < width; unit += BLOCK_UNITS) {
         const int64_t block_width = min64(BLOCK_UNITS, width - unit);

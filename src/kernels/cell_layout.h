@@ -20,6 +20,9 @@ enum { LSTM_INPUT = 2, LSTM_FORGET, LSTM_CANDIDATE, LSTM_OUTPUT, LSTM_SQUASHED /
 enum { GRU_UPDATE = 1, GRU_RESET, GRU_CANDIDATE, GRU_RECURRENT /* What the reset gate scales. */ };
 enum { SIMPLE_OUTPUT = 1 };
 
+/* Beyond this width the weights and the records do not fit the second-level cache together. */
+enum { FAR_WIDTH = 192 };
+
 enum { LINE_FLOATS = ALIGNMENT / sizeof(float) };
 
 /* A prefetch is a hint, which cannot fault if it strays past the end of an array. */
@@ -34,6 +37,11 @@ INLINE lookahead over_records(const cell_shape *shape, const float *start, int64
     const int64_t tile_rows = min64(ACCUMULATORS * LANES / min64(columns, PANEL_COLUMNS), MAX_TILE_ROWS);
     const int64_t steps = ceil_div(columns, PANEL_COLUMNS) * packed_depth(terms, shape->bf16);
     return (lookahead){start, direction * (tile_rows * record_parts(shape->cell) * shape->width / steps)};
+}
+
+/* Passes over wide weights, a panel of so many terms ahead of a product with these rows. */
+INLINE lookahead over_weights(const float *weights, int64_t rows, int64_t terms) {
+    return (lookahead){weights + terms * PANEL_COLUMNS, PANEL_COLUMNS / ceil_div(rows, PANEL_ROWS)};
 }
 
 /* A result of arithmetic as the operand of a product. Pairing rounds it later. */
