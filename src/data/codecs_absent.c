@@ -1,7 +1,6 @@
 /* What takes the place of jpeg.c and png.c in a build without the image codecs. */
+#include "base/unused.h"
 #include "data/image.h"
-
-#define UNUSED __attribute__((unused))
 
 static tpk_status refuse(const char *action, const char *what) {
     return TPK_FAIL(TPK_ERROR_UNSUPPORTED,

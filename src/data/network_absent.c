@@ -1,8 +1,7 @@
 /* What takes the place of download.c and http.c in a build without libcurl. */
+#include "base/unused.h"
 #include "data/download.h"
 #include "data/http.h"
-
-#define UNUSED __attribute__((unused))
 
 static tpk_status refuse(const char *action, const char *what) {
     return TPK_FAIL(TPK_ERROR_UNSUPPORTED,

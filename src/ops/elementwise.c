@@ -2,10 +2,8 @@
 #include <math.h>
 
 #include "base/floats.h"
+#include "base/unused.h"
 #include "ops/ops.h"
-
-/* The functions that define the ops share a signature, and most have no use for some of it. */
-#define UNUSED __attribute__((unused))
 
 static double negate(double a, double b UNUSED, double c UNUSED) {
     return -a;

@@ -1,8 +1,7 @@
 /* What takes this folder's place in a build without pjrt_c_api.h. No client opens, so no array or program
  * exists. */
+#include "base/unused.h"
 #include "pjrt/pjrt.h"
-
-#define UNUSED __attribute__((unused))
 
 static tpk_status refuse(void) {
     return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "this libtpukeras was built without PJRT; build it with "
