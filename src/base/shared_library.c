@@ -6,11 +6,13 @@
 #include <string.h>
 
 static tpk_status fill_table(const shared_library *library) {
-    void *handle = dlopen(library->files[0], RTLD_NOW);
+    const int mode = library->is_global ? RTLD_NOW | RTLD_GLOBAL : RTLD_NOW;
+    void *handle = dlopen(library->files[0], mode);
     if (!handle && library->files[1])
-        handle = dlopen(library->files[1], RTLD_NOW);
+        handle = dlopen(library->files[1], mode);
     for (size_t i = 0; i < library->function_count; i++) {
-        void *address = handle ? dlsym(handle, library->functions[i].name) : NULL;
+        void *address =
+            handle ? dlsym(library->is_global ? RTLD_DEFAULT : handle, library->functions[i].name) : NULL;
         if (!address)
             return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "%s: %s", library->need, dlerror());
         /* ISO C has no cast from dlsym's result to a pointer to a function. */

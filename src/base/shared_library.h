@@ -15,6 +15,7 @@ typedef struct {
     const library_function *functions;
     size_t function_count;
     void *table;
+    bool is_global; /* Its symbols join the program's, and one that the program already has is used. */
     bool is_open;
 } shared_library;
 

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/shared_library.h"
+#include "base/sizes.h"
 #include "pod/transport.h"
 
 _Static_assert(sizeof(MPI_Comm) <= sizeof(mpi_handle) && sizeof(MPI_Request) <= sizeof(mpi_handle),
@@ -29,12 +31,14 @@ static void *find_object(const char *name) {
     EACH(Iallreduce) EACH(Ibcast) EACH(Ialltoallv) EACH(Iallgatherv)
 // clang-format on
 
-static struct {
+typedef struct {
 #define DECLARE(name) __typeof__(MPI_##name) *name; /* NOLINT(bugprone-macro-parentheses) */
     FUNCTIONS(DECLARE)
     MPI_Datatype bytes, floats, integers;
     MPI_Op maximum, either;
-} mpi;
+} mpi_table;
+
+static mpi_table mpi;
 
 static struct {
     void (*farewell)(void);
@@ -163,17 +167,16 @@ static tpk_status test(mpi_handle *request, bool *done) {
     return status;
 }
 
-/* ISO C has no cast from an object's pointer to a function's. */
-static tpk_status find_function(const char *name, void *place) {
-    void *found = dlsym(RTLD_DEFAULT, name);
-    memcpy(place, &found, sizeof found);
-    return found ? TPK_OK
-                 : TPK_FAIL(TPK_ERROR_UNSUPPORTED, "%s has no %s; MPI 3 is needed", MPI_LIBRARY, name);
-}
-
-static tpk_status find_functions(void) {
-#define FIND(name) TPK_TRY(find_function("MPI_" #name, (void *)&mpi.name));
-    FUNCTIONS(FIND)
+/* By its bare name first, which finds the copy that the program has loaded or its environment prefers. */
+static tpk_status load_library(void) {
+#define LIST(name) {"MPI_" #name, offsetof(mpi_table, name)},
+    static const library_function functions[] = {FUNCTIONS(LIST)};
+    TPK_TRY(tpk_open_shared_library(&(shared_library){.files = {strrchr(MPI_LIBRARY, '/') + 1, MPI_LIBRARY},
+                                                      .need = "cannot load a library of MPI 3",
+                                                      .functions = functions,
+                                                      .function_count = TPK_COUNT(functions),
+                                                      .table = &mpi,
+                                                      .is_global = true}));
     mpi.bytes = MPI_BYTE;
     mpi.floats = MPI_FLOAT;
     mpi.integers = MPI_INT64_T;
@@ -182,15 +185,9 @@ static tpk_status find_functions(void) {
     return TPK_OK;
 }
 
-/* By its bare name first, which finds the copy that the program has loaded or its environment prefers. */
 tpk_status tpk_load_transport(const transport **calls) {
     static const transport all = {start, locate,    has_same_ranks, open_channel, return_errors, maximum,
                                   unite, broadcast, scatter,        gather,       test};
     *calls = &all;
-    if (mpi.either)
-        return TPK_OK;
-    const void *library = dlopen(strrchr(MPI_LIBRARY, '/') + 1, RTLD_NOW | RTLD_GLOBAL);
-    library = library ? library : dlopen(MPI_LIBRARY, RTLD_NOW | RTLD_GLOBAL);
-    return library ? find_functions()
-                   : TPK_FAIL(TPK_ERROR_UNSUPPORTED, "cannot load MPI's library: %s", dlerror());
+    return mpi.either ? TPK_OK : load_library();
 }
