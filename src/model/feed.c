@@ -6,7 +6,6 @@
 #include "model/batching.h"
 #include "model/compile.h"
 #include "model/shapes.h"
-#include "pod/launcher.h"
 
 tpk_status tpk_feed_plan(tpk_model *model, tpk_step kind, const tpk_data *data, int64_t batch_size,
                          bool verbose, dataset_feed *feed) {
@@ -82,9 +81,8 @@ tpk_status tpk_feed_start(dataset_feed *feed, int64_t round, bool cycles, int64_
     const void *position = feed->position;
     feed->position = NULL;
     const tpk_iterator_options *options =
-        TPK_OPTS(iterator, .round = round, .threads = tpk_launched_cpus(),
-                 .share = pod_of(feed->model) ? own_rows : NULL, .user_data = feed, .position = position,
-                 .position_size = feed->position_size);
+        TPK_OPTS(iterator, .round = round, .share = pod_of(feed->model) ? own_rows : NULL, .user_data = feed,
+                 .position = position, .position_size = feed->position_size);
     const tpk_status status = tpk_iterator_new(read, options, &feed->iterator);
     tpk_dataset_free(read);
     TPK_TRY(status);
