@@ -67,18 +67,20 @@ static tpk_status compile(tpk_servable *self, const tpk_model *model, const mode
                           ir_module *draft, kept_layout *layout, served_program *made) {
     const host_target host = {model->compiled->host.kernels, 1, model->compiled->host.rewrites, NULL};
     const size_t kept_before = layout->count;
-    program compiled;
+    const ir_graph *per_core = NULL;
     const tracer traced =
         tpk_trace_step(model, TPK_STEP_PREDICT, WHOLE_STEP, shapes, made->rows, draft).tracer;
     TPK_TRY(draft->status);
     TPK_TRY(check_is_pure(&traced));
-    TPK_TRY(tpk_compile_program(traced.graph, made->rows, &host, &compiled));
+    TPK_TRY(tpk_make_per_core(traced.graph, made->rows, &per_core));
+    const ir_graph *for_host = tpk_host_program(per_core, &host);
+    TPK_TRY(draft->status);
     TPK_TRY(tpk_ir_module_new(&made->module));
-    const schedule *own = tpk_schedule(tpk_ir_transplant(compiled.schedule->graph, made->module), &host);
+    const schedule *own = tpk_schedule(tpk_ir_transplant(for_host, made->module), &host);
     made->schedule = own ? tpk_share_kept(own, layout) : NULL;
     TPK_TRY(made->module->status);
     made->adds_kept = layout->count > kept_before;
-    return lay_out(self, compiled.per_core, traced.sources, made);
+    return lay_out(self, per_core, traced.sources, made);
 }
 
 static tpk_status compile_all(tpk_servable *self, const tpk_model *model, kept_layout *layout) {
