@@ -150,7 +150,7 @@ void greet(const char *first_task) {
     if (tpk_launched_ranks().rank > 0 && !freopen("/dev/null", "w", stdout))
         stop(1, "cannot open /dev/null");
     tpk_set_warning_sink(print_warning, NULL);
-    check(tpk_kernel_set(&kernels));
+    check(tpk_kernels_name(&kernels));
     printf("libtpukeras %s, %s kernels. %s...\n", tpk_version(), kernels, first_task);
     fflush(stdout);
 }
@@ -174,7 +174,7 @@ tpk_strategy *list_cores(const flags *given) {
     tpk_strategy *strategy = NULL;
     check(tpk_strategy_new(
         TPK_OPTS(strategy, .tpu = "v2-8", .cores = given->cores, .pjrt_plugin = given->pjrt), &strategy));
-    const int64_t cores = tpk_strategy_num_replicas(strategy);
+    const int64_t cores = tpk_strategy_replica_count(strategy);
     printf("\nTraining on %lld %s%s%s:\n", (long long)cores, given->pjrt ? "device" : "emulated TPU core",
            cores == 1 ? "" : "s", given->pjrt ? " of a PJRT plugin" : "");
     for (int64_t core = 0; core < cores && core < LISTED_CORES; core++)

@@ -42,7 +42,7 @@ static tpk_status read_file(const tpk_item *path, tpk_item *output, void *user_d
 /* The records hold the files' own bytes: decoded, they would be many times as large. */
 static void write_shard(const job *run, const tpk_dataset *folder, const char *subset, int shard) {
     const tpk_names paths = tpk_dataset_file_paths(folder);
-    tpk_dataset *files = tpk_dataset_shard(tpk_dataset_from_strings(paths.items, paths.count), SHARDS, shard);
+    tpk_dataset *files = tpk_dataset_shard(tpk_dataset_from_strings(paths), SHARDS, shard);
     files = tpk_dataset_map(files, read_file, NULL);
     char name[PATH_MAX];
     snprintf(name, sizeof name, "%s/%s-%02d-of-%02d.tfrecord", run->records, subset, shard, SHARDS);
@@ -58,7 +58,7 @@ static void write_shard(const job *run, const tpk_dataset *folder, const char *s
             writer, TPK_NAMES("image", "class"),
             (tpk_array[]){*tpk_item_arrays(file), TPK_ARRAY(&label, TPK_INT64, 1)}));
     }
-    check(tpk_tfrecord_writer_close(writer));
+    check(tpk_tfrecord_writer_finish(writer));
     tpk_tfrecord_writer_free(writer);
     tpk_iterator_free(iterator);
     tpk_dataset_free(files);
@@ -131,7 +131,7 @@ static tpk_dataset *read_records(job *run, const char *subset, tpk_map_function 
     char pattern[PATH_MAX];
     snprintf(pattern, sizeof pattern, "%s/%s-*.tfrecord", run->records, subset);
     tpk_dataset *read = tpk_dataset_list_files(pattern, TPK_OPTS(list_files, .seed = seed));
-    read = tpk_dataset_tfrecord(read, TPK_OPTS(tfrecord, .num_parallel_reads = PARALLEL_READS));
+    read = tpk_dataset_read_tfrecord(read, TPK_OPTS(tfrecord, .num_parallel_reads = PARALLEL_READS));
     read = tpk_dataset_parse_example(
         read, TPK_FEATURES({.name = "image", .dtype = TPK_UINT8}, {.name = "class", .dtype = TPK_INT64}));
     return tpk_dataset_map(read, map, TPK_OPTS(map, .user_data = run, .seed = seed));
@@ -179,7 +179,7 @@ static void compile(tpk_model *model, const job *run, const tpk_strategy *strate
 
 static double train(job *run) {
     tpk_strategy *strategy = list_cores(&run->given);
-    const int64_t batch_size = ROWS_PER_CORE * tpk_strategy_num_replicas(strategy);
+    const int64_t batch_size = ROWS_PER_CORE * tpk_strategy_replica_count(strategy);
     tpk_model *model = make_model(run);
     compile(model, run, strategy);
     tpk_strategy_free(strategy);

@@ -65,12 +65,12 @@ static tpk_history *fit(tpk_model *model, const tpk_imdb *imdb, int64_t batch_si
 
 static void train_on_tpu(const tpk_imdb *imdb, const flags *given) {
     tpk_strategy *strategy = list_cores(given);
-    const int64_t cores = tpk_strategy_num_replicas(strategy);
+    const int64_t cores = tpk_strategy_replica_count(strategy);
     tpk_model *model = make_model(CORE_BATCH, (uint64_t)given->seed);
     compile(model, strategy, given->precision, given);
     tpk_history *history = fit(model, imdb, CORE_BATCH * cores, given->epochs);
     printf("val_accuracy by epoch:");
-    for (int64_t epoch = 0; epoch < tpk_history_epochs(history); epoch++)
+    for (int64_t epoch = 0; epoch < tpk_history_epoch_count(history); epoch++)
         printf(" %.2f", tpk_logs_get(tpk_history_logs(history, epoch), "val_accuracy"));
 
     check(tpk_model_save_weights(model, given->weights,

@@ -113,7 +113,7 @@ tpk_status resnet18_load(tpk_model *model, const tpk_safetensors *file) {
         char name[NAME_BYTES];
         name_in_pytorch(tpk_model_weight_name(model, i), name);
         tpk_array theirs;
-        status = tpk_safetensors_get(file, name, &theirs);
+        status = tpk_safetensors_array(file, name, &theirs);
         if (status == TPK_OK && theirs.shape.rank > 1 && theirs.dtype == TPK_FLOAT32)
             status = set_kernel(model, i, &theirs);
         else if (status == TPK_OK)

@@ -8,8 +8,8 @@
  * When one of the first two returns NULL, the library's call fails with TPK_ERROR_MEMORY. */
 typedef struct tpk_allocator_options {
     size_t struct_size;
-    /* `alignment` is a power of two from that of max_align_t to 2 MiB. `bytes` need not be a multiple of it.
-     */
+    /* `alignment` is a power of two from that of max_align_t to 2 MiB. `bytes` need not be a multiple of
+     * it. */
     void *(*allocate)(size_t bytes, size_t alignment, void *user_data);
     /* As realloc. It is given only blocks that were asked for with the alignment of max_align_t. */
     void *(*reallocate)(void *block, size_t bytes, void *user_data);

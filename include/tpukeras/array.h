@@ -36,6 +36,9 @@ typedef struct tpk_array {
 /* TPK_ARRAY(ids, TPK_INT32, 128, 500) views `ids` as 128 rows of 500. */
 #define TPK_ARRAY(data, dtype, ...) ((tpk_array){(data), (dtype), TPK_SHAPE(__VA_ARGS__)})
 
+/* Frees an array that the library made and gave to the caller, with its values. Takes NULL. */
+TPK_API void tpk_array_free(tpk_array *array);
+
 /* Room for `capacity` floats that a call writes, in row-major order. */
 typedef struct tpk_buffer {
     float *data;

@@ -55,6 +55,15 @@ typedef struct tpk_numbers {
 #define TPK_NUMBERS(...) \
     ((tpk_numbers){(const double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}) / sizeof(double)})
 
+/* A list of strings, written as TPK_NAMES("a", "b"). */
+typedef struct tpk_names {
+    const char *const *items;
+    size_t count;
+} tpk_names;
+
+#define TPK_NAMES(...) \
+    ((tpk_names){(const char *const[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)})
+
 /* The version of the library that is running, which a shared library may have newer than TPK_VERSION. */
 TPK_API const char *tpk_version(void);
 

@@ -6,7 +6,7 @@
  * data_format: "channels_last", or "channels_first" for (batch, channels, ...). The weights stay as they are.
  * sizes:       TPK_SHAPE(3, 5) is 3 high and 5 wide. TPK_SHAPE(3) is 3 along each axis.
  * padding:     "valid" for none, or "same" for an output of the input's size over the stride, rounded up.
- * Where that takes an odd number of zeros, the extra one is at the end. */
+ *              Where that takes an odd number of zeros, the extra one is at the end. */
 #ifndef TPUKERAS_CONVOLUTION_H
 #define TPUKERAS_CONVOLUTION_H
 

@@ -1,12 +1,11 @@
-/* Tables in CSV and TSV files: reading them as people save them, and writing them safely for a spreadsheet.
- */
+/* Tables in CSV and TSV files: reading them as people save them, and writing them safely for a
+ * spreadsheet. */
 #ifndef TPUKERAS_CSV_H
 #define TPUKERAS_CSV_H
 
 #include <stdio.h>
 
 #include "tpukeras/dataset.h"
-#include "tpukeras/model.h"
 
 /* Reads a row at a time, so its memory does not grow with the file. For one thread at a time. */
 typedef struct tpk_csv tpk_csv;
@@ -51,8 +50,8 @@ TPK_API tpk_status tpk_csv_next(tpk_csv *csv, bool *has_row);
 /* The line of the file on which the row starts, counted from 1. */
 TPK_API int64_t tpk_csv_line(const tpk_csv *csv);
 
-/* A cell of the row in UTF-8, until the next call of tpk_csv_next. NULL if there is no row or no such column.
- */
+/* A cell of the row in UTF-8, until the next call of tpk_csv_next. NULL if there is no row or no such
+ * column. */
 TPK_API const char *tpk_csv_text(const tpk_csv *csv, size_t column);
 
 /* A cell as a number: 1234.5, 1234,5, 1,234.5, 1.234,5, 1 234,5, 1.2e3, inf, true or false. A column keeps to
@@ -60,8 +59,8 @@ TPK_API const char *tpk_csv_text(const tpk_csv *csv, size_t column);
  * what it means. */
 TPK_API tpk_status tpk_csv_number(tpk_csv *csv, size_t column, double *value);
 
-/* One array of a dataset's item: a vector with a number for each column or, for TPK_UINT8, one column's text.
- */
+/* One array of a dataset's item: a vector with a number for each column or, for TPK_UINT8, one column's
+ * text. */
 typedef struct tpk_csv_field {
     tpk_names columns;
     tpk_dtype dtype;
@@ -80,19 +79,20 @@ typedef struct tpk_csv_fields {
 /* An item for each row of the files whose paths `files` gives. Each file has its own header and layout. A bad
  * row or cell is TPK_ERROR_DATA, which tpk_dataset_ignore_errors leaves out; a file that cannot be read ends
  * the reading. */
-TPK_API tpk_dataset *tpk_dataset_csv(tpk_dataset *files, tpk_csv_fields fields,
-                                     const tpk_csv_options *options);
+TPK_API tpk_dataset *tpk_dataset_read_csv(tpk_dataset *files, tpk_csv_fields fields,
+                                          const tpk_csv_options *options);
 
 /* Writes UTF-8 cells between commas. It keeps its first error for tpk_csv_writer_finish. */
 typedef struct tpk_csv_writer tpk_csv_writer;
 
 typedef struct tpk_csv_writer_options {
     size_t struct_size;
-    const char *path; /* A file, which is replaced whole when the writer finishes; */
-    FILE *stream;     /* or a stream, such as stdout, which stays open. */
+    FILE *stream; /* In place of a path: a stream, such as stdout, which stays open. */
 } tpk_csv_writer_options;
 
-TPK_API tpk_status tpk_csv_writer_new(const tpk_csv_writer_options *options, tpk_csv_writer **writer);
+/* The file is replaced whole when the writer finishes. `path` is NULL if there is a stream. */
+TPK_API tpk_status tpk_csv_writer_new(const char *path, const tpk_csv_writer_options *options,
+                                      tpk_csv_writer **writer);
 
 /* Discards a file that has not been finished. */
 TPK_API void tpk_csv_writer_free(tpk_csv_writer *writer);

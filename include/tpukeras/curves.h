@@ -21,8 +21,8 @@ typedef struct tpk_plot_options {
     int64_t initial_epoch; /* That of the fit, to number the epochs by. */
 } tpk_plot_options;
 
-/* Draws a chart for each value in the logs, with its validation beside it, as SVG. `path` ends with ".svg".
- */
+/* Draws a chart for each value in the logs, with its validation beside it, as SVG. `path` ends with
+ * ".svg". */
 TPK_API tpk_status tpk_history_plot(const tpk_history *history, const char *path,
                                     const tpk_plot_options *options);
 

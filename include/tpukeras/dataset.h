@@ -69,7 +69,7 @@ TPK_API tpk_dataset *tpk_dataset_from_arrays(const tpk_array *arrays, size_t cou
                                              const tpk_from_arrays_options *options);
 
 /* Each item is a copy of one of the strings. */
-TPK_API tpk_dataset *tpk_dataset_from_strings(const char *const *strings, size_t count);
+TPK_API tpk_dataset *tpk_dataset_from_strings(tpk_names strings);
 
 /* The TPK_INT64 scalars from 0 to count - 1; `count` may be TPK_INFINITE_LENGTH. With a map after it, this
  * makes items by their number, in parallel. */
@@ -125,9 +125,9 @@ TPK_API tpk_dataset *tpk_dataset_filter(tpk_dataset *input, tpk_filter_function 
  * a map. An iterator warns of the first ten, and gives up after 10,000 in a row. */
 TPK_API tpk_dataset *tpk_dataset_ignore_errors(tpk_dataset *input);
 
-/* How many damaged items have been left out in all the reading of this dataset so far, read-ahead included.
- */
-TPK_API int64_t tpk_dataset_skipped(const tpk_dataset *dataset);
+/* How many damaged items have been left out in all the reading of this dataset so far, read-ahead
+ * included. */
+TPK_API int64_t tpk_dataset_ignored_count(const tpk_dataset *dataset);
 
 typedef struct tpk_shuffle_options {
     size_t struct_size;
@@ -201,7 +201,7 @@ typedef tpk_row_range (*tpk_share_function)(int64_t rows, void *user_data);
 typedef struct tpk_iterator_options {
     size_t struct_size;
     int64_t round;   /* Which time through the dataset this is. With the seeds, it decides the order. */
-    int64_t threads; /* For the maps; as many as there are CPUs by default. It changes no result. */
+    int32_t threads; /* For the maps; as many as there are CPUs by default. It changes no result. */
     /* For one of several hosts: each batch is cut down to these rows, and the maps before the batch stage are
      * not run for the others. An empty range gives an item with no arrays. */
     tpk_share_function share;

@@ -28,8 +28,8 @@ typedef struct tpk_nodes {
 typedef struct tpk_graph_options {
     size_t struct_size;
     /* Decides the initial weights and the order of shuffling. Zero is no seed: each such graph of a process
-     * gets the next of a fixed sequence: two models differ, as in Keras, but a program repeats its results.
-     */
+     * gets the next of a fixed sequence: two models differ, as in Keras, but a program repeats its
+     * results. */
     uint64_t seed;
 } tpk_graph_options;
 

@@ -13,7 +13,7 @@ typedef struct tpk_hub_options {
      * from a folder may go without; one from a hub may not, so a program gets the same weights every time. */
     const char *sha256;
     const char *revision; /* On the hub: a branch, a tag or a commit. "main" by default. */
-    uint64_t max_bytes;   /* A larger download is abandoned. 64 GiB by default. */
+    int64_t max_bytes;    /* A larger download is abandoned. 64 GiB by default. */
 } tpk_hub_options;
 
 /* Writes the local path of one of a model's files, such as "model.safetensors", to `path`.

@@ -3,7 +3,6 @@
 #define TPUKERAS_IMAGE_DATASET_H
 
 #include "tpukeras/dataset.h"
-#include "tpukeras/model.h"
 
 typedef struct tpk_image_dataset_options {
     size_t struct_size;

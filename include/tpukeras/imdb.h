@@ -3,7 +3,7 @@
 #define TPUKERAS_IMDB_H
 
 #include "tpukeras/array.h"
-#include "tpukeras/text.h"
+#include "tpukeras/vocabulary.h"
 
 typedef struct tpk_imdb tpk_imdb;
 

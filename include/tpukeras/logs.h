@@ -25,7 +25,7 @@ TPK_API void tpk_logs_free(tpk_logs *logs);
 /* The logs of each epoch of one call of fit. */
 typedef struct tpk_history tpk_history;
 
-TPK_API int64_t tpk_history_epochs(const tpk_history *history);
+TPK_API int64_t tpk_history_epoch_count(const tpk_history *history);
 
 /* Epochs count from 0, which is the call's initial_epoch. The history owns the logs; NULL if out of range. */
 TPK_API const tpk_logs *tpk_history_logs(const tpk_history *history, int64_t epoch);

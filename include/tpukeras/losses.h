@@ -32,8 +32,8 @@ typedef struct tpk_measure_options {
     tpk_numbers thresholds;
     int64_t num_thresholds; /* AUC: 200. */
     const char *curve;      /* AUC: "ROC" (the default) or "PR". */
-    tpk_measure_function
-        function;        /* In place of one of Keras's. `name` is then any, and "function" by default. */
+    /* In place of one of Keras's. `name` is then any, and "function" by default. */
+    tpk_measure_function function;
     void *user_data;     /* Must last as long as the model is compiled with the function. */
     bool sparse_targets; /* The function's y_true is class numbers, without the output's last dimension. */
     bool from_logits;    /* The cross-entropies and AUC: the output has had no sigmoid or softmax. */

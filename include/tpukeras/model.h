@@ -37,15 +37,6 @@ typedef enum tpk_precision {
     TPK_PRECISION_MIXED_BF16 = 3
 } tpk_precision;
 
-typedef struct tpk_names {
-    const char *const *items;
-    size_t count;
-} tpk_names;
-
-/* TPK_NAMES("a", "b") is the list ["a", "b"]. */
-#define TPK_NAMES(...) \
-    ((tpk_names){(const char *const[]){__VA_ARGS__}, sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)})
-
 #define TPK_MAX_THREADS 1024
 
 typedef struct tpk_compile_options {
@@ -56,8 +47,8 @@ typedef struct tpk_compile_options {
     /* In its place, losses with options: one for all the outputs, or one for each, where NULL is none. */
     tpk_measures losses;
     tpk_numbers loss_weights; /* One for each output, whose losses are summed with these factors: 1. */
-    /* Names of metrics, each taken for every output. Only the second kind follows sample and class weights.
-     */
+    /* Names of metrics, each taken for every output. Only the second kind follows sample and class
+     * weights. */
     tpk_names metrics, weighted_metrics;
     tpk_measures metric_options;  /* More metrics, with options or for one output. */
     const tpk_strategy *strategy; /* Copied. Without one the model runs as one replica. */
@@ -123,6 +114,6 @@ TPK_API int64_t tpk_model_program_count(const tpk_model *model);
 /* Gives the name of the kernels that this process uses: "avx512_bf16", "avx512", "avx2", "neon" or "generic".
  * They are the best that the CPU runs, or those that TPUKERAS_ISA names; it is an error to name any that it
  * cannot run. */
-TPK_API tpk_status tpk_kernel_set(const char **name);
+TPK_API tpk_status tpk_kernels_name(const char **name);
 
 #endif

@@ -69,8 +69,8 @@ TPK_API tpk_node *tpk_normalization(tpk_graph *graph, tpk_node *x, const tpk_nor
 
 typedef struct tpk_adapt_options {
     size_t struct_size;
-    bool
-        accumulate; /* The data adds to what `count` says that the layer has seen, so it can come in parts. */
+    /* The data adds to what `count` says that the layer has seen, so it can come in parts. */
+    bool accumulate;
     uint8_t reserved[7];
 } tpk_adapt_options;
 

@@ -3,7 +3,6 @@
 #define TPUKERAS_NPY_H
 
 #include "tpukeras/dataset.h"
-#include "tpukeras/model.h"
 
 /* Owns the values that were read from a file. */
 typedef struct tpk_npy tpk_npy;

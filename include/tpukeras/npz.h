@@ -2,7 +2,6 @@
 #ifndef TPUKERAS_NPZ_H
 #define TPUKERAS_NPZ_H
 
-#include "tpukeras/model.h"
 #include "tpukeras/npy.h"
 
 /* Holds a file's bytes as they are stored. It never changes, so threads may share one. */
@@ -16,8 +15,8 @@ TPK_API void tpk_npz_free(tpk_npz *npz);
 TPK_API tpk_names tpk_npz_names(const tpk_npz *npz);
 
 /* Checks one array's CRC and reads it as tpk_npy_load would. The result may outlast `npz`. A NULL name stands
- * for the only array. A name that is not there is TPK_ERROR_NOT_FOUND, and the message lists those that are.
- */
+ * for the only array. A name that is not there is TPK_ERROR_NOT_FOUND, and the message lists those that
+ * are. */
 TPK_API tpk_status tpk_npz_load(const tpk_npz *npz, const char *name, tpk_npy **npy);
 
 typedef struct tpk_npz_save_options {

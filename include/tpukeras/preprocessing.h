@@ -3,10 +3,8 @@
 #ifndef TPUKERAS_PREPROCESSING_H
 #define TPUKERAS_PREPROCESSING_H
 
-#include "tpukeras/model.h"
-
-/* Frees an array that the library made and gave to the caller, with its values. Takes NULL. */
-TPK_API void tpk_array_free(tpk_array *array);
+#include "tpukeras/array.h"
+#include "tpukeras/status.h"
 
 typedef struct tpk_sequence {
     const int32_t *ids;

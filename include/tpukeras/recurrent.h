@@ -10,9 +10,9 @@ typedef struct tpk_recurrent_options {
     const char *name;
     int64_t units;          /* Required. */
     const char *activation; /* "tanh" */
-    const char
-        *recurrent_activation;  /* "sigmoid"; not in a SimpleRNN. Any but these two defaults runs slower. */
-    tpk_optional_bool use_bias; /* true */
+    /* "sigmoid"; not in a SimpleRNN. Any but these two defaults runs slower. */
+    const char *recurrent_activation;
+    tpk_optional_bool use_bias;         /* true */
     tpk_optional_bool unit_forget_bias; /* LSTM only; true: the forget gate's bias starts at 1. */
     tpk_optional_bool reset_after; /* GRU only; true: the reset gate scales h U, not h. False runs slower. */
     bool return_sequences;
@@ -55,8 +55,8 @@ typedef struct tpk_bidirectional_options {
      * opposite. */
     const char *backward_cell;
     const tpk_recurrent_options *backward_layer;
-    tpk_nodes
-        initial_state; /* The forward layer's, then the backward one's; returned states come likewise. */
+    /* The forward layer's, then the backward one's; returned states come likewise. */
+    tpk_nodes initial_state;
 } tpk_bidirectional_options;
 
 /* Weights: the forward layer's, then the backward one's. */

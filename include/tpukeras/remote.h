@@ -14,13 +14,13 @@ typedef struct tpk_remote_options {
      * default $TPUKERAS_HTTPS_TOKEN and $TPUKERAS_HTTPS_ORIGIN. */
     const char *https_token, *https_origin;
     tpk_optional_int64 retries; /* 8: how often a request is repeated while nothing gets through. */
-    double first_delay;         /* 0.5 seconds. It doubles with each retry, up to 64 times itself. */
-    double timeout;             /* 60 seconds of waiting in which no byte moves. */
+    double first_delay_seconds; /* 0.5. It doubles with each retry, up to 64 times itself. */
+    double timeout_seconds;     /* 60: of waiting in which no byte moves. */
 } tpk_remote_options;
 
 /* Replaces the process's settings, for every request from now on. Any thread may call it at any time, as to
  * renew a token during fit. NULL brings back the defaults. */
-TPK_API tpk_status tpk_remote_configure(const tpk_remote_options *options);
+TPK_API tpk_status tpk_set_remote_options(const tpk_remote_options *options);
 
 /* Whether a path starts with gs://, https:// or http://. */
 TPK_API bool tpk_path_is_remote(const char *path);

@@ -26,7 +26,7 @@ TPK_API size_t tpk_safetensors_count(const tpk_safetensors *file);
 TPK_API const char *tpk_safetensors_name(const tpk_safetensors *file, size_t index);
 
 /* Views a tensor, in the layout of the framework that saved it. TPK_ERROR_NOT_FOUND if there is none. */
-TPK_API tpk_status tpk_safetensors_get(const tpk_safetensors *file, const char *name, tpk_array *view);
+TPK_API tpk_status tpk_safetensors_array(const tpk_safetensors *file, const char *name, tpk_array *view);
 
 /* The text that the file's metadata has for a key, or NULL. */
 TPK_API const char *tpk_safetensors_metadata(const tpk_safetensors *file, const char *key);

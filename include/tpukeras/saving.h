@@ -24,8 +24,8 @@ TPK_API tpk_status tpk_model_load_from_memory(const void *bytes, size_t size, co
 
 typedef struct tpk_save_options {
     size_t struct_size;
-    int32_t
-        keras; /* 2 or 3: whose dialect an .h5 is in. The default is 2; other files are always Keras 3's. */
+    /* 2 or 3: whose dialect an .h5 is in. The default is 2; other files are always Keras 3's. */
+    int32_t keras;
     tpk_optional_bool include_optimizer; /* true: save the compile settings and the optimizer's state. */
     const tpk_vocabulary *vocabulary; /* As in tpk_save_weights_options. A loaded model keeps its file's. */
 } tpk_save_options;

@@ -5,8 +5,8 @@
 #include "tpukeras/data.h"
 #include "tpukeras/vectorizer.h"
 
-/* A model's predictions, compiled and frozen. It never changes, so any number of threads may use it at once.
- */
+/* A model's predictions, compiled and frozen. It never changes, so any number of threads may use it at
+ * once. */
 typedef struct tpk_servable tpk_servable;
 
 typedef struct tpk_servable_options {

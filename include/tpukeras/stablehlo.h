@@ -9,8 +9,8 @@ typedef struct tpk_export_stablehlo_options {
     size_t struct_size;
     tpk_step step;      /* TPK_STEP_TRAIN */
     int64_t batch_size; /* Global, as in tpk_fit_options. */
-    /* Optional, and not a dataset. Its first batch gives the step's arguments, and is padded if it is short.
-     */
+    /* Optional, and not a dataset. Its first batch gives the step's arguments, and is padded if it is
+     * short. */
     const tpk_data *data;
     int64_t open_size; /* Without data: for each size that an input leaves open, such as the length. */
 } tpk_export_stablehlo_options;

@@ -35,7 +35,7 @@ TPK_API tpk_status tpk_strategy_new(const tpk_strategy_options *options, tpk_str
 TPK_API void tpk_strategy_free(tpk_strategy *strategy);
 
 /* One replica runs on each core. 1 for a NULL strategy. */
-TPK_API int64_t tpk_strategy_num_replicas(const tpk_strategy *strategy);
+TPK_API int64_t tpk_strategy_replica_count(const tpk_strategy *strategy);
 
 /* This process's place among those that share the cores. */
 typedef struct tpk_ranks {

@@ -23,7 +23,7 @@ TPK_API tpk_tensor *tpk_tensor_fail(const tpk_tensor *any, const char *message);
 
 /* Constants: one of rank 0, a copy of an array of up to 1,024 values, and the vector 0 to count - 1. */
 TPK_API tpk_tensor *tpk_tensor_scalar(const tpk_tensor *any, double value);
-TPK_API tpk_tensor *tpk_tensor_constant(const tpk_tensor *any, tpk_array values);
+TPK_API tpk_tensor *tpk_tensor_constant(const tpk_tensor *any, const tpk_array *values);
 TPK_API tpk_tensor *tpk_tensor_arange(const tpk_tensor *any, int64_t count);
 
 /* These broadcast as NumPy does, except that a batch cannot gain dimensions in front. */

@@ -3,7 +3,6 @@
 #define TPUKERAS_TFRECORD_H
 
 #include "tpukeras/dataset.h"
-#include "tpukeras/model.h"
 
 typedef struct tpk_tfrecord_options {
     size_t struct_size;
@@ -13,7 +12,7 @@ typedef struct tpk_tfrecord_options {
 /* The records, as strings, of the files whose paths `files` gives. A file may be plain, gzip or zlib,
  * whatever its name. Both checksums of each record are checked. A damaged one is TPK_ERROR_FORMAT, with its
  * file and offset, and reading can go on from the next sound one. A record has less than 2 GiB. */
-TPK_API tpk_dataset *tpk_dataset_tfrecord(tpk_dataset *files, const tpk_tfrecord_options *options);
+TPK_API tpk_dataset *tpk_dataset_read_tfrecord(tpk_dataset *files, const tpk_tfrecord_options *options);
 
 /* tf.io.FixedLenFeature or, if the first dimension is TPK_ANY, a feature with any number of rows, which has
  * none when it is missing. */
@@ -57,10 +56,10 @@ TPK_API tpk_status tpk_tfrecord_write(tpk_tfrecord_writer *writer, const void *r
 TPK_API tpk_status tpk_tfrecord_write_example(tpk_tfrecord_writer *writer, tpk_names names,
                                               const tpk_array *values);
 
-/* Puts the file in place, whole. It fails if any write to the file did. */
-TPK_API tpk_status tpk_tfrecord_writer_close(tpk_tfrecord_writer *writer);
+/* Puts the file in place, whole. It fails if any write to the file did. The writer must still be freed. */
+TPK_API tpk_status tpk_tfrecord_writer_finish(tpk_tfrecord_writer *writer);
 
-/* A writer that was not closed leaves nothing behind. */
+/* Discards a file that has not been finished. */
 TPK_API void tpk_tfrecord_writer_free(tpk_tfrecord_writer *writer);
 
 #endif

@@ -14,6 +14,7 @@
 #include "tpukeras/curves.h"
 #include "tpukeras/data.h"
 #include "tpukeras/dataset.h"
+#include "tpukeras/fit.h"
 #include "tpukeras/gradients.h"
 #include "tpukeras/graph.h"
 #include "tpukeras/hub.h"
@@ -46,10 +47,9 @@
 #include "tpukeras/strategy.h"
 #include "tpukeras/structure.h"
 #include "tpukeras/tensor.h"
-#include "tpukeras/text.h"
 #include "tpukeras/tfrecord.h"
-#include "tpukeras/training.h"
 #include "tpukeras/vectorizer.h"
+#include "tpukeras/vocabulary.h"
 #include "tpukeras/weights.h"
 
 #endif

@@ -3,6 +3,7 @@
 #ifndef TPUKERAS_VECTORIZER_H
 #define TPUKERAS_VECTORIZER_H
 
+#include "tpukeras/model.h"
 #include "tpukeras/preprocessing.h"
 
 /* Only tpk_vectorizer_adapt changes one, so threads may otherwise share it. */
@@ -58,7 +59,7 @@ TPK_API int64_t tpk_vectorizer_width(const tpk_vectorizer *vectorizer);
 
 /* Gives a row for each text, for tpk_array_free: int32 ids, or float32 in the other modes. Text that is not
  * UTF-8 is TPK_ERROR_DATA. */
-TPK_API tpk_status tpk_vectorize(const tpk_vectorizer *vectorizer, tpk_names texts, tpk_array **rows);
+TPK_API tpk_status tpk_vectorizer_encode(const tpk_vectorizer *vectorizer, tpk_names texts, tpk_array **rows);
 
 /* Gives a model of one input a copy of the vectorizer, which must fit that input; NULL takes it away. The
  * model still runs on the vectorizer's rows. tpk_model_save stores it, and tpk_model_load restores it. */

@@ -3,7 +3,7 @@
 #define TPUKERAS_WEIGHTS_H
 
 #include "tpukeras/model.h"
-#include "tpukeras/text.h"
+#include "tpukeras/vocabulary.h"
 
 /* Weights are numbered as in Keras's model.weights: by layer, then in the order that layers.h gives. */
 TPK_API size_t tpk_model_weight_count(const tpk_model *model);
@@ -37,12 +37,12 @@ TPK_API tpk_status tpk_model_save_weights(tpk_model *model, const char *path,
  * limits on its memory and time, and gives an error if the child dies. */
 typedef struct tpk_isolation_options {
     size_t struct_size;
-    uint64_t memory_bytes; /* The default grows with the file: see docs/files.md. */
-    double seconds;        /* Likewise. */
+    int64_t max_bytes;      /* Of memory. The default grows with the file: see docs/files.md. */
+    double timeout_seconds; /* Likewise. */
 } tpk_isolation_options;
 
 /* Isolation with the default limits, as in `.isolation = TPK_ISOLATED`. */
-#define TPK_ISOLATED TPK_OPTS(isolation, .seconds = 0)
+#define TPK_ISOLATED TPK_OPTS(isolation, .timeout_seconds = 0)
 
 typedef struct tpk_load_weights_options {
     size_t struct_size;
@@ -50,8 +50,8 @@ typedef struct tpk_load_weights_options {
      * by order, or in Keras 3's files by class and order. */
     bool by_name;
     bool skip_mismatch; /* Leave out a layer whose weights differ in number or shape. */
-    tpk_optional_bool
-        optimizer_state; /* true: take it too, if a .weights.h5 has any that fits the optimizer. */
+    /* true: take the optimizer's state too, if a .weights.h5 has any that fits. */
+    tpk_optional_bool include_optimizer;
     const tpk_isolation_options *isolation; /* Without these the file is parsed in this process. */
     /* Called for each layer, of the model or of the file, that is left out, with a sentence that names it and
      * says why. Without it those sentences are a warning. */

@@ -49,3 +49,12 @@ const void *tpk_find_row(const void *table, size_t rows, size_t row_size, const 
     tpk_set_error("unknown %s \"%s\"; the choices are %s", what, name ? name : "(null)", known);
     return NULL;
 }
+
+tpk_status tpk_check_between(int64_t value, int64_t low, int64_t high, const char *name) {
+    if (value >= low && value <= high)
+        return TPK_OK;
+    return high == INT64_MAX ? TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %lld; it must be at least %lld", name,
+                                        (long long)value, (long long)low)
+                             : TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %lld; it must be from %lld to %lld", name,
+                                        (long long)value, (long long)low, (long long)high);
+}

@@ -21,6 +21,9 @@ static inline double double_or(tpk_optional_double option, double fallback) {
     return double_is_given(option) ? option.value : fallback;
 }
 
+/* Refuses an option outside those bounds, by its name. INT64_MAX is no upper bound. */
+tpk_status tpk_check_between(int64_t value, int64_t low, int64_t high, const char *name);
+
 /* Finds `name`, in any case, in a table whose rows each start with a `const char *`. If it is not there,
  * returns NULL and sets a message that lists the names; `what` is a noun for them, such as "loss". */
 const void *tpk_find_row(const void *table, size_t rows, size_t row_size, const char *name, const char *what);

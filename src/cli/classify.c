@@ -77,8 +77,7 @@ static outcome predict(session *self, classification *work) {
     const char *inputs[] = {self->given.operands[0], flag_text(&self->given, FLAG_CSV)};
     for (size_t i = 0; path && i < sizeof inputs / sizeof *inputs; i++)
         TRY(inputs[i] ? check_not_input(path, inputs[i], strlen(inputs[i])) : SUCCEEDED);
-    TRY(check(tpk_csv_writer_new(TPK_OPTS(csv_writer, .path = path, .stream = path ? NULL : stdout),
-                                 &work->writer)));
+    TRY(check(tpk_csv_writer_new(path, TPK_OPTS(csv_writer, .stream = path ? NULL : stdout), &work->writer)));
     TRY(classify(self, work));
     return write_predictions(self, work);
 }

@@ -95,7 +95,8 @@ static int64_t choose_length(tpk_names texts) {
 static outcome encode(const template_run *work, encoded_part *part) {
     const table_part *rows = &part->rows;
     const int32_t *classes = work->table.classes + rows->first;
-    TRY(check(tpk_vectorize(work->vectorizer, texts_of(&work->table, rows->first, rows->count), &part->ids)));
+    TRY(check(tpk_vectorizer_encode(work->vectorizer, texts_of(&work->table, rows->first, rows->count),
+                                    &part->ids)));
     part->weights = calloc(rows->count + 1, sizeof *part->weights);
     if (!part->weights)
         return FAIL("out of memory");

@@ -33,6 +33,6 @@ typedef struct {
 
 enum { TIME_PARTS = 7 };
 
-time_part time_part_at(const tpk_profile_summary *summary, int index);
+time_part time_part_at(const tpk_modelled_summary *summary, int index);
 
 #endif

@@ -5,25 +5,25 @@
 #include "chart.h"
 #include "profile.h"
 
-static bool is_on_roofline(const tpk_profile_layer *layer) {
+static bool is_on_roofline(const tpk_modelled_layer *layer) {
     return layer->flops > 0 && layer->traffic_bytes > 0;
 }
 
-static double teraflops_of(const tpk_profile_layer *layer) {
+static double teraflops_of(const tpk_modelled_layer *layer) {
     return layer->flops / layer->ms * 1e-9;
 }
 
 static void print_roofline(FILE *page, const tpk_profile *profile) {
-    const tpk_profile_summary *all = tpk_profile_get_summary(profile);
+    const tpk_modelled_summary *all = tpk_profile_summary(profile);
     const double peak = all->peak_flops_per_second * 1e-12, rate = all->peak_hbm_bytes_per_second * 1e-12;
     chart plot = {page,
                   {.title = "FLOPs a byte of HBM traffic", .base = 10},
                   {.title = "TFLOP/s of a core", .base = 10}};
-    const tpk_profile_layer *layer = NULL;
+    const tpk_modelled_layer *layer = NULL;
     double longest = 0;
     include_value(&plot.x, peak / rate / 10);
     include_value(&plot.x, peak / rate * 2);
-    for (size_t i = 0; (layer = tpk_profile_get_layer(profile, i)); i++)
+    for (size_t i = 0; (layer = tpk_profile_layer(profile, i)); i++)
         if (is_on_roofline(layer)) {
             include_value(&plot.x, layer->flops / layer->traffic_bytes);
             include_value(&plot.y, teraflops_of(layer));
@@ -43,7 +43,7 @@ static void print_roofline(FILE *page, const tpk_profile *profile) {
     add_to_line(&plot, peak / rate, peak);
     add_to_line(&plot, plot.x.high, peak);
     end_line(&plot);
-    for (size_t i = 0; (layer = tpk_profile_get_layer(profile, i)); i++)
+    for (size_t i = 0; (layer = tpk_profile_layer(profile, i)); i++)
         if (is_on_roofline(layer)) {
             char note[96];
             snprintf(note, sizeof note, "%.3f ms, %.3g TFLOP/s", layer->ms, teraflops_of(layer));
@@ -55,13 +55,13 @@ static void print_roofline(FILE *page, const tpk_profile *profile) {
 
 /* A limit far above the curve would flatten it. */
 static void print_memory(FILE *page, const tpk_profile *profile) {
-    const tpk_profile_summary *all = tpk_profile_get_summary(profile);
+    const tpk_modelled_summary *all = tpk_profile_summary(profile);
     const bool shows_limit = all->hbm_capacity_bytes < 4 * all->hbm_bytes,
                is_large = all->hbm_bytes >= 0x1p30;
     const double unit = is_large ? 0x1p30 : 0x1p20, limit = all->hbm_capacity_bytes / unit;
     chart plot = {page, {.title = "ms of the core's time"}, {.title = is_large ? "GiB" : "MiB"}};
-    const tpk_profile_moment *moment = NULL;
-    for (size_t i = 0; (moment = tpk_profile_get_moment(profile, i)); i++)
+    const tpk_modelled_moment *moment = NULL;
+    for (size_t i = 0; (moment = tpk_profile_moment(profile, i)); i++)
         include_value(&plot.x, moment->ms);
     include_value(&plot.y, fmax(all->hbm_bytes / unit, shows_limit ? limit : 0));
     fprintf(
@@ -73,7 +73,7 @@ static void print_memory(FILE *page, const tpk_profile *profile) {
     begin_line(&plot, "first area");
     double ms = 0;
     add_to_line(&plot, 0, 0);
-    for (size_t i = 0; (moment = tpk_profile_get_moment(profile, i)); i++) {
+    for (size_t i = 0; (moment = tpk_profile_moment(profile, i)); i++) {
         add_to_line(&plot, ms, moment->hbm_bytes / unit);
         ms = moment->ms;
         add_to_line(&plot, ms, moment->hbm_bytes / unit);
@@ -89,19 +89,19 @@ static void print_memory(FILE *page, const tpk_profile *profile) {
     end_chart(&plot);
 }
 
-static double rate_of(const tpk_profile_scale *scale, bool same_batch) {
+static double rate_of(const tpk_modelled_scale *scale, bool same_batch) {
     return same_batch ? scale->same_batch_examples_per_second : scale->examples_per_second;
 }
 
 static void print_series(const chart *plot, const tpk_profile *profile, bool same_batch) {
     const char *class_name = same_batch ? "second" : "first";
-    const tpk_profile_scale *scale = NULL;
+    const tpk_modelled_scale *scale = NULL;
     begin_line(plot, class_name);
-    for (size_t i = 0; (scale = tpk_profile_get_scale(profile, i)); i++)
+    for (size_t i = 0; (scale = tpk_profile_scale(profile, i)); i++)
         if (rate_of(scale, same_batch) > 0)
             add_to_line(plot, (double)scale->cores, rate_of(scale, same_batch));
     end_line(plot);
-    for (size_t i = 0; (scale = tpk_profile_get_scale(profile, i)); i++) {
+    for (size_t i = 0; (scale = tpk_profile_scale(profile, i)); i++) {
         char name[32], note[64];
         snprintf(name, sizeof name, "On %" PRId64, scale->cores);
         snprintf(note, sizeof note, "%.0f examples a second", rate_of(scale, same_batch));
@@ -111,10 +111,10 @@ static void print_series(const chart *plot, const tpk_profile *profile, bool sam
 }
 
 static void print_scaling(FILE *page, const tpk_profile *profile) {
-    const tpk_profile_summary *all = tpk_profile_get_summary(profile);
+    const tpk_modelled_summary *all = tpk_profile_summary(profile);
     chart plot = {page, {.title = "Cores", .base = 2}, {.title = "Examples a second", .base = 10}};
-    const tpk_profile_scale *scale = NULL;
-    for (size_t i = 0; (scale = tpk_profile_get_scale(profile, i)); i++) {
+    const tpk_modelled_scale *scale = NULL;
+    for (size_t i = 0; (scale = tpk_profile_scale(profile, i)); i++) {
         include_value(&plot.x, (double)scale->cores);
         include_value(&plot.y, scale->examples_per_second);
         include_value(&plot.y, scale->same_batch_examples_per_second);

@@ -25,7 +25,7 @@ static void begin_item(size_t index, const char *key) {
     printf("%s\n  {\"%s\": ", index ? "," : "", key);
 }
 
-static void put_summary(const tpk_profile_summary *all) {
+static void put_summary(const tpk_modelled_summary *all) {
     printf("{\"version\": %d, \"modelled\": true, \"fits\": %s", FORMAT_VERSION,
            all->fits ? "true" : "false");
     put_number("hbm_bytes", all->hbm_bytes);
@@ -52,9 +52,9 @@ static void put_summary(const tpk_profile_summary *all) {
 }
 
 static void put_layers(const tpk_profile *profile) {
-    const tpk_profile_layer *layer = NULL;
+    const tpk_modelled_layer *layer = NULL;
     begin_list("layers");
-    for (size_t i = 0; (layer = tpk_profile_get_layer(profile, i)); i++) {
+    for (size_t i = 0; (layer = tpk_profile_layer(profile, i)); i++) {
         begin_item(i, "name");
         print_json_string(layer->name);
         put_string("class_name", layer->class_name);
@@ -70,9 +70,9 @@ static void put_layers(const tpk_profile *profile) {
 }
 
 static void put_buffers(const tpk_profile *profile) {
-    const tpk_profile_buffer *buffer = NULL;
+    const tpk_modelled_buffer *buffer = NULL;
     begin_list("largest_buffers");
-    for (size_t i = 0; (buffer = tpk_profile_get_buffer(profile, i)); i++) {
+    for (size_t i = 0; (buffer = tpk_profile_buffer(profile, i)); i++) {
         begin_item(i, "name");
         print_json_string(buffer->name);
         put_string("shape", buffer->shape);
@@ -84,9 +84,9 @@ static void put_buffers(const tpk_profile *profile) {
 }
 
 static void put_scaling(const tpk_profile *profile) {
-    const tpk_profile_scale *scale = NULL;
+    const tpk_modelled_scale *scale = NULL;
     begin_list("scaling");
-    for (size_t i = 0; (scale = tpk_profile_get_scale(profile, i)); i++) {
+    for (size_t i = 0; (scale = tpk_profile_scale(profile, i)); i++) {
         begin_item(i, "cores");
         print_json_number((double)scale->cores);
         put_number("examples_per_second", scale->examples_per_second);
@@ -97,9 +97,9 @@ static void put_scaling(const tpk_profile *profile) {
 }
 
 static void put_advice(const tpk_profile *profile) {
-    const tpk_profile_advice *advice = NULL;
+    const tpk_modelled_advice *advice = NULL;
     begin_list("advice");
-    for (size_t i = 0; (advice = tpk_profile_get_advice(profile, i)); i++) {
+    for (size_t i = 0; (advice = tpk_profile_advice(profile, i)); i++) {
         begin_item(i, "kind");
         print_json_string(advice->kind);
         put_string("text", advice->text);
@@ -120,7 +120,7 @@ static void put_advice(const tpk_profile *profile) {
 }
 
 void print_profile_json(const tpk_profile *profile) {
-    put_summary(tpk_profile_get_summary(profile));
+    put_summary(tpk_profile_summary(profile));
     put_layers(profile);
     put_buffers(profile);
     put_scaling(profile);

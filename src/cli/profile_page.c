@@ -32,7 +32,7 @@ static const char HEAD[] =
     "circle{fill:currentColor;fill-opacity:.55;stroke:currentColor}circle:hover{fill-opacity:1}\n"
     "</style>\n";
 
-static void print_cards(FILE *page, const tpk_profile_summary *all) {
+static void print_cards(FILE *page, const tpk_modelled_summary *all) {
     fprintf(page, "<div class='cards'>\n<div><b class='%s'>%s</b><span>%s of a core's %s. ",
             all->fits ? "second" : "limit", all->fits ? "Fits" : "Does not fit",
             bytes_text(all->hbm_bytes).text, bytes_text(all->hbm_capacity_bytes).text);
@@ -55,10 +55,10 @@ static void print_cards(FILE *page, const tpk_profile_summary *all) {
 
 static void print_advice(FILE *page, const tpk_profile *profile) {
     fprintf(page, "<h2>Advice</h2>\n<p>%s</p>\n<ul>\n",
-            tpk_profile_get_advice(profile, 0) ? "Each change was costed alone."
-                                               : "None of the changes that were costed would help.");
-    const tpk_profile_advice *advice = NULL;
-    for (size_t i = 0; (advice = tpk_profile_get_advice(profile, i)); i++) {
+            tpk_profile_advice(profile, 0) ? "Each change was costed alone."
+                                           : "None of the changes that were costed would help.");
+    const tpk_modelled_advice *advice = NULL;
+    for (size_t i = 0; (advice = tpk_profile_advice(profile, i)); i++) {
         fputs("<li>", page);
         print_html_text(page, advice->text);
         fputs("</li>\n", page);
@@ -86,7 +86,7 @@ static void print_time(FILE *page, double ms, double longest) {
             longest > 0 ? 100 * ms / longest : 0);
 }
 
-static void print_parts(FILE *page, const tpk_profile_summary *all) {
+static void print_parts(FILE *page, const tpk_modelled_summary *all) {
     double longest = 0;
     for (int i = 0; i < TIME_PARTS; i++)
         longest = fmax(longest, time_part_at(all, i).ms);
@@ -103,15 +103,15 @@ static void print_parts(FILE *page, const tpk_profile_summary *all) {
 }
 
 static void print_layers(FILE *page, const tpk_profile *profile) {
-    const tpk_profile_layer *layer = NULL;
+    const tpk_modelled_layer *layer = NULL;
     double longest = 0;
-    for (size_t i = 0; (layer = tpk_profile_get_layer(profile, i)); i++)
+    for (size_t i = 0; (layer = tpk_profile_layer(profile, i)); i++)
         longest = fmax(longest, layer->ms);
     begin_table(page, "Layers",
                 "Each with its gradient and its update. What is fused into a product counts with that.",
                 "<th class='words'>Layer<th class='words'>Class<th>ms<th><th>MXU padding<th>HBM at peak"
                 "<th>HBM padding");
-    for (size_t i = 0; (layer = tpk_profile_get_layer(profile, i)); i++) {
+    for (size_t i = 0; (layer = tpk_profile_layer(profile, i)); i++) {
         begin_row(page, layer->name, layer->class_name);
         print_time(page, layer->ms, longest);
         fprintf(page, "<td>%s<td>%s<td>%s\n", padding_text(layer->flops, layer->padded_flops).text,
@@ -122,10 +122,10 @@ static void print_layers(FILE *page, const tpk_profile *profile) {
 }
 
 static void print_buffers(FILE *page, const tpk_profile *profile) {
-    const tpk_profile_buffer *buffer = NULL;
+    const tpk_modelled_buffer *buffer = NULL;
     begin_table(page, "Largest buffers", "On one core, at the step's peak.",
                 "<th class='words'>Buffer<th class='words'>Shape<th>Padded<th>Unpadded");
-    for (size_t i = 0; (buffer = tpk_profile_get_buffer(profile, i)); i++) {
+    for (size_t i = 0; (buffer = tpk_profile_buffer(profile, i)); i++) {
         begin_row(page, buffer->name, buffer->shape);
         fprintf(page, "<td>%s<td>%s\n", bytes_text(buffer->bytes).text,
                 bytes_text(buffer->unpadded_bytes).text);
@@ -134,7 +134,7 @@ static void print_buffers(FILE *page, const tpk_profile *profile) {
 }
 
 void print_profile_page(FILE *page, const char *model_name, const tpk_profile *profile) {
-    const tpk_profile_summary *all = tpk_profile_get_summary(profile);
+    const tpk_modelled_summary *all = tpk_profile_summary(profile);
     fprintf(page, "%s<title>", HEAD);
     print_html_text(page, model_name);
     fprintf(page, " on a %s</title>\n<h1>", all->tpu);

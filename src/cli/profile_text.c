@@ -28,7 +28,7 @@ const char *step_name(tpk_step step) {
     return step == TPK_STEP_TRAIN ? "train" : step == TPK_STEP_TEST ? "test" : "predict";
 }
 
-time_part time_part_at(const tpk_profile_summary *summary, int index) {
+time_part time_part_at(const tpk_modelled_summary *summary, int index) {
     const time_part parts[TIME_PARTS] = {
         {"compute", "the matrix units", "core", summary->compute_ms},
         {"vector", "the vector unit", "core", summary->vector_ms},
@@ -41,7 +41,7 @@ time_part time_part_at(const tpk_profile_summary *summary, int index) {
     return parts[index];
 }
 
-static void print_summary(const char *model_name, const tpk_profile_summary *all) {
+static void print_summary(const char *model_name, const tpk_modelled_summary *all) {
     printf("Modelled: a %s step of \"%s\" on a %s, in %s, at a batch of %" PRId64 " (%" PRId64
            " on each core)\n\n",
            step_name(all->step), model_name, all->tpu, precision_name(all->precision), all->batch_size,
@@ -67,31 +67,31 @@ static void print_summary(const char *model_name, const tpk_profile_summary *all
 }
 
 static void print_layers(const tpk_profile *profile) {
-    const tpk_profile_layer *layer = NULL;
+    const tpk_modelled_layer *layer = NULL;
     double total = 0;
-    for (size_t i = 0; (layer = tpk_profile_get_layer(profile, i)); i++)
+    for (size_t i = 0; (layer = tpk_profile_layer(profile, i)); i++)
         total += layer->ms;
     printf("\n%10s %6s %12s %12s %12s  %s\n", "ms", "Share", "MXU padding", "HBM at peak", "HBM padding",
            "Layer");
-    for (size_t i = 0; (layer = tpk_profile_get_layer(profile, i)); i++)
+    for (size_t i = 0; (layer = tpk_profile_layer(profile, i)); i++)
         printf("%10.3f %5.1f%% %12s %12s %12s  %s\n", layer->ms, total > 0 ? 100 * layer->ms / total : 0,
                padding_text(layer->flops, layer->padded_flops).text, bytes_text(layer->hbm_bytes).text,
                padding_text(layer->hbm_unpadded_bytes, layer->hbm_bytes).text, layer->name);
 }
 
 void print_profile_text(const char *model_name, const tpk_profile *profile) {
-    const tpk_profile_summary *all = tpk_profile_get_summary(profile);
+    const tpk_modelled_summary *all = tpk_profile_summary(profile);
     print_summary(model_name, all);
     print_layers(profile);
-    const tpk_profile_buffer *buffer = NULL;
+    const tpk_modelled_buffer *buffer = NULL;
     printf("\n%12s %12s  %s\n", "Padded", "Unpadded", "Largest buffers at the peak");
-    for (size_t i = 0; (buffer = tpk_profile_get_buffer(profile, i)); i++)
+    for (size_t i = 0; (buffer = tpk_profile_buffer(profile, i)); i++)
         printf("%12s %12s  %s, %s\n", bytes_text(buffer->bytes).text, bytes_text(buffer->unpadded_bytes).text,
                buffer->name, buffer->shape);
-    puts(tpk_profile_get_advice(profile, 0) ? "\nAdvice, each change costed alone:"
-                                            : "\nNone of the changes that were costed would help.");
-    const tpk_profile_advice *advice = NULL;
-    for (size_t i = 0; (advice = tpk_profile_get_advice(profile, i)); i++)
+    puts(tpk_profile_advice(profile, 0) ? "\nAdvice, each change costed alone:"
+                                        : "\nNone of the changes that were costed would help.");
+    const tpk_modelled_advice *advice = NULL;
+    for (size_t i = 0; (advice = tpk_profile_advice(profile, i)); i++)
         printf("- %s\n", advice->text);
     printf("\n%s\n", all->evidence);
 }

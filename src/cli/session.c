@@ -67,11 +67,12 @@ outcome open_model(session *self, unsigned steps) {
     if (steps & APPLY_FLAGS)
         TRY(apply_flags(self));
     if (weights)
-        return check(tpk_model_load_weights(
-            self->model, weights,
-            TPK_OPTS(load_weights, .by_name = has_flag(given, FLAG_BY_NAME),
-                     .skip_mismatch = has_flag(given, FLAG_SKIP_MISMATCH),
-                     .optimizer_state = TPK_SET(!has_flag(given, FLAG_OPTIMIZER)), .isolation = isolation)));
+        return check(
+            tpk_model_load_weights(self->model, weights,
+                                   TPK_OPTS(load_weights, .by_name = has_flag(given, FLAG_BY_NAME),
+                                            .skip_mismatch = has_flag(given, FLAG_SKIP_MISMATCH),
+                                            .include_optimizer = TPK_SET(!has_flag(given, FLAG_OPTIMIZER)),
+                                            .isolation = isolation)));
     if ((steps & EXPECT_WEIGHTS) && !tpk_model_has_weights(self->model))
         report("warning", "%s holds only an architecture, so its weights are random; give --weights", path);
     return SUCCEEDED;

@@ -20,8 +20,8 @@ typedef struct {
     int64_t rows, steps, record; /* The last is the floats of one. */
     bool reverse;
     const row_start *starts;
-    int32_t
-        *positions; /* With a mask: by row and turn, how far along the direction of the walk its step is. */
+    /* With a mask: by row and turn, how far along the direction of the walk its step is. */
+    int32_t *positions;
     float *factors; /* With dropout: as the kernels take them, in the order of `starts`. */
     float *kernel_scratch;
 } walk;

@@ -67,7 +67,7 @@ static tpk_status make_vocabulary(const corpus *texts, int64_t num_words, int32_
             words[rank] = tallies[rank].word;
             id_of[tallies[rank].number] = rank < kept ? ID_FIRST_WORD + (int32_t)rank : ID_UNKNOWN;
         }
-        status = tpk_vocabulary_new(words, kept, vocabulary);
+        status = tpk_vocabulary_new((tpk_names){words, kept}, vocabulary);
     }
     tpk_release(tallies);
     tpk_release(words);

@@ -20,17 +20,18 @@ struct tpk_csv_writer {
     saved_error error;
 };
 
-tpk_status tpk_csv_writer_new(const tpk_csv_writer_options *options, tpk_csv_writer **writer) {
+tpk_status tpk_csv_writer_new(const char *path, const tpk_csv_writer_options *options,
+                              tpk_csv_writer **writer) {
     tpk_csv_writer_options given;
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_csv_writer_options"));
-    if (!given.path == !given.stream || !writer)
+    if (!path == !given.stream || !writer)
         return TPK_FAIL(TPK_ERROR_ARGUMENT,
                         "tpk_csv_writer_new needs either a path or a stream, and a place for the handle");
     tpk_csv_writer *made = tpk_allocate(1, sizeof *made);
     if (!made)
         return TPK_OUT_OF_MEMORY();
     made->stream = given.stream;
-    const tpk_status status = given.path ? tpk_output_open(given.path, false, &made->file) : TPK_OK;
+    const tpk_status status = path ? tpk_output_open(path, false, &made->file) : TPK_OK;
     if (status == TPK_OK)
         *writer = made;
     else

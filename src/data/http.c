@@ -175,7 +175,7 @@ static tpk_status await_body(http_client *self) {
         const CURLMsg *message = curl->multi_info_read(self->connections, &count);
         curl->easy_getinfo(self->transfer, CURLINFO_SIZE_UPLOAD_T, &sent);
         last_move = sent != sent_before ? monotonic_seconds() : last_move;
-        const double left = last_move + self->settings.timeout - monotonic_seconds();
+        const double left = last_move + self->settings.timeout_seconds - monotonic_seconds();
         self->done = message || (self->body.size == 0 && left <= 0);
         self->result = message ? message->data.result : self->done ? CURLE_OPERATION_TIMEDOUT : CURLE_OK;
         if (self->body.size == 0 && !self->done)
@@ -348,9 +348,9 @@ bool tpk_http_wait_to_retry(http_client *client) {
     /* The clock's microseconds spread out the retries of readers that failed together. */
     const double jitter = 0.5 + 0.5 * fmod(1e3 * monotonic_seconds(), 1);
     const char *asked = tpk_http_header(client, "Retry-After");
-    const double seconds = fmax(
-        jitter * ldexp(client->settings.first_delay, (int)fmin((double)client->failures++, MAX_DOUBLINGS)),
-        asked ? fmin((double)strtol(asked, NULL, 10), MAX_RETRY_AFTER_SECONDS) : 0);
+    const double seconds = fmax(jitter * ldexp(client->settings.first_delay_seconds,
+                                               (int)fmin((double)client->failures++, MAX_DOUBLINGS)),
+                                asked ? fmin((double)strtol(asked, NULL, 10), MAX_RETRY_AFTER_SECONDS) : 0);
     tpk_warn(false, "%s; trying again in %.0f ms", tpk_last_error(), 1e3 * seconds);
     end_transfer(client);
     struct timespec left = {(time_t)seconds, (long)(1e9 * fmod(seconds, 1))};

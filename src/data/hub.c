@@ -141,7 +141,8 @@ static tpk_status read_wanted(const tpk_hub_options *options, wanted_file *wante
     tpk_hub_options given;
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_hub_options"));
     wanted->revision = given.revision ? given.revision : "main";
-    wanted->max_bytes = given.max_bytes ? given.max_bytes : DEFAULT_MAX_BYTES;
+    TPK_TRY(tpk_check_between(given.max_bytes, 0, INT64_MAX, "max_bytes"));
+    wanted->max_bytes = given.max_bytes ? (uint64_t)given.max_bytes : DEFAULT_MAX_BYTES;
     if (count_parts(wanted->file) == 0)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "\"%s\" is not the path of a file within a model", wanted->file);
     if (count_parts(wanted->revision) == 0)

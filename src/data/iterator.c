@@ -80,7 +80,7 @@ static tpk_status open_iterator(tpk_iterator *self, const tpk_iterator_options *
         return TPK_FAIL(
             TPK_ERROR_ARGUMENT,
             "the position is in another dataset: their stages, seeds, arrays or file names differ");
-    const int threads = given->threads ? (int)given->threads : tpk_launched_cpus();
+    const int threads = given->threads ? given->threads : tpk_launched_cpus();
     TPK_TRY(tpk_crew_new(threads, &self->shared.workers));
     const cursor_scope scope = {&self->shared, NULL, &self->rounds, at.round};
     TPK_TRY(tpk_read_ahead_open(self->dataset, scope, self->options, &self->top));

@@ -40,15 +40,15 @@ static tpk_status keep_words(arena *memory, tpk_remote_options *settings, bool w
     return TPK_OK;
 }
 
-tpk_status tpk_remote_configure(const tpk_remote_options *options) {
+tpk_status tpk_set_remote_options(const tpk_remote_options *options) {
     tpk_remote_options given;
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_remote_options"));
     if (given.retries.value < 0 || given.retries.value > MAX_RETRIES)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "retries is %lld; it must be from 0 to %d",
                         (long long)given.retries.value, MAX_RETRIES);
-    if (!(given.first_delay >= 0 && given.first_delay <= MAX_SECONDS && given.timeout >= 0 &&
-          given.timeout <= MAX_SECONDS))
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "first_delay and timeout must be from 0 to %d seconds",
+    if (!(given.first_delay_seconds >= 0 && given.first_delay_seconds <= MAX_SECONDS &&
+          given.timeout_seconds >= 0 && given.timeout_seconds <= MAX_SECONDS))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "first_delay_seconds and timeout_seconds must be from 0 to %d",
                         MAX_SECONDS);
     arena memory = {0};
     const tpk_status status = keep_words(&memory, &given, false);
@@ -71,8 +71,8 @@ tpk_status tpk_remote_settings(arena *memory, tpk_remote_options *settings) {
     pthread_mutex_unlock(&lock);
     settings->retries.value =
         settings->retries.is_set || settings->retries.value ? settings->retries.value : 8;
-    settings->first_delay = settings->first_delay > 0 ? settings->first_delay : 0.5;
-    settings->timeout = settings->timeout > 0 ? settings->timeout : 60;
+    settings->first_delay_seconds = settings->first_delay_seconds > 0 ? settings->first_delay_seconds : 0.5;
+    settings->timeout_seconds = settings->timeout_seconds > 0 ? settings->timeout_seconds : 60;
     return status;
 }
 

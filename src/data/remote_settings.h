@@ -1,4 +1,4 @@
-/* The process's settings for remote files, from tpk_remote_configure and the environment. */
+/* The process's settings for remote files, from tpk_set_remote_options and the environment. */
 #ifndef TPK_DATA_REMOTE_SETTINGS_H
 #define TPK_DATA_REMOTE_SETTINGS_H
 

@@ -196,7 +196,7 @@ static tpk_status read_vocabulary(const cache_reader *reader, tpk_vocabulary **v
         words[i] = reader->words + at;
         at += strlen(words[i]) + 1;
     }
-    const tpk_status status = tpk_vocabulary_new(words, count, vocabulary);
+    const tpk_status status = tpk_vocabulary_new((tpk_names){words, count}, vocabulary);
     tpk_release(words);
     return status == TPK_OK || status == TPK_ERROR_MEMORY ? status : damaged(reader, tpk_last_error());
 }

@@ -59,15 +59,6 @@ void tpk_stage_note_path(tpk_dataset *stage, const char *path) {
     tpk_stage_note_bytes(stage, name, strlen(name));
 }
 
-tpk_status tpk_check_between(int64_t value, int64_t low, int64_t high, const char *name) {
-    if (value >= low && value <= high)
-        return TPK_OK;
-    return high == INT64_MAX ? TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %lld; it must be at least %lld", name,
-                                        (long long)value, (long long)low)
-                             : TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %lld; it must be from %lld to %lld", name,
-                                        (long long)value, (long long)low, (long long)high);
-}
-
 void tpk_dataset_free(tpk_dataset *dataset) {
     while (dataset && atomic_fetch_sub(&dataset->references, 1) == 1) {
         tpk_dataset *input = dataset->input;
@@ -105,7 +96,7 @@ int64_t tpk_dataset_length(const tpk_dataset *dataset) {
     return dataset && dataset->status == TPK_OK ? dataset->length : TPK_UNKNOWN_LENGTH;
 }
 
-int64_t tpk_dataset_skipped(const tpk_dataset *dataset) {
+int64_t tpk_dataset_ignored_count(const tpk_dataset *dataset) {
     return dataset ? dataset->skipped : 0;
 }
 

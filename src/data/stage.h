@@ -61,8 +61,6 @@ void tpk_stage_note_bytes(tpk_dataset *stage, const void *bytes, size_t size);
 
 void tpk_stage_note_path(tpk_dataset *stage, const char *path);
 
-tpk_status tpk_check_between(int64_t value, int64_t low, int64_t high, const char *name);
-
 /* What all the cursors of an iterator share. */
 typedef struct {
     crew *workers;

@@ -177,7 +177,7 @@ static tpk_status set_csv(csv_stage *self, tpk_csv_fields fields, const tpk_csv_
     return keep_fields(self, fields);
 }
 
-tpk_dataset *tpk_dataset_csv(tpk_dataset *files, tpk_csv_fields fields, const tpk_csv_options *options) {
+tpk_dataset *tpk_dataset_read_csv(tpk_dataset *files, tpk_csv_fields fields, const tpk_csv_options *options) {
     static const stage_class kind = {"csv",
                                      sizeof(csv_stage),
                                      sizeof(csv_cursor),

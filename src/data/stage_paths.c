@@ -58,9 +58,9 @@ static tpk_status set_strings(tpk_dataset *stage, const char *const *strings, si
     return TPK_OK;
 }
 
-tpk_dataset *tpk_dataset_from_strings(const char *const *strings, size_t count) {
+tpk_dataset *tpk_dataset_from_strings(tpk_names strings) {
     tpk_dataset *made = tpk_source_new(&strings_class);
-    return TPK_CONFIGURE(made, set_strings(made, strings, count));
+    return TPK_CONFIGURE(made, set_strings(made, strings.items, strings.count));
 }
 
 static tpk_status find_files(tpk_dataset *self, const char *pattern, const tpk_list_files_options *options,

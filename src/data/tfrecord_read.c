@@ -151,7 +151,7 @@ static tpk_dataset *records_of(const tpk_item *name, void *user_data) {
     return TPK_CONFIGURE(made, set_path((file_stage *)made, name));
 }
 
-tpk_dataset *tpk_dataset_tfrecord(tpk_dataset *files, const tpk_tfrecord_options *options) {
+tpk_dataset *tpk_dataset_read_tfrecord(tpk_dataset *files, const tpk_tfrecord_options *options) {
     tpk_tfrecord_options given;
     tpk_status status = tpk_read_options(&given, sizeof given, options, "tpk_tfrecord_options");
     if (status == TPK_OK)

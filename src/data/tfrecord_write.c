@@ -63,7 +63,7 @@ tpk_status tpk_tfrecord_write(tpk_tfrecord_writer *writer, const void *record, s
     return write_checked(writer->file, record, size);
 }
 
-tpk_status tpk_tfrecord_writer_close(tpk_tfrecord_writer *writer) {
+tpk_status tpk_tfrecord_writer_finish(tpk_tfrecord_writer *writer) {
     TPK_TRY(check_open(writer));
     output_stream *file = writer->file;
     writer->file = NULL;

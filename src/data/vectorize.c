@@ -61,9 +61,9 @@ static tpk_status fill_rows(encoder *self, tpk_names texts, tpk_array **rows) {
     return TPK_OK;
 }
 
-tpk_status tpk_vectorize(const tpk_vectorizer *vectorizer, tpk_names texts, tpk_array **rows) {
+tpk_status tpk_vectorizer_encode(const tpk_vectorizer *vectorizer, tpk_names texts, tpk_array **rows) {
     if (!vectorizer || !rows)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_vectorize: %s is NULL",
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_vectorizer_encode: %s is NULL",
                         vectorizer ? "rows" : "the vectorizer");
     if (vectorizer->index.size == 0)
         return TPK_FAIL(TPK_ERROR_STATE, "the vectorizer has no vocabulary; adapt it first");

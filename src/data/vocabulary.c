@@ -4,7 +4,7 @@
 #include "data/ids.h"
 #include "data/word_table.h"
 #include "data/words.h"
-#include "tpukeras/text.h"
+#include "tpukeras/vocabulary.h"
 
 struct tpk_vocabulary {
     word_table table;
@@ -25,16 +25,17 @@ static tpk_status add_words(word_table *table, const char *const *words, size_t 
     return TPK_OK;
 }
 
-tpk_status tpk_vocabulary_new(const char *const *words, size_t count, tpk_vocabulary **vocabulary) {
-    if (!vocabulary || (!words && count > 0))
+tpk_status tpk_vocabulary_new(tpk_names words, tpk_vocabulary **vocabulary) {
+    if (!vocabulary || (!words.items && words.count > 0))
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_vocabulary_new: %s is NULL",
                         vocabulary ? "words" : "vocabulary");
-    if (count > MAX_WORDS)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "a vocabulary holds at most %d words, not %zu", MAX_WORDS, count);
+    if (words.count > MAX_WORDS)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "a vocabulary holds at most %d words, not %zu", MAX_WORDS,
+                        words.count);
     tpk_vocabulary *made = tpk_allocate(1, sizeof *made);
     if (!made)
         return TPK_OUT_OF_MEMORY();
-    const tpk_status status = add_words(&made->table, words, count);
+    const tpk_status status = add_words(&made->table, words.items, words.count);
     if (status == TPK_OK)
         *vocabulary = made;
     else

@@ -76,8 +76,8 @@ typedef struct {
 
 /* The compile settings, in the terms of tpk_compile_options. */
 typedef struct {
-    tpk_measures
-        losses; /* One, or NULL, for each output. Empty if there are none, or they cannot be restored. */
+    /* One, or NULL, for each output. Empty if there are none, or they cannot be restored. */
+    tpk_measures losses;
     const char *
         loss_problem; /* In the second case, a clause that says why: "its loss \"hinge\" is not supported". */
     tpk_numbers loss_weights;

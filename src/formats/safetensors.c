@@ -208,10 +208,10 @@ const char *tpk_safetensors_name(const tpk_safetensors *file, size_t index) {
     return file && index < file->count ? file->tensors[index].name : NULL;
 }
 
-tpk_status tpk_safetensors_get(const tpk_safetensors *file, const char *name, tpk_array *view) {
+tpk_status tpk_safetensors_array(const tpk_safetensors *file, const char *name, tpk_array *view) {
     if (!file || !name || !view)
         return TPK_FAIL(TPK_ERROR_ARGUMENT,
-                        "tpk_safetensors_get needs a file, a name and a place for the view");
+                        "tpk_safetensors_array needs a file, a name and a place for the view");
     const tensor *found =
         bsearch(&(tensor){.name = name}, file->tensors, file->count, sizeof(tensor), by_name);
     if (!found)

@@ -63,17 +63,18 @@ static tpk_status check_constant(const tpk_array *values) {
     return TPK_OK;
 }
 
-tpk_tensor *tpk_tensor_constant(const tpk_tensor *any, tpk_array values) {
+tpk_tensor *tpk_tensor_constant(const tpk_tensor *any, const tpk_array *values) {
     if (!tpk_tensors_are_usable(any, any))
         return NULL;
-    const tpk_status status = check_constant(&values);
+    const tpk_status status =
+        values ? check_constant(values) : TPK_FAIL(TPK_ERROR_ARGUMENT, "the array is NULL");
     if (status != TPK_OK)
         return tpk_tensor_refuse(any, status, "constant");
-    const ir_type type = tpk_fixed_type(&values.shape);
+    const ir_type type = tpk_fixed_type(&values->shape);
     const int64_t count = element_count(&type);
     double numbers[MAX_LISTED_NUMBERS];
     for (int64_t i = 0; i < count; i++)
-        numbers[i] = tpk_element(values.data, values.dtype, i);
+        numbers[i] = tpk_element(values->data, values->dtype, i);
     return tensor_like(any, tpk_ir_reshape(tpk_trace_numbers(graph_of(any->value), numbers, count), type));
 }
 

@@ -280,7 +280,8 @@ tpk_status tpk_callbacks_replay(tpk_callbacks callbacks, tpk_model *model, tpk_h
     for (size_t i = 0; i < callbacks.count; i++) {
         const tpk_callback *self = callbacks.items[i];
         for (int64_t epoch = 0;
-             self->kind->replays && runs_here(self, model) && epoch < tpk_history_epochs(history); epoch++)
+             self->kind->replays && runs_here(self, model) && epoch < tpk_history_epoch_count(history);
+             epoch++)
             TPK_TRY(self->hooks[ON_EPOCH_END](&(tpk_fit_event){model, initial_epoch + epoch, -1,
                                                                tpk_history_at(history, epoch),
                                                                self->user_data, .resumes = true}));

@@ -91,7 +91,7 @@ static void transfer_logs(state_stream *state, tpk_logs *logs) {
 }
 
 static tpk_status transfer_history(state_stream *state, fit_run *run) {
-    int64_t epochs = tpk_history_epochs(run->history);
+    int64_t epochs = tpk_history_epoch_count(run->history);
     TRANSFER(state, epochs);
     for (int64_t i = 0; i < epochs && state->status == TPK_OK; i++) {
         TPK_TRY(state->reads ? tpk_history_add(run->history, run->logs) : TPK_OK);

@@ -66,7 +66,7 @@ static tpk_status choose_host(compilation *compiled, const tpk_compile_options *
         compiled->asked_precision ? compiled->asked_precision != TPK_PRECISION_F32 : compiled->tpu != NULL;
     compiled->precision = bf16 ? PRODUCT_BF16 : 0;
     compiled->host.replicas =
-        given->strategy ? tpk_strategy_num_replicas(given->strategy) : kept->host.replicas;
+        given->strategy ? tpk_strategy_replica_count(given->strategy) : kept->host.replicas;
     compiled->host.pod = given->strategy ? tpk_strategy_pod(given->strategy) : kept->host.pod;
     compiled->host.rewrites = given->disabled_rewrites.count > 0 ? ALL_REWRITES : kept->host.rewrites;
     TPK_TRY(tpk_check_list(given->disabled_rewrites.items, given->disabled_rewrites.count, MAX_LISTED,
@@ -285,10 +285,10 @@ int64_t tpk_model_iterations(const tpk_model *model) {
     return compiled ? compiled->iterations / steps_per_update(&compiled->optimizer) : 0;
 }
 
-tpk_status tpk_kernel_set(const char **name) {
+tpk_status tpk_kernels_name(const char **name) {
     const kernel_set *kernels = NULL;
     if (!name)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_kernel_set needs a place for the name");
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_kernels_name needs a place for the name");
     TPK_TRY(tpk_choose_kernels(&kernels));
     *name = kernels->name;
     return TPK_OK;

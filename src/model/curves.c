@@ -53,7 +53,7 @@ static tpk_status add_point(chart_list *charts, const log_entry *entry, int64_t 
 /* Epochs are shown from 1, as fit prints them. */
 static tpk_status plot(const tpk_history *history, const char *path, const char *title,
                        int64_t initial_epoch) {
-    const int64_t epochs = tpk_history_epochs(history);
+    const int64_t epochs = tpk_history_epoch_count(history);
     chart_list charts = {0};
     tpk_status status = TPK_OK;
     for (int64_t epoch = 0; epoch < epochs; epoch++) {
@@ -72,7 +72,7 @@ static tpk_status plot(const tpk_history *history, const char *path, const char 
 tpk_status tpk_history_plot(const tpk_history *history, const char *path, const tpk_plot_options *options) {
     tpk_plot_options given;
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_plot_options"));
-    if (!path || tpk_history_epochs(history) == 0)
+    if (!path || tpk_history_epoch_count(history) == 0)
         return TPK_FAIL(TPK_ERROR_ARGUMENT,
                         "tpk_history_plot needs a history with an epoch in it, and a path");
     TPK_TRY(tpk_check_count(given.initial_epoch, "initial_epoch"));
@@ -108,7 +108,7 @@ static tpk_status catch_up(live_plot *self) {
 
 static tpk_status add_epoch(tpk_fit_event *event) {
     live_plot *self = event->user_data;
-    if (!self->history || event->epoch != self->initial_epoch + tpk_history_epochs(self->history)) {
+    if (!self->history || event->epoch != self->initial_epoch + tpk_history_epoch_count(self->history)) {
         tpk_history_free(self->history);
         self->initial_epoch = event->epoch;
         self->is_behind = false;

@@ -4,7 +4,7 @@
 
 #include "model/model.h"
 #include "runtime/infeed.h"
-#include "tpukeras/training.h"
+#include "tpukeras/fit.h"
 
 typedef struct {
     const tpk_array *x, *y; /* y is NULL for predict. */

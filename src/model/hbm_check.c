@@ -15,13 +15,13 @@ static number_text size_text(double bytes) {
 }
 
 static int by_bytes_held(const void *a, const void *b) {
-    const tpk_profile_layer *first = a, *second = b;
+    const tpk_modelled_layer *first = a, *second = b;
     return (first->hbm_bytes < second->hbm_bytes) - (first->hbm_bytes > second->hbm_bytes);
 }
 
 static tpk_status explain(tpk_profile *profile) {
     static const char *const kinds[] = {"train", "test", "predict"};
-    const tpk_profile_summary *all = &profile->summary;
+    const tpk_modelled_summary *all = &profile->summary;
     tpk_set_error(
         "a %s step would run out of HBM on a %s: at a batch of %lld, each core needs %.0f bytes (%s, "
         "modelled; %s unpadded) and has %.0f (%s). ",
@@ -40,7 +40,7 @@ static tpk_status explain(tpk_profile *profile) {
                       size_text(profile->layers[i].hbm_bytes).text);
     tpk_set_error("%s\nThe largest buffers:", tpk_last_error());
     for (size_t i = 0; i < NAMED_BUFFERS && i < profile->buffer_count; i++) {
-        const tpk_profile_buffer *held = &profile->buffers[i];
+        const tpk_modelled_buffer *held = &profile->buffers[i];
         tpk_set_error("%s\n  %.255s, %s: %s padded, %s unpadded", tpk_last_error(), held->name, held->shape,
                       size_text(held->bytes).text, size_text(held->unpadded_bytes).text);
     }

@@ -21,11 +21,12 @@ static tpk_status memory_source(const void *bytes, size_t size, file_source *sou
 static tpk_status read_source(file_source source, const tpk_isolation_options *isolation, keras_file *file) {
     tpk_isolation_options limits;
     TPK_TRY(tpk_read_options(&limits, sizeof limits, isolation, "tpk_isolation_options"));
-    if (!(limits.seconds >= 0))
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the isolation's seconds is %g; it must not be negative",
-                        limits.seconds);
-    return tpk_read_keras_file(source, (read_limits){isolation != NULL, limits.memory_bytes, limits.seconds},
-                               file);
+    TPK_TRY(tpk_check_between(limits.max_bytes, 0, INT64_MAX, "the isolation's max_bytes"));
+    if (!(limits.timeout_seconds >= 0))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "the isolation's timeout_seconds is %g; it must not be negative",
+                        limits.timeout_seconds);
+    return tpk_read_keras_file(
+        source, (read_limits){isolation != NULL, (uint64_t)limits.max_bytes, limits.timeout_seconds}, file);
 }
 
 /* Frees the file, and puts its name in front of an error or of the warnings. */
@@ -92,7 +93,7 @@ static tpk_status take_weights(tpk_model *model, keras_file *file, const tpk_loa
         return TPK_FAIL(TPK_ERROR_NOT_FOUND, "none of its layers matches one of the model's%s%s",
                         warnings->count ? ":" : "", warnings->text);
     const compilation *compiled = model->compiled;
-    if (file->container != CONTAINER_WEIGHTS_H5 || !bool_or(given->optimizer_state, true) || !compiled ||
+    if (file->container != CONTAINER_WEIGHTS_H5 || !bool_or(given->include_optimizer, true) || !compiled ||
         !compiled->goals || compiled->optimizer_problem)
         return take_state(model, file, &paired, NULL, warnings);
     return take_state(model, file, &paired, &(training_spec){.optimizer = compiled->optimizer.options},
@@ -108,8 +109,9 @@ static tpk_status load_weights(tpk_model *model, file_source source,
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_load_weights_options"));
     TPK_TRY(read_source(source, given.isolation, &file));
     tpk_vocabulary *stored = NULL;
-    tpk_status status =
-        given.vocabulary && file.words ? tpk_vocabulary_new(file.words, file.word_count, &stored) : TPK_OK;
+    tpk_status status = given.vocabulary && file.words
+                            ? tpk_vocabulary_new((tpk_names){file.words, file.word_count}, &stored)
+                            : TPK_OK;
     if (status == TPK_OK)
         status = take_weights(model, &file, &given, &warnings);
     if (status == TPK_OK && given.vocabulary)
@@ -273,8 +275,9 @@ tpk_status tpk_vocabulary_load(const char *path, const tpk_isolation_options *is
     if (!vocabulary)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_vocabulary_load needs a place for the vocabulary");
     TPK_TRY(read_source(source, isolation, &file));
-    const tpk_status status = file.words ? tpk_vocabulary_new(file.words, file.word_count, vocabulary)
-                                         : TPK_FAIL(TPK_ERROR_NOT_FOUND, "%s holds no vocabulary", path);
+    const tpk_status status = file.words
+                                  ? tpk_vocabulary_new((tpk_names){file.words, file.word_count}, vocabulary)
+                                  : TPK_FAIL(TPK_ERROR_NOT_FOUND, "%s holds no vocabulary", path);
     tpk_arena_clear(&file.memory);
     return status;
 }

@@ -166,7 +166,7 @@ tpk_logs *tpk_history_last(tpk_history *history) {
     return history->count > 0 ? history->epochs[history->count - 1] : NULL;
 }
 
-int64_t tpk_history_epochs(const tpk_history *history) {
+int64_t tpk_history_epoch_count(const tpk_history *history) {
     return history ? history->count : 0;
 }
 

@@ -39,8 +39,8 @@ static tpk_status add_scale(const tpu_question *question, const ir_graph *progra
     const int64_t batch = profile->summary.batch_size;
     tpu_question other = *question;
     other.tpu.cores = cores;
-    tpk_profile_scale *scale = &profile->scales[profile->scale_count++];
-    *scale = (tpk_profile_scale){cores, tpk_answer_from_plan(&other, plan).examples_per_second, 0};
+    tpk_modelled_scale *scale = &profile->scales[profile->scale_count++];
+    *scale = (tpk_modelled_scale){cores, tpk_answer_from_plan(&other, plan).examples_per_second, 0};
     other.rows = batch / cores;
     tpu_answer answer = {.fits = false};
     if (batch % cores == 0)
@@ -99,26 +99,26 @@ void tpk_profile_free(tpk_profile *profile) {
     tpk_release(profile);
 }
 
-const tpk_profile_summary *tpk_profile_get_summary(const tpk_profile *profile) {
+const tpk_modelled_summary *tpk_profile_summary(const tpk_profile *profile) {
     return profile ? &profile->summary : NULL;
 }
 
-const tpk_profile_layer *tpk_profile_get_layer(const tpk_profile *profile, size_t index) {
+const tpk_modelled_layer *tpk_profile_layer(const tpk_profile *profile, size_t index) {
     return profile && index < profile->layer_count ? &profile->layers[index] : NULL;
 }
 
-const tpk_profile_buffer *tpk_profile_get_buffer(const tpk_profile *profile, size_t index) {
+const tpk_modelled_buffer *tpk_profile_buffer(const tpk_profile *profile, size_t index) {
     return profile && index < profile->buffer_count ? &profile->buffers[index] : NULL;
 }
 
-const tpk_profile_moment *tpk_profile_get_moment(const tpk_profile *profile, size_t index) {
+const tpk_modelled_moment *tpk_profile_moment(const tpk_profile *profile, size_t index) {
     return profile && index < profile->moment_count ? &profile->moments[index] : NULL;
 }
 
-const tpk_profile_scale *tpk_profile_get_scale(const tpk_profile *profile, size_t index) {
+const tpk_modelled_scale *tpk_profile_scale(const tpk_profile *profile, size_t index) {
     return profile && index < profile->scale_count ? &profile->scales[index] : NULL;
 }
 
-const tpk_profile_advice *tpk_profile_get_advice(const tpk_profile *profile, size_t index) {
+const tpk_modelled_advice *tpk_profile_advice(const tpk_profile *profile, size_t index) {
     return profile && index < profile->advice_count ? &profile->advice[index] : NULL;
 }

@@ -9,12 +9,12 @@ enum { LISTED_BUFFERS = 10, MAX_SCALES = 20, MAX_ADVICE = 8 };
 
 struct tpk_profile {
     arena memory;
-    tpk_profile_summary summary;
-    tpk_profile_layer *layers;
-    tpk_profile_moment *moments;
-    tpk_profile_buffer buffers[LISTED_BUFFERS];
-    tpk_profile_scale scales[MAX_SCALES];
-    tpk_profile_advice advice[MAX_ADVICE];
+    tpk_modelled_summary summary;
+    tpk_modelled_layer *layers;
+    tpk_modelled_moment *moments;
+    tpk_modelled_buffer buffers[LISTED_BUFFERS];
+    tpk_modelled_scale scales[MAX_SCALES];
+    tpk_modelled_advice advice[MAX_ADVICE];
     size_t layer_count, moment_count, buffer_count, scale_count, advice_count;
 };
 

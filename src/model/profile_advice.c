@@ -15,7 +15,7 @@ typedef struct {
     const tpu_question *question;
     const ir_graph *program;
     tpk_profile *profile;
-    const tpk_profile_summary *now;
+    const tpk_modelled_summary *now;
 } adviser;
 
 static double gain_of(const adviser *self, tpu_answer answer) {
@@ -34,8 +34,8 @@ static tpk_status add_advice(const adviser *self, const char *kind, const char *
                         : tpk_print_plainly("it fits");
     const number_text figures =
         tpk_print_plainly("at %.2f ms a step and %.2f GiB", answer.step_ms, answer.hbm_bytes / 0x1p30);
-    tpk_profile_advice *made = &self->profile->advice[self->profile->advice_count++];
-    *made = (tpk_profile_advice){
+    tpk_modelled_advice *made = &self->profile->advice[self->profile->advice_count++];
+    *made = (tpk_modelled_advice){
         .kind = kind,
         .text = tpk_arena_format(memory, "%s: %s, %s.", change, outcome.text, figures.text),
         .tpu =
@@ -124,7 +124,7 @@ static tpk_status try_width(const adviser *self, int64_t old_width, int64_t new_
         layers == 1 ? "" : "s", (long long)old_width, (long long)new_width,
         widens ? "since the matrix unit pads to that anyway" : "which leaves no tile part empty");
     TPK_TRY(add_advice(self, "width", change.text, self->question, answer));
-    tpk_profile_advice *made = &self->profile->advice[self->profile->advice_count - 1];
+    tpk_modelled_advice *made = &self->profile->advice[self->profile->advice_count - 1];
     made->old_width = old_width;
     made->new_width = new_width;
     return TPK_OK;

@@ -25,7 +25,7 @@ static tpk_status add_row(layer_table *table, const char *origin, const char *na
     class_name = tpk_arena_format(&profile->memory, "%s", class_name);
     if (!profile->layers || !table->origins || !name || !class_name)
         return TPK_OUT_OF_MEMORY();
-    profile->layers[row] = (tpk_profile_layer){.name = name, .class_name = class_name};
+    profile->layers[row] = (tpk_modelled_layer){.name = name, .class_name = class_name};
     table->origins[row] = (origin_row){(uintptr_t)origin, row};
     return TPK_OK;
 }
@@ -48,7 +48,7 @@ static int by_origin(const void *a, const void *b) {
 }
 
 /* The last row takes what belongs to no other. */
-static tpk_profile_layer *row_of(const layer_table *table, const char *origin) {
+static tpk_modelled_layer *row_of(const layer_table *table, const char *origin) {
     const size_t count = table->profile->layer_count;
     const origin_row *found =
         bsearch(&(origin_row){(uintptr_t)origin, 0}, table->origins, count, sizeof *found, by_origin);
@@ -59,7 +59,7 @@ static void charge_kernels(const layer_table *table, const tpu_plan *plan, tpu_s
     tpk_profile *profile = table->profile;
     double unused[SPENDINGS] = {0};
     for (const tpu_kernel *kernel = plan->kernels; kernel < plan->kernels + plan->kernel_count; kernel++) {
-        tpk_profile_layer *layer = row_of(table, kernel->origin);
+        tpk_modelled_layer *layer = row_of(table, kernel->origin);
         const double ms = 1e3 * tpk_time_kernel(plan, kernel, &slice, unused);
         layer->ms += ms;
         layer->flops += kernel->repeats * kernel->work.flops;
@@ -85,8 +85,8 @@ static tpk_status list_buffer(const layer_table *table, const tpu_buffer *held, 
                           : type.element == IR_BOOL ? "pred"
                           : held->width == 2        ? "bf16"
                                                     : "f32";
-    tpk_profile_buffer *listed = &profile->buffers[profile->buffer_count++];
-    *listed = (tpk_profile_buffer){
+    tpk_modelled_buffer *listed = &profile->buffers[profile->buffer_count++];
+    *listed = (tpk_modelled_buffer){
         op->def == &tpk_op_parameter
             ? tpk_arena_format(&profile->memory, "%s", op->attributes.name)
             : tpk_arena_format(&profile->memory, "%s (%s)", row_of(table, op->origin)->name, op->def->name),
@@ -99,7 +99,7 @@ static tpk_status charge_buffers(const layer_table *table, const tpu_plan *plan)
     for (const tpu_buffer *held = plan->buffers; held < plan->buffers + plan->buffer_count; held++) {
         if (!lives_at_peak(plan, held))
             continue;
-        tpk_profile_layer *layer = row_of(table, held->value->op->origin);
+        tpk_modelled_layer *layer = row_of(table, held->value->op->origin);
         layer->hbm_bytes += held->padded_bytes;
         layer->hbm_unpadded_bytes += held->bytes;
         int place = LISTED_BUFFERS;
@@ -117,7 +117,7 @@ static tpk_status charge_buffers(const layer_table *table, const tpu_plan *plan)
 static void add_up_layers(tpk_profile *profile) {
     size_t kept = 0;
     for (size_t i = 0; i < profile->layer_count; i++) {
-        const tpk_profile_layer *layer = &profile->layers[i];
+        const tpk_modelled_layer *layer = &profile->layers[i];
         profile->summary.flops += layer->flops;
         profile->summary.padded_flops += layer->padded_flops;
         profile->summary.hbm_unpadded_bytes += layer->hbm_unpadded_bytes;
@@ -152,7 +152,7 @@ static tpk_status summarize(const tpu_question *question, const ir_graph *progra
     const tpu_answer answer = tpk_answer_from_plan(question, plan);
     int64_t most_rows = 0;
     TPK_TRY(tpk_most_rows(program, plan->target, INT32_MAX / tpu.cores, &most_rows));
-    profile->summary = (tpk_profile_summary){
+    profile->summary = (tpk_modelled_summary){
         .tpu = tpk_arena_format(&profile->memory, "%s-%lld", tpu.generation->name, (long long)tpu.cores),
         .cores = tpu.cores,
         .batch_size = question->rows * tpu.cores,

@@ -31,7 +31,7 @@ enum { MAX_WIDTHS = 64 };
 
 typedef struct {
     const tpu_question *question;
-    const tpk_profile_layer *next,
+    const tpk_modelled_layer *next,
         *end; /* The profile's layers, which are among the model's and in its order. */
     int64_t widths[MAX_WIDTHS];
     double wastes[MAX_WIDTHS];

@@ -5,8 +5,8 @@
 #include "data/vectorizer.h"
 #include "formats/dialect.h"
 #include "model/compile.h"
+#include "tpukeras/fit.h"
 #include "tpukeras/structure.h"
-#include "tpukeras/training.h"
 
 /* Keras's batch size, and about how many values of rows are held at once. */
 enum { DEFAULT_BATCH = 32, PART_VALUES = 1 << 22 };
@@ -149,7 +149,7 @@ static tpk_status predict_parts(tpk_model *model, tpk_names texts, int64_t batch
         const size_t count = texts.count - first < part ? texts.count - first : part;
         const tpk_buffer room = {(float *)made_values(made) + first * (size_t)units, count * (size_t)units};
         tpk_array *rows = NULL;
-        TPK_TRY(tpk_vectorize(model->vectorizer, (tpk_names){texts.items + first, count}, &rows));
+        TPK_TRY(tpk_vectorizer_encode(model->vectorizer, (tpk_names){texts.items + first, count}, &rows));
         const tpk_status status = tpk_model_predict(model, TPK_DATA(.x = rows),
                                                     TPK_OPTS(predict, .batch_size = batch_size), &room, 1);
         tpk_array_free(rows);

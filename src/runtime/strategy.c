@@ -94,7 +94,7 @@ const tpu_generation *tpk_strategy_generation(const tpk_strategy *strategy) {
     return strategy->topology.generation;
 }
 
-int64_t tpk_strategy_num_replicas(const tpk_strategy *strategy) {
+int64_t tpk_strategy_replica_count(const tpk_strategy *strategy) {
     return strategy ? strategy->topology.cores : 1;
 }
 

@@ -39,7 +39,7 @@ TEST(the_json_has_what_the_library_gives_for_the_flags) {
                       "--optimizer rmsprop --momentum 0.9 --loss binary_crossentropy "
                       "--precision mixed_bf16")
                    ->out);
-    const tpk_profile_summary *all = tpk_profile_get_summary(profile);
+    const tpk_modelled_summary *all = tpk_profile_summary(profile);
     assert_true(json_object_get_boolean(at(root, "/fits")));
     assert_near(json_object_get_double(at(root, "/hbm_bytes")), all->hbm_bytes, 0);
     assert_near(json_object_get_double(at(root, "/step_ms")), all->step_ms, 0);

@@ -58,12 +58,12 @@ static void expect_kept(const tpk_vectorizer *vectorizer, const char *path, int 
     tpk_array *rows = NULL, *again = NULL;
     float scores[2];
     assert_ok(tpk_model_set_class_names(model, TPK_NAMES("mauvais", "très bon")));
-    assert_ok(tpk_vectorize(vectorizer, texts, &rows));
+    assert_ok(tpk_vectorizer_encode(vectorizer, texts, &rows));
     assert_ok(tpk_model_predict(model, TPK_DATA(.x = rows), NULL, &(tpk_buffer){scores, 2}, 1));
     assert_ok(tpk_model_save(model, path, TPK_OPTS(save, .keras = keras)));
     tpk_model_free(model);
     model = load_model(path, 0);
-    assert_ok(tpk_vectorize(tpk_model_vectorizer(model), texts, &again));
+    assert_ok(tpk_vectorizer_encode(tpk_model_vectorizer(model), texts, &again));
     assert_true(tpk_shape_equal(&rows->shape, &again->shape));
     assert_memory_equal(rows->data, again->data, (size_t)tpk_shape_elements(&rows->shape) * sizeof(float));
     char line[128];

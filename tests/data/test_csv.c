@@ -225,10 +225,11 @@ static tpk_dataset *two_files(void) {
     save("a,b,text,label\n1,2.5,first,1\n1,2\n1,2,bad,2.5\n1,1e39,large,2\n");
     const path_text other = join_path(folder, "other.csv");
     assert_ok(tpk_write_path(other.text, second, strlen(second)));
-    return tpk_dataset_csv(tpk_dataset_from_strings((const char *[]){path.text, other.text}, 2),
-                           TPK_CSV_FIELDS({TPK_NAMES("a", "b"), TPK_FLOAT32}, {TPK_NAMES("text"), TPK_UINT8},
-                                          {TPK_NAMES("label"), TPK_INT64}),
-                           NULL);
+    return tpk_dataset_read_csv(tpk_dataset_from_strings(TPK_NAMES(path.text, other.text)),
+                                TPK_CSV_FIELDS({TPK_NAMES("a", "b"), TPK_FLOAT32},
+                                               {TPK_NAMES("text"), TPK_UINT8},
+                                               {TPK_NAMES("label"), TPK_INT64}),
+                                NULL);
 }
 
 TEST(a_dataset_gives_the_fields_of_each_row) {
@@ -252,7 +253,7 @@ TEST(a_dataset_gives_the_fields_of_each_row) {
     assert_memory_equal(arrays[0].data, ((float[]){1, 2.5F, 4, 0.5F}), 4 * sizeof(float));
     assert_memory_equal(arrays[1].data, "firstlast", 10);
     assert_memory_equal(arrays[2].data, ((int64_t[]){1, 3}), 2 * sizeof(int64_t));
-    assert_int_equal(tpk_dataset_skipped(rows), 3);
+    assert_int_equal(tpk_dataset_ignored_count(rows), 3);
     tpk_iterator_free(iterator);
 
     save("a,b\n1,2\n");
@@ -268,7 +269,7 @@ TEST(written_text_is_never_a_formula) {
     const double numbers[] = {-3, 0x1p40, (double)0.1F, 0.1 + 0.2};
     tpk_csv_writer *writer = NULL;
     unlink(path.text);
-    assert_ok(tpk_csv_writer_new(TPK_OPTS(csv_writer, .path = path.text), &writer));
+    assert_ok(tpk_csv_writer_new(path.text, NULL, &writer));
     for (size_t i = 0; i < TPK_COUNT(texts); i++)
         tpk_csv_write_text(writer, texts[i]);
     tpk_csv_end_row(writer);
@@ -289,7 +290,7 @@ TEST(written_text_is_never_a_formula) {
     tpk_release(bytes);
 
     FILE *full = fopen("/dev/full", "we");
-    assert_ok(tpk_csv_writer_new(TPK_OPTS(csv_writer, .stream = full), &writer));
+    assert_ok(tpk_csv_writer_new(NULL, TPK_OPTS(csv_writer, .stream = full), &writer));
     tpk_csv_write_text(writer, "a");
     assert_fails(tpk_csv_writer_finish(writer), TPK_ERROR_IO, "No space left");
     tpk_csv_writer_free(writer);

@@ -36,7 +36,7 @@ static void assert_resumes_everywhere(const char *recipe, const char *expected) 
     tpk_iterator *original = NULL, *skipping = NULL;
     assert_ok(tpk_iterator_new(dataset, TPK_OPTS(iterator, .round = 2, .threads = 3), &original));
     for (int64_t done = 0; done <= LIMIT; done++) {
-        tpk_iterator_options resume = {sizeof resume, .threads = 1 + done % 4};
+        tpk_iterator_options resume = {sizeof resume, .threads = 1 + (int32_t)done % 4};
         assert_ok(tpk_iterator_position(original, &resume.position, &resume.position_size));
         tpk_dataset *again = make_pipeline(recipe);
         assert_string_equal(read_dataset(again, &resume, LIMIT - done).text, expected);
@@ -288,7 +288,7 @@ TEST(damaged_items_keep_their_place_or_are_skipped_and_counted) {
     tpk_dataset *dataset = make_pipeline("range:36 spoil:3 ignore_errors batch:12");
     const char *warnings = capture_warnings();
     assert_contains(read_dataset(dataset, NULL, 9).text, "1,2,4,5,7,8,10,11,13,14,16,17 19,");
-    assert_int_equal(tpk_dataset_skipped(dataset), 12);
+    assert_int_equal(tpk_dataset_ignored_count(dataset), 12);
     assert_contains(warnings, "skipped item 0: it is spoiled\n",
                     "item 27: it is spoiled\nskipped 12 damaged items in all\n");
     tpk_dataset_free(dataset);

@@ -89,14 +89,14 @@ static tpk_status write_shard(const char *folder, int shard, int records, int64_
         status = tpk_tfrecord_write_example(
             writer, TPK_NAMES("n", "bytes"),
             (tpk_array[]){TPK_ARRAY(&i, TPK_INT32, 1), TPK_ARRAY(zeros, TPK_UINT8, bytes)});
-    status = status == TPK_OK ? tpk_tfrecord_writer_close(writer) : status;
+    status = status == TPK_OK ? tpk_tfrecord_writer_finish(writer) : status;
     tpk_tfrecord_writer_free(writer);
     return status;
 }
 
 static tpk_dataset *read_shards(const char *folder, int64_t buffer_size) {
     tpk_dataset *read = tpk_dataset_list_files(join_path(folder, "*.tfrecord").text, NULL);
-    read = tpk_dataset_tfrecord(read, TPK_OPTS(tfrecord, .num_parallel_reads = 2));
+    read = tpk_dataset_read_tfrecord(read, TPK_OPTS(tfrecord, .num_parallel_reads = 2));
     read = tpk_dataset_parse_example(
         read, TPK_FEATURES({"n", TPK_INT64, .default_value = &(tpk_array){&(int64_t){0}, .dtype = TPK_INT64}},
                            {"bytes", .dtype = TPK_UINT8}));

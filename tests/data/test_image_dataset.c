@@ -169,7 +169,7 @@ static void a_damaged_image_is_named_or_skipped(void **state) {
     tpk_dataset_free(dataset);
     dataset = tpk_image_dataset_from_directory(top, ROWS(.ignore_errors = true, .shuffle = TPK_SET(false)));
     assert_contains(read_dataset(dataset, NULL, 9).text, "10,11,12 30,31,32 ");
-    assert_int_equal(tpk_dataset_skipped(dataset), 1);
+    assert_int_equal(tpk_dataset_ignored_count(dataset), 1);
     tpk_dataset_free(dataset);
 }
 

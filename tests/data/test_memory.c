@@ -64,7 +64,7 @@ SCENE_TEST(a_cached_load_survives) {
 
 TEST(encoding_leaves_the_ids_alone) {
     tpk_vocabulary *vocabulary = NULL;
-    assert_ok(tpk_vocabulary_new((const char *[]){"known"}, 1, &vocabulary));
+    assert_ok(tpk_vocabulary_new(TPK_NAMES("known"), &vocabulary));
     int64_t turn = 0;
     for (tpk_status status = TPK_ERROR_MEMORY; status != TPK_OK;) {
         int32_t id = -1;
@@ -131,7 +131,7 @@ static tpk_status adapt_and_vectorize(const char *path) {
     if (status == TPK_OK)
         status = tpk_vectorizer_copy(first, &copy);
     if (status == TPK_OK)
-        status = tpk_vectorize(copy, texts, &rows);
+        status = tpk_vectorizer_encode(copy, texts, &rows);
     tpk_vectorizer_free(first);
     tpk_vectorizer_free(copy);
     tpk_array_free(rows);

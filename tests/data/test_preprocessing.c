@@ -105,7 +105,7 @@ TEST(a_word_index_can_be_numbered_as_kerass_imdb_is) {
                                  TPK_OPTS(tokenizer, .num_words = 6, .index_from = 3,
                                           .start_char = TPK_SET(1), .oov_char = TPK_SET(2)),
                                  &vectorizer));
-    assert_ok(tpk_vectorize(vectorizer, TPK_NAMES("The rare, new film", ""), &rows));
+    assert_ok(tpk_vectorizer_encode(vectorizer, TPK_NAMES("The rare, new film", ""), &rows));
     expect_and_free(rows, "(2, 5)", TPK_NUMBERS(1, 4, 2, 2, 5, 0, 0, 0, 0, 1));
     assert_int_equal(tpk_vectorizer_vocabulary(vectorizer).count, 6);
     assert_fails(tpk_vectorizer_adapt(vectorizer, TPK_NAMES("a")), TPK_ERROR_STATE, "Tokenizer");
@@ -163,16 +163,16 @@ TEST(bad_texts_leave_the_vocabulary_as_it_was) {
     tpk_vectorizer *vectorizer = NULL;
     tpk_array *rows = NULL;
     assert_ok(tpk_text_vectorization_new(NULL, &vectorizer));
-    assert_fails(tpk_vectorize(vectorizer, TPK_NAMES("a"), &rows), TPK_ERROR_STATE, "adapt");
+    assert_fails(tpk_vectorizer_encode(vectorizer, TPK_NAMES("a"), &rows), TPK_ERROR_STATE, "adapt");
     assert_ok(tpk_vectorizer_adapt(vectorizer, TPK_NAMES("a b b")));
     assert_fails(tpk_vectorizer_adapt(vectorizer, TPK_NAMES("c", "caf\xe9")), TPK_ERROR_DATA, "texts[1]",
                  "offset 3");
     assert_fails(tpk_vectorizer_adapt(vectorizer, TPK_NAMES("", "?!")), TPK_ERROR_DATA, "no tokens");
-    assert_fails(tpk_vectorize(vectorizer, TPK_NAMES("a", NULL), &rows), TPK_ERROR_ARGUMENT,
+    assert_fails(tpk_vectorizer_encode(vectorizer, TPK_NAMES("a", NULL), &rows), TPK_ERROR_ARGUMENT,
                  "texts[1] is NULL");
-    assert_ok(tpk_vectorize(vectorizer, TPK_NAMES("a b c"), &rows));
+    assert_ok(tpk_vectorizer_encode(vectorizer, TPK_NAMES("a b c"), &rows));
     expect_and_free(rows, "(1, 3)", TPK_NUMBERS(3, 2, 1));
-    assert_ok(tpk_vectorize(vectorizer, TPK_NAMES(""), &rows));
+    assert_ok(tpk_vectorizer_encode(vectorizer, TPK_NAMES(""), &rows));
     expect_and_free(rows, "(1, 1)", TPK_NUMBERS(0));
     tpk_vectorizer_free(vectorizer);
 }

@@ -51,7 +51,7 @@ TEST(reading_resumes_where_it_broke_off) {
         assert_in_range(bucket->bytes_moved, SIZE, cases[i / 2].most_moved);
         assert_int_equal(strstr(warnings, "trying again") != NULL, i >= 2);
     }
-    assert_ok(tpk_remote_configure(TPK_OPTS(remote, .first_delay = 1e-3, .timeout = 0.2)));
+    assert_ok(tpk_set_remote_options(TPK_OPTS(remote, .first_delay_seconds = 1e-3, .timeout_seconds = 0.2)));
     bucket->faults = "s";
     assert_ok(read_and_compare(PATH));
 }
@@ -120,7 +120,7 @@ TEST(a_token_goes_only_where_it_belongs) {
     assert_ok(read_and_compare(PATH));
     assert_ok(tpk_write_path("gs://bucket/new", "", 0));
     assert_fails(read_and_compare(url.text), TPK_ERROR_IO, "no token was sent");
-    assert_ok(tpk_remote_configure(
+    assert_ok(tpk_set_remote_options(
         TPK_OPTS(remote, .gcs_token = "stale", .https_token = "secret", .https_origin = bucket->origin)));
     assert_fails(read_and_compare(PATH), TPK_ERROR_IO, "may have expired");
     assert_null(strstr(tpk_last_error(), "stale"));
@@ -129,15 +129,15 @@ TEST(a_token_goes_only_where_it_belongs) {
     mock_bucket *other = start_bucket();
     put_object(other, "file", content, SIZE);
     assert_ok(
-        tpk_remote_configure(TPK_OPTS(remote, .https_token = "secret", .https_origin = bucket->origin)));
+        tpk_set_remote_options(TPK_OPTS(remote, .https_token = "secret", .https_origin = bucket->origin)));
     assert_ok(read_and_compare(
         join_path(join_path(bucket->origin, "to").text, join_path(other->origin, "web/file").text).text));
     assert_ok(read_and_compare(join_path(other->origin, "web/file").text));
     assert_int_equal(other->tokens_seen, 0);
     stop_bucket(other);
-    assert_fails(tpk_remote_configure(TPK_OPTS(remote, .https_token = "secret")), TPK_ERROR_ARGUMENT,
+    assert_fails(tpk_set_remote_options(TPK_OPTS(remote, .https_token = "secret")), TPK_ERROR_ARGUMENT,
                  "https_origin");
-    assert_fails(tpk_remote_configure(TPK_OPTS(remote, .gcs_token = "a\r\nB: c")), TPK_ERROR_ARGUMENT,
+    assert_fails(tpk_set_remote_options(TPK_OPTS(remote, .gcs_token = "a\r\nB: c")), TPK_ERROR_ARGUMENT,
                  "line break");
 }
 
@@ -230,12 +230,12 @@ TEST(datasets_read_from_a_bucket) {
         assert_ok(tpk_tfrecord_writer_new(shards[i], NULL, &writer));
         for (size_t record = 0; record < 50; record++)
             assert_ok(tpk_tfrecord_write(writer, content + 5000 * record, 5000));
-        assert_ok(tpk_tfrecord_writer_close(writer));
+        assert_ok(tpk_tfrecord_writer_finish(writer));
         tpk_tfrecord_writer_free(writer);
         assert_ok(tpk_image_save(images[i], &TPK_ARRAY(content, TPK_UINT8, 4, 4, 3), NULL));
     }
-    tpk_dataset *records = tpk_dataset_tfrecord(tpk_dataset_list_files("gs://bucket/r/*", NULL),
-                                                TPK_OPTS(tfrecord, .num_parallel_reads = 2));
+    tpk_dataset *records = tpk_dataset_read_tfrecord(tpk_dataset_list_files("gs://bucket/r/*", NULL),
+                                                     TPK_OPTS(tfrecord, .num_parallel_reads = 2));
     bucket->faults = "ccbc";
     assert_int_equal(count_items(records), 100);
     assert_int_equal(count_items(tpk_image_dataset_from_directory(

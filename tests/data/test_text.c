@@ -6,14 +6,14 @@
 #include "base/sizes.h"
 #include "data/words.h"
 #include "support/testing.h"
-#include "tpukeras/text.h"
+#include "tpukeras/vocabulary.h"
 
 enum { LENGTH = 5 };
 
 static void assert_encodes(const char *text, const int32_t expected[LENGTH]) {
     static const char *const words[] = {"it's", "a", "great", "caf\u00e9", "don\u2019t", "don't"};
     tpk_vocabulary *vocabulary = NULL;
-    assert_ok(tpk_vocabulary_new(words, TPK_COUNT(words), &vocabulary));
+    assert_ok(tpk_vocabulary_new((tpk_names){words, TPK_COUNT(words)}, &vocabulary));
     int32_t ids[LENGTH] = {-1, -1, -1, -1, -1};
     assert_ok(tpk_vocabulary_encode(vocabulary, text, ids, LENGTH));
     tpk_vocabulary_free(vocabulary);
@@ -77,7 +77,7 @@ TEST(text_that_is_not_utf8_is_refused_with_the_offset) {
     static const char *const faults[] = {"\xe9 x",   "\x80",         "\xe2\x80",
                                          "\xc0\xaf", "\xed\xa0\x80", "\xf4\x90\x80\x80"};
     tpk_vocabulary *vocabulary = NULL;
-    assert_ok(tpk_vocabulary_new(NULL, 0, &vocabulary));
+    assert_ok(tpk_vocabulary_new((tpk_names){NULL, 0}, &vocabulary));
     for (size_t i = 0; i < TPK_COUNT(faults); i++) {
         char text[32];
         snprintf(text, sizeof text, "\u00e9 a %s", faults[i]);
@@ -98,7 +98,7 @@ TEST(a_vocabulary_copies_and_numbers_its_words) {
         words[i] = spellings + i * BYTES;
     }
     tpk_vocabulary *vocabulary = NULL;
-    assert_ok(tpk_vocabulary_new(words, COUNT, &vocabulary));
+    assert_ok(tpk_vocabulary_new((tpk_names){words, COUNT}, &vocabulary));
     memset(spellings, 0, COUNT * BYTES);
     assert_int_equal(tpk_vocabulary_size(vocabulary), COUNT + 4);
     assert_string_equal(tpk_vocabulary_word(vocabulary, 4), "w0");
@@ -116,24 +116,24 @@ TEST(a_vocabulary_copies_and_numbers_its_words) {
 
 TEST(bad_word_lists_are_refused) {
     tpk_vocabulary *vocabulary = NULL;
-    assert_fails(tpk_vocabulary_new(NULL, 1, &vocabulary), TPK_ERROR_ARGUMENT, "words is NULL");
-    assert_fails(tpk_vocabulary_new(NULL, 0, NULL), TPK_ERROR_ARGUMENT, "vocabulary is NULL");
-    assert_fails(tpk_vocabulary_new((const char *[]){"a"}, SIZE_MAX, &vocabulary), TPK_ERROR_ARGUMENT,
-                 "at most");
-    assert_fails(tpk_vocabulary_new((const char *[]){"a", NULL}, 2, &vocabulary), TPK_ERROR_ARGUMENT,
+    assert_fails(tpk_vocabulary_new((tpk_names){NULL, 1}, &vocabulary), TPK_ERROR_ARGUMENT, "words is NULL");
+    assert_fails(tpk_vocabulary_new((tpk_names){NULL, 0}, NULL), TPK_ERROR_ARGUMENT, "vocabulary is NULL");
+    assert_fails(tpk_vocabulary_new((tpk_names){(const char *[]){"a"}, SIZE_MAX}, &vocabulary),
+                 TPK_ERROR_ARGUMENT, "at most");
+    assert_fails(tpk_vocabulary_new(TPK_NAMES("a", NULL), &vocabulary), TPK_ERROR_ARGUMENT,
                  "words[1] is NULL");
-    assert_fails(tpk_vocabulary_new((const char *[]){"a", ""}, 2, &vocabulary), TPK_ERROR_ARGUMENT,
+    assert_fails(tpk_vocabulary_new(TPK_NAMES("a", ""), &vocabulary), TPK_ERROR_ARGUMENT,
                  "words[1] is empty");
-    assert_fails(tpk_vocabulary_new((const char *[]){"a", "b\xff"}, 2, &vocabulary), TPK_ERROR_DATA,
-                 "words[1]", "offset 1");
-    assert_fails(tpk_vocabulary_new((const char *[]){"a", "b", "a"}, 3, &vocabulary), TPK_ERROR_ARGUMENT,
+    assert_fails(tpk_vocabulary_new(TPK_NAMES("a", "b\xff"), &vocabulary), TPK_ERROR_DATA, "words[1]",
+                 "offset 1");
+    assert_fails(tpk_vocabulary_new(TPK_NAMES("a", "b", "a"), &vocabulary), TPK_ERROR_ARGUMENT,
                  "words[0] and words[2]");
     assert_null(vocabulary);
 }
 
 TEST(bad_arguments_are_refused) {
     tpk_vocabulary *vocabulary = NULL;
-    assert_ok(tpk_vocabulary_new(NULL, 0, &vocabulary));
+    assert_ok(tpk_vocabulary_new((tpk_names){NULL, 0}, &vocabulary));
     int32_t id = 0;
     assert_fails(tpk_vocabulary_encode(NULL, "a", &id, 1), TPK_ERROR_ARGUMENT, "vocabulary is NULL");
     assert_fails(tpk_vocabulary_encode(vocabulary, NULL, &id, 1), TPK_ERROR_ARGUMENT, "text is NULL");

@@ -20,13 +20,13 @@ static void write_records(const char *path, int count) {
     assert_ok(tpk_tfrecord_writer_new(path, NULL, &writer));
     for (int i = 0; i < count; i++)
         assert_ok(tpk_tfrecord_write(writer, (uint8_t[]){(uint8_t)i, (uint8_t)i}, 2));
-    assert_ok(tpk_tfrecord_writer_close(writer));
+    assert_ok(tpk_tfrecord_writer_finish(writer));
     assert_fails(tpk_tfrecord_write(writer, "", 0), TPK_ERROR_STATE, "closed");
     tpk_tfrecord_writer_free(writer);
 }
 
 static tpk_dataset *records_of(const char *path) {
-    return tpk_dataset_tfrecord(tpk_dataset_from_strings(&path, 1), NULL);
+    return tpk_dataset_read_tfrecord(tpk_dataset_from_strings(TPK_NAMES(path)), NULL);
 }
 
 /* Frees the dataset. */
@@ -51,7 +51,7 @@ static void assert_loses(const char *path, size_t first, size_t end, bool damage
         assert_fails(read_to_the_end(records_of(path)), TPK_ERROR_FORMAT, path, place);
     tpk_dataset *dataset = tpk_dataset_ignore_errors(records_of(path));
     assert_string_equal(read_dataset(dataset, NULL, 9).text, expected);
-    assert_int_equal(tpk_dataset_skipped(dataset), damaged);
+    assert_int_equal(tpk_dataset_ignored_count(dataset), damaged);
     tpk_dataset_free(dataset);
 }
 
@@ -89,7 +89,7 @@ TEST(other_files_and_a_cut_gzip_are_named) {
                  "record at decompressed offset");
     tpk_dataset *dataset = tpk_dataset_ignore_errors(records_of(path.text));
     assert_contains(read_dataset(dataset, NULL, 200).text, "0,0 1,1 ", " 40,40 ");
-    assert_int_equal(tpk_dataset_skipped(dataset), 1);
+    assert_int_equal(tpk_dataset_ignored_count(dataset), 1);
     tpk_dataset_free(dataset);
     overwrite(page.text, "<html>Not found</html>", 22);
     assert_fails(read_to_the_end(records_of(page.text)), TPK_ERROR_FORMAT, "may not be a TFRecord file");
@@ -97,7 +97,7 @@ TEST(other_files_and_a_cut_gzip_are_named) {
                  TPK_ERROR_NOT_FOUND, "none");
     assert_fails(read_to_the_end(tpk_dataset_list_files(join_path(folder, "*.tfrec").text, NULL)),
                  TPK_ERROR_NOT_FOUND, "no file matches");
-    assert_fails(read_to_the_end(tpk_dataset_tfrecord(tpk_dataset_range(1), NULL)), TPK_ERROR_ARGUMENT,
+    assert_fails(read_to_the_end(tpk_dataset_read_tfrecord(tpk_dataset_range(1), NULL)), TPK_ERROR_ARGUMENT,
                  "must be a path");
     remove_folder(folder);
 }
@@ -110,7 +110,7 @@ TEST(a_length_that_looks_like_gzip_is_a_length_and_an_unclosed_writer_leaves_not
         tpk_tfrecord_writer *writer = NULL;
         assert_ok(tpk_tfrecord_writer_new(path.text, NULL, &writer));
         assert_ok(tpk_tfrecord_write(writer, zeros, LIKE_GZIP));
-        assert_ok(closes ? tpk_tfrecord_writer_close(writer) : TPK_OK);
+        assert_ok(closes ? tpk_tfrecord_writer_finish(writer) : TPK_OK);
         tpk_tfrecord_writer_free(writer);
         assert_int_equal(read_to_the_end(records_of(path.text)), closes ? TPK_OK : TPK_ERROR_NOT_FOUND);
     }
@@ -124,7 +124,7 @@ TEST(shards_go_to_a_bucket_and_come_back_by_a_glob) {
     write_records("gs://bucket/set/a-1.tfrecord.gz", 2);
     tpk_dataset *dataset =
         tpk_dataset_list_files("gs://bucket/set/a-*", TPK_OPTS(list_files, .shuffle = TPK_SET(false)));
-    dataset = tpk_dataset_tfrecord(dataset, TPK_OPTS(tfrecord, .num_parallel_reads = 2));
+    dataset = tpk_dataset_read_tfrecord(dataset, TPK_OPTS(tfrecord, .num_parallel_reads = 2));
     assert_string_equal(read_dataset(dataset, NULL, 9).text, "0,0 0,0 1,1 1,1 2,2 ");
     tpk_dataset_free(dataset);
     stop_bucket(bucket);
@@ -164,7 +164,7 @@ TEST(features_that_do_not_fit_are_named) {
                  "two features");
     assert_ok(tpk_tfrecord_write_example(writer, TPK_NAMES("ids", "text"), values));
     assert_ok(tpk_tfrecord_write(writer, "\x0a\x7f", 2));
-    assert_ok(tpk_tfrecord_writer_close(writer));
+    assert_ok(tpk_tfrecord_writer_finish(writer));
     tpk_tfrecord_writer_free(writer);
     for (size_t i = 0; i < TPK_COUNT(cases); i++)
         assert_fails(read_to_the_end(tpk_dataset_parse_example(records_of(path.text),

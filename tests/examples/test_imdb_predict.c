@@ -17,7 +17,7 @@ static int save_model(void **state) {
     tpk_vocabulary *vocabulary = NULL;
     tpk_model *model = sentiment_model(IMDB_SIZES, TPK_ANY, 0);
     scramble_weights(model);
-    assert_ok(tpk_vocabulary_new((const char *const[]){"good", "bad", "film"}, 3, &vocabulary));
+    assert_ok(tpk_vocabulary_new(TPK_NAMES("good", "bad", "film"), &vocabulary));
     assert_ok(
         tpk_model_save_weights(model, saved.weights.text, TPK_OPTS(save_weights, .vocabulary = vocabulary)));
     assert_ok(tpk_model_save_weights(model, saved.without_vocabulary.text, NULL));

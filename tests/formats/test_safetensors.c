@@ -59,7 +59,7 @@ TEST(each_dtype_keeps_its_values_at_any_alignment) {
         snprintf(header, sizeof header, "%-*s", 96 + (int)(i % 2), entry);
         assert_ok(load(header, cases[i / 2].data, cases[i / 2].size));
         tpk_array view;
-        assert_ok(tpk_safetensors_get(file, "a", &view));
+        assert_ok(tpk_safetensors_array(file, "a", &view));
         assert_int_equal(view.dtype, cases[i / 2].dtype);
         assert_true(tpk_shape_equal(&view.shape, &TPK_SHAPE(1, 2)));
         assert_int_equal((uintptr_t)view.data % tpk_dtype_size(view.dtype), 0);
@@ -80,10 +80,10 @@ TEST(tensors_are_listed_by_name_with_scalars_empty_ones_and_metadata) {
     assert_string_equal(tpk_safetensors_metadata(file, "format"), "pt");
     assert_null(tpk_safetensors_metadata(file, "other"));
     tpk_array view;
-    assert_ok(tpk_safetensors_get(file, "z", &view));
+    assert_ok(tpk_safetensors_array(file, "z", &view));
     assert_int_equal(view.shape.rank, 0);
     assert_int_equal(*(const uint8_t *)view.data, 7);
-    assert_fails(tpk_safetensors_get(file, "b", &view), TPK_ERROR_NOT_FOUND,
+    assert_fails(tpk_safetensors_array(file, "b", &view), TPK_ERROR_NOT_FOUND,
                  "a.safetensors has no tensor \"b\"");
     tpk_safetensors_free(file);
     assert_ok(load("{}", "", 0));

@@ -17,7 +17,7 @@ typedef struct {
 static tpk_tensor *arithmetic(tpk_tensor *x, tpk_tensor *w) {
     tpk_tensor *first_row = tpk_tensor_reshape(tpk_tensor_slice(w, 0, 0, 1), TPK_SHAPE(TPK_ANY));
     tpk_tensor *last_column = tpk_tensor_slice(x, -1, -1, 1);
-    tpk_tensor *table = tpk_tensor_constant(x, TPK_ARRAY(((int32_t[]){3, -2}), TPK_INT32, 2, 1));
+    tpk_tensor *table = tpk_tensor_constant(x, &TPK_ARRAY(((int32_t[]){3, -2}), TPK_INT32, 2, 1));
     tpk_tensor *quotient = tpk_tensor_divide(tpk_tensor_multiply(w, last_column),
                                              tpk_tensor_shift(tpk_tensor_square(first_row), 1));
     return tpk_tensor_add(tpk_tensor_subtract(quotient, tpk_tensor_arange(x, WIDTH)),

@@ -141,7 +141,7 @@ static uint32_t weights_checksum(tpk_model *model, uint32_t sum) {
 
 /* One more step brings out the optimizer, the draws and the states, which the best weights would hide. */
 static void sum_up(tpk_model *model, const tpk_history *history, const tpk_data *batch, run_result *result) {
-    result->epochs = tpk_history_epochs(history);
+    result->epochs = tpk_history_epoch_count(history);
     result->iterations = tpk_model_iterations(model);
     for (int64_t epoch = 0; epoch < result->epochs; epoch++) {
         const tpk_logs *logs = tpk_history_logs(history, epoch);
@@ -206,9 +206,9 @@ uint32_t file_checksum(const char *folder, const char *name) {
 uint32_t events_checksum(const char *log_dir) {
     enum { TIME_BYTES = 9 };
     tpk_dataset *events =
-        tpk_dataset_tfrecord(tpk_dataset_list_files(join_path(log_dir, "*/events*").text,
-                                                    TPK_OPTS(list_files, .shuffle = TPK_SET(false))),
-                             NULL);
+        tpk_dataset_read_tfrecord(tpk_dataset_list_files(join_path(log_dir, "*/events*").text,
+                                                         TPK_OPTS(list_files, .shuffle = TPK_SET(false))),
+                                  NULL);
     tpk_iterator *iterator = NULL;
     const tpk_item *item = NULL;
     uint32_t sum = 0;

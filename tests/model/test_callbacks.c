@@ -94,7 +94,7 @@ TEST(hooks_run_in_order_and_can_stop_or_fail_the_run) {
             assert_contains(tpk_last_error(), "on_train_batch_end of callbacks[0]", "told to");
         assert_string_equal(seen.text, cases[i].seen);
         assert_int_equal(tpk_model_iterations(model), cases[i].steps);
-        assert_int_equal(tpk_history_epochs(history), cases[i].epochs);
+        assert_int_equal(tpk_history_epoch_count(history), cases[i].epochs);
         tpk_history_free(history);
         tpk_model_free(model);
     }

@@ -152,7 +152,7 @@ static void assert_learns(int64_t batch, int64_t cores) {
                             TPK_OPTS(fit, .batch_size = 64, .epochs = 20, .validation_split = 0.25),
                             &history));
     const tpk_logs *last = tpk_history_logs(history, 19);
-    assert_int_equal(tpk_history_epochs(history), 20);
+    assert_int_equal(tpk_history_epoch_count(history), 20);
     assert_string_equal(log_names(last).text, "loss accuracy val_loss val_accuracy");
     assert_near(loss_at(history, 0), log(2), 0.05);
     assert_near(tpk_logs_get(last, "val_accuracy"), 1, 0);

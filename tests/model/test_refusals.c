@@ -191,7 +191,7 @@ TEST(a_null_model_is_named_with_the_call) {
     assert_int_equal(tpk_model_program_count(NULL), 0);
     assert_string_equal(weight_names(NULL).text, "");
     assert_string_equal(log_names(tpk_history_logs(NULL, 0)).text, "");
-    assert_int_equal(tpk_history_epochs(NULL), 0);
+    assert_int_equal(tpk_history_epoch_count(NULL), 0);
     assert_true(isnan(tpk_logs_get(NULL, "loss")));
     tpk_model_free(NULL);
     tpk_logs_free(NULL);
@@ -212,7 +212,7 @@ TEST(other_missing_arguments_are_named) {
     assert_fails(tpk_model_save_weights(model, NULL, NULL), TPK_ERROR_ARGUMENT, "path");
     assert_fails(tpk_model_load_weights(model, "", NULL), TPK_ERROR_ARGUMENT, "path");
     assert_fails(tpk_vocabulary_load(NULL, NULL, NULL), TPK_ERROR_ARGUMENT, "path");
-    assert_fails(tpk_kernel_set(NULL), TPK_ERROR_ARGUMENT, "a place");
+    assert_fails(tpk_kernels_name(NULL), TPK_ERROR_ARGUMENT, "a place");
     tpk_model_free(model);
 }
 

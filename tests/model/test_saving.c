@@ -59,6 +59,30 @@ TEST(training_goes_on_from_a_file_with_the_same_bits) {
     remove_folder(folder);
 }
 
+static tpk_status load_within(const char *path, const tpk_isolation_options *limits) {
+    tpk_model *loaded = NULL;
+    const tpk_status status = tpk_model_load(path, TPK_OPTS(load, .isolation = limits), &loaded);
+    tpk_model_free(loaded);
+    return status;
+}
+
+TEST(an_isolated_load_keeps_to_the_callers_limits) {
+    char *folder = make_folder();
+    const path_text path = join_path(folder, "model.h5");
+    labelled_rows reviews = make_reviews(SMALL_SIZES, ROWS);
+    tpk_model *model = trained_model(NULL, &reviews, 1);
+    assert_ok(tpk_model_save(model, path.text, NULL));
+    assert_fails(load_within(path.text, TPK_OPTS(isolation, .timeout_seconds = 1e-12)), TPK_ERROR_FORMAT,
+                 "time limit of 1e-12 seconds");
+    assert_fails(load_within(path.text, TPK_OPTS(isolation, .timeout_seconds = -1)), TPK_ERROR_ARGUMENT,
+                 "timeout_seconds is -1");
+    assert_fails(load_within(path.text, TPK_OPTS(isolation, .max_bytes = -1)), TPK_ERROR_ARGUMENT,
+                 "max_bytes is -1");
+    tpk_model_free(model);
+    free_reviews(&reviews);
+    remove_folder(folder);
+}
+
 TEST(a_weights_h5_in_memory_restores_the_optimizer) {
     char *folder = make_folder();
     const path_text path = join_path(folder, "model.weights.h5");
@@ -208,8 +232,8 @@ TEST(another_optimizers_state_is_not_taken) {
     tpk_model *other = trained_model(NULL, &reviews, 0), *fresh = trained_model(NULL, &reviews, 0);
     assert_ok(tpk_model_save_weights(model, path.text, NULL));
     const char *warnings = capture_warnings();
-    assert_ok(
-        tpk_model_load_weights(fresh, path.text, TPK_OPTS(load_weights, .optimizer_state = TPK_SET(false))));
+    assert_ok(tpk_model_load_weights(fresh, path.text,
+                                     TPK_OPTS(load_weights, .include_optimizer = TPK_SET(false))));
     assert_string_equal(warnings, "");
     assert_ok(tpk_model_load_weights(other, path.text, NULL));
     assert_contains(warnings, "starts afresh", "not RMSprop's");
@@ -271,6 +295,7 @@ TEST(an_amendment_keeps_the_strategy_and_cannot_change_the_variant) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(training_goes_on_from_a_file_with_the_same_bits),
+        cmocka_unit_test(an_isolated_load_keeps_to_the_callers_limits),
         cmocka_unit_test(a_weights_h5_in_memory_restores_the_optimizer),
         cmocka_unit_test(loading_by_name_or_past_a_mismatch_reports_what_is_left_out),
         cmocka_unit_test(case_22_hard_sigmoid_keeps_its_files_meaning),

@@ -157,7 +157,7 @@ TEST(the_file_keeps_a_vocabulary_only_if_given_one) {
     assert_ok(tpk_model_save_weights(model, path.text, NULL));
     assert_fails(tpk_vocabulary_load(path.text, NULL, &stored), TPK_ERROR_NOT_FOUND, "holds no vocabulary");
     for (size_t count = 0; count <= 3; count += 3) {
-        assert_ok(tpk_vocabulary_new(words, count, &given));
+        assert_ok(tpk_vocabulary_new((tpk_names){words, count}, &given));
         assert_ok(tpk_model_save_weights(model, path.text, TPK_OPTS(save_weights, .vocabulary = given)));
         assert_ok(tpk_model_load_weights(model, path.text, TPK_OPTS(load_weights, .vocabulary = &stored)));
         assert_int_equal(tpk_vocabulary_size(stored), 4 + count);

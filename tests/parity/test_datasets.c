@@ -66,8 +66,8 @@ static void record_batch(const char *folder, const char *label, tpk_dataset *dat
 static tpk_dataset *all_examples(const char *folder, const char *pattern, tpk_features features) {
     tpk_dataset *read = tpk_dataset_list_files(join_path(folder, pattern).text,
                                                TPK_OPTS(list_files, .shuffle = TPK_SET(false)));
-    read = tpk_dataset_parse_example(tpk_dataset_tfrecord(read, TPK_OPTS(tfrecord, .num_parallel_reads = 2)),
-                                     features);
+    read = tpk_dataset_parse_example(
+        tpk_dataset_read_tfrecord(read, TPK_OPTS(tfrecord, .num_parallel_reads = 2)), features);
     return tpk_dataset_batch(read, 100000, TPK_OPTS(batch, .pad = true));
 }
 
@@ -127,7 +127,7 @@ static void write_examples(const char *folder, const char *name, int first) {
         assert_ok(
             tpk_tfrecord_write_example(writer, TPK_NAMES("floats", "integers", "text", "words"), values));
     }
-    assert_ok(tpk_tfrecord_writer_close(writer));
+    assert_ok(tpk_tfrecord_writer_finish(writer));
     tpk_tfrecord_writer_free(writer);
 }
 

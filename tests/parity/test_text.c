@@ -87,7 +87,7 @@ static void expect_and_free(tpk_array *got, path_text path, double tolerance) {
 
 static tpk_array *vectorize(const tpk_vectorizer *vectorizer) {
     tpk_array *rows = NULL;
-    assert_ok(tpk_vectorize(vectorizer, fresh.names, &rows));
+    assert_ok(tpk_vectorizer_encode(vectorizer, fresh.names, &rows));
     return rows;
 }
 

@@ -5,7 +5,7 @@
 static void assert_last_core(const tpk_strategy_options *options, int64_t cores, const char *name) {
     tpk_strategy *strategy = NULL;
     assert_ok(tpk_strategy_new(options, &strategy));
-    assert_int_equal(tpk_strategy_num_replicas(strategy), cores);
+    assert_int_equal(tpk_strategy_replica_count(strategy), cores);
     assert_contains(tpk_strategy_device_name(strategy, 0), "/device:TPU:0 ", "chip 0, core 0");
     assert_string_equal(tpk_strategy_device_name(strategy, cores - 1), name);
     assert_null(tpk_strategy_device_name(strategy, cores));
@@ -52,7 +52,7 @@ TEST(other_names_are_refused) {
 }
 
 TEST(no_strategy_is_one_replica) {
-    assert_int_equal(tpk_strategy_num_replicas(NULL), 1);
+    assert_int_equal(tpk_strategy_replica_count(NULL), 1);
     assert_null(tpk_strategy_device_name(NULL, 0));
     assert_fails(tpk_strategy_new(NULL, NULL), TPK_ERROR_ARGUMENT, "a place for the strategy");
     tpk_strategy_free(NULL);

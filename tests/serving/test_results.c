@@ -62,7 +62,7 @@ static void check_neighbours(void) {
     tpk_servable *servable = serve_and_free(model, NULL);
     tpk_serving_workspace *space = new_workspace(2);
     const char *kernels = NULL;
-    assert_ok(tpk_kernel_set(&kernels));
+    assert_ok(tpk_kernels_name(&kernels));
     for (int row = 0; row < ROWS; row++)
         assert_ok(score_rows(servable, space, &reviews, row, 1, &alone[row]));
     assert_true(relative_error(alone, expected, ROWS) < 1e-6);
@@ -215,7 +215,7 @@ TEST(it_carries_the_vectorizer_and_the_class_names) {
     tpk_servable *servable = serve_and_free(model, NULL);
     tpk_serving_workspace *space = new_workspace(1);
     float got[2];
-    assert_ok(tpk_vectorize(tpk_servable_vectorizer(servable), texts, &rows));
+    assert_ok(tpk_vectorizer_encode(tpk_servable_vectorizer(servable), texts, &rows));
     assert_ok(tpk_servable_predict(servable, space, TPK_DATA(.x = rows), &(tpk_buffer){got, 2}, 1));
     for (int i = 0; i < 2; i++)
         assert_near(got[i], ((const float *)expected->data)[2 * i + 1], 1e-6);

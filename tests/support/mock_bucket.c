@@ -213,7 +213,7 @@ mock_bucket *start_bucket(void) {
     setenv("STORAGE_EMULATOR_HOST", self->shown.origin, 1);
     unsetenv("TPUKERAS_GCS_TOKEN");
     unsetenv("TPUKERAS_HTTPS_TOKEN");
-    assert_ok(tpk_remote_configure(TPK_OPTS(remote, .first_delay = 1e-3)));
+    assert_ok(tpk_set_remote_options(TPK_OPTS(remote, .first_delay_seconds = 1e-3)));
     return &self->shown;
 }
 

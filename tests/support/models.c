@@ -157,7 +157,7 @@ void on_each_kernel_set(void (*check)(void)) {
     for (int i = 0; tpk_runnable_kernels(i); i++) {
         const char *wanted = tpk_runnable_kernels(i)->name, *chosen = NULL;
         setenv("TPUKERAS_ISA", wanted, 1);
-        assert_ok(tpk_kernel_set(&chosen));
+        assert_ok(tpk_kernels_name(&chosen));
         assert_string_equal(chosen, wanted);
         print_message("with %s kernels\n", chosen);
         check();

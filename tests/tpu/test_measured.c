@@ -45,7 +45,7 @@ TEST(dense_networks_take_the_time_and_memory_that_were_measured) {
             tpk_model *model = NULL;
             assert_ok(make_measured_model(&steps[i], &model));
             tpk_profile *profile = profile_of(model, steps[i].batch);
-            assert_near(tpk_profile_get_summary(profile)->step_ms, ms, 0);
+            assert_near(tpk_profile_summary(profile)->step_ms, ms, 0);
             tpk_profile_free(profile);
         }
         tpk_arena_clear(&plans[i].memory);
@@ -89,7 +89,7 @@ TEST(resnet_50_is_within_30_percent_with_no_constant_of_its_own) {
     COMPILE(model, 8, .loss = "sparse_categorical_crossentropy", .precision = TPK_PRECISION_MIXED_BF16,
             .optimizer = TPK_OPTS(optimizer, .name = "sgd", .momentum = TPK_SET(0.9)));
     tpk_profile *profile = profile_of(model, 1024);
-    const tpk_profile_summary *all = tpk_profile_get_summary(profile);
+    const tpk_modelled_summary *all = tpk_profile_summary(profile);
     print_message("ResNet-50: %.0f ms, %.2f GiB\n", all->step_ms, all->hbm_bytes / 0x1p30);
     assert_true(all->fits);
     assert_near(all->flops / (128 * 2 * (3 * 4.09e9 - 0.118e9)), 1, 0.01);
@@ -102,7 +102,7 @@ TEST(the_imdb_lstm_is_within_its_measured_bound) {
     tpk_model *model = sentiment_model(IMDB_SIZES, 128, 1);
     COMPILE(model, 8, .loss = "binary_crossentropy");
     tpk_profile *profile = profile_of(model, 1024);
-    assert_true(tpk_profile_get_summary(profile)->step_ms < 250);
+    assert_true(tpk_profile_summary(profile)->step_ms < 250);
     tpk_profile_free(profile);
 }
 

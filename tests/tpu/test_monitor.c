@@ -48,9 +48,8 @@ TEST(the_logs_have_the_profile_of_a_full_batch) {
             model, TPK_OPTS(profile, .tpu = tpus[i], .batch_size = BATCH, .steps_per_execution = 1 + i),
             &profile));
         const tpk_logs *logs = tpk_history_logs(history, 1);
-        assert_near(tpk_logs_get(logs, "modelled_step_ms"), tpk_profile_get_summary(profile)->step_ms, 0);
-        assert_near(tpk_logs_get(logs, "modelled_mxu_percent"), tpk_profile_get_summary(profile)->mxu_percent,
-                    0);
+        assert_near(tpk_logs_get(logs, "modelled_step_ms"), tpk_profile_summary(profile)->step_ms, 0);
+        assert_near(tpk_logs_get(logs, "modelled_mxu_percent"), tpk_profile_summary(profile)->mxu_percent, 0);
         assert_near(tpk_logs_get(logs, "measured_idle_percent"), 0, 0);
         tpk_profile_free(profile);
         tpk_history_free(history);

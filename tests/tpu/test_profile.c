@@ -16,9 +16,9 @@ static tpk_profile *profile_with(tpk_model *model, const tpk_profile_options *op
 /* Its texts are not to be read. */
 #define SUMMARY(model, ...) summary_with(model, TPK_OPTS(profile, __VA_ARGS__))
 
-static tpk_profile_summary summary_with(tpk_model *model, const tpk_profile_options *options) {
+static tpk_modelled_summary summary_with(tpk_model *model, const tpk_profile_options *options) {
     tpk_profile *profile = profile_with(model, options);
-    const tpk_profile_summary all = *tpk_profile_get_summary(profile);
+    const tpk_modelled_summary all = *tpk_profile_summary(profile);
     tpk_profile_free(profile);
     return all;
 }
@@ -57,18 +57,18 @@ TEST(products_are_padded_and_counted_by_layer) {
                     {"b", 3 * 10 * 130 * 130, 2 * 16 * 256 * 256 + 136 * 128 * 256},
                     {"head", 3 * 10 * 130 * 128, 2 * 16 * 256 * 128 + 136 * 128 * 128}};
     for (size_t i = 0; i < 3; i++) {
-        const tpk_profile_layer *layer = tpk_profile_get_layer(profile, i);
+        const tpk_modelled_layer *layer = tpk_profile_layer(profile, i);
         assert_string_equal(layer->name, expected[i].name);
         assert_near(layer->flops, 2 * expected[i].flops, 0);
         assert_near(layer->padded_flops, 2 * expected[i].padded, 0);
     }
     /* The 200 go on the side of 128, or the 130 do: 256 x 136 is less than 200 x 256. */
-    const tpk_profile_buffer *largest = tpk_profile_get_buffer(profile, 0);
+    const tpk_modelled_buffer *largest = tpk_profile_buffer(profile, 0);
     assert_string_equal(largest->name, "a/kernel");
     assert_string_equal(largest->shape, "f32[200,130]");
     assert_near(largest->bytes, 4 * 256 * 136, 0);
     assert_near(largest->unpadded_bytes, 4 * 200 * 130, 0);
-    const tpk_profile_summary *all = tpk_profile_get_summary(profile);
+    const tpk_modelled_summary *all = tpk_profile_summary(profile);
     assert_near(all->mxu_percent, 100 * all->padded_flops / 23e12 / (all->step_ms / 1e3), 1e-9);
     assert_near(SUMMARY(model, .tpu = "v6e-8", .batch_size = 64, .step = TPK_STEP_PREDICT).padded_flops,
                 3 * 2 * 8 * 256 * 256, 0);
@@ -109,8 +109,8 @@ TEST(time_follows_the_topology_and_the_options) {
     assert_near(SUMMARY(model, .cores = 1).interconnect_ms, 0, 0);
     assert_near(SUMMARY(model, .steps_per_execution = 10).dispatch_ms * 10,
                 SUMMARY(model, .cores = 8).dispatch_ms, 1e-9);
-    const tpk_profile_summary exact = SUMMARY(model, .precision = TPK_PRECISION_F32),
-                              rounded = SUMMARY(model, .cores = 8);
+    const tpk_modelled_summary exact = SUMMARY(model, .precision = TPK_PRECISION_F32),
+                               rounded = SUMMARY(model, .cores = 8);
     assert_near(exact.mxu_percent * exact.step_ms / (rounded.mxu_percent * rounded.step_ms), 6, 1e-9);
     assert_near(SUMMARY(model, .precision = TPK_PRECISION_MIXED_BF16).input_ms, rounded.input_ms, 0);
     const char *const ladder[] = {"v2-8", "v3-8", "v4-8", "v5p-8", "v6e-8"};
@@ -118,14 +118,14 @@ TEST(time_follows_the_topology_and_the_options) {
         assert_true(SUMMARY(model, .tpu = ladder[i], .batch_size = 1 << 16).compute_ms <
                     SUMMARY(model, .tpu = ladder[i - 1], .batch_size = 1 << 16).compute_ms);
     tpk_profile *pod = PROFILE(model, .tpu = "v3-2048", .batch_size = 2048 << 7);
-    assert_contains(tpk_profile_get_summary(pod)->evidence, "No measurement");
-    const tpk_profile_scale *eight = tpk_profile_get_scale(pod, 3);
+    assert_contains(tpk_profile_summary(pod)->evidence, "No measurement");
+    const tpk_modelled_scale *eight = tpk_profile_scale(pod, 3);
     assert_near(eight->examples_per_second,
                 SUMMARY(model, .tpu = "v3-8", .batch_size = 1024).examples_per_second, 0);
     assert_near(eight->same_batch_examples_per_second,
                 SUMMARY(model, .tpu = "v3-8", .batch_size = 2048 << 7).examples_per_second, 0);
-    assert_int_equal(tpk_profile_get_scale(pod, 11)->cores, 2048);
-    assert_null(tpk_profile_get_scale(pod, 12));
+    assert_int_equal(tpk_profile_scale(pod, 11)->cores, 2048);
+    assert_null(tpk_profile_scale(pod, 12));
     tpk_profile_free(pod);
     tpk_model_free(model);
 }
@@ -140,10 +140,10 @@ TEST(a_loop_costs_each_of_its_steps_in_a_nested_model) {
     assert_fails(tpk_model_profile(model, TPK_OPTS(profile, .step = TPK_STEP_PREDICT), &profile),
                  TPK_ERROR_ARGUMENT, "open_size");
     profile = PROFILE(model, .step = TPK_STEP_PREDICT, .open_size = 1000, .batch_size = 64);
-    assert_string_equal(tpk_profile_get_layer(profile, 0)->name, "functional/rnn");
-    assert_near(tpk_profile_get_layer(profile, 0)->flops, 1000.0 * 2 * 2 * 8 * 128 * 128, 0);
+    assert_string_equal(tpk_profile_layer(profile, 0)->name, "functional/rnn");
+    assert_near(tpk_profile_layer(profile, 0)->flops, 1000.0 * 2 * 2 * 8 * 128 * 128, 0);
     assert_near(SUMMARY(model, .step = TPK_STEP_PREDICT, .open_size = 2000, .batch_size = 64).launch_ms /
-                    tpk_profile_get_summary(profile)->launch_ms,
+                    tpk_profile_summary(profile)->launch_ms,
                 2, 0.01);
     tpk_profile_free(profile);
     tpk_model_free(model);
@@ -166,16 +166,16 @@ TEST(advice_is_what_the_change_then_costs) {
     for (size_t i = 0; i < TPK_COUNT(cases); i++) {
         tpk_model *model = compiled_stack(cases[i].features, cases[i].width);
         tpk_profile *profile = PROFILE(model, .batch_size = cases[i].batch);
-        const tpk_profile_advice *advice = NULL;
+        const tpk_modelled_advice *advice = NULL;
         size_t index = 0;
-        while ((advice = tpk_profile_get_advice(profile, index)) && strcmp(advice->kind, cases[i].kind) != 0)
+        while ((advice = tpk_profile_advice(profile, index)) && strcmp(advice->kind, cases[i].kind) != 0)
             index++;
         if (!advice)
             fail_test("case %zu has no advice on %s", i, cases[i].kind);
         assert_contains(advice->text, cases[i].words);
         tpk_model *changed =
             compiled_stack(cases[i].features, advice->new_width ? advice->new_width : cases[i].width);
-        const tpk_profile_summary then =
+        const tpk_modelled_summary then =
             SUMMARY(changed, .tpu = advice->tpu, .batch_size = advice->batch_size,
                     .steps_per_execution = advice->steps_per_execution, .precision = advice->precision);
         assert_true(then.fits);
@@ -195,7 +195,7 @@ TEST(a_model_of_terabytes_is_loaded_and_profiled_without_weights) {
     tpk_model *model = NULL;
     assert_ok(tpk_model_load_from_memory(json, sizeof json - 1, NULL, &model));
     COMPILE(model, 0, .loss = "mse");
-    const tpk_profile_summary all = SUMMARY(model, .tpu = "v3-2048", .batch_size = 1 << 30);
+    const tpk_modelled_summary all = SUMMARY(model, .tpu = "v3-2048", .batch_size = 1 << 30);
     assert_false(all.fits);
     assert_int_equal(all.largest_batch_size, 0);
     assert_true(all.hbm_bytes > 8e12 && isfinite(all.step_ms));
@@ -219,7 +219,7 @@ TEST(bad_options_are_refused) {
                  TPK_ERROR_ARGUMENT, "steps_per_execution");
     assert_fails(tpk_model_profile(model, NULL, NULL), TPK_ERROR_ARGUMENT, "a place");
     assert_null(profile);
-    assert_null(tpk_profile_get_summary(NULL));
+    assert_null(tpk_profile_summary(NULL));
     tpk_model_free(model);
 }
 

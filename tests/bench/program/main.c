@@ -71,7 +71,7 @@ static int compare_times(const void *left, const void *right) {
 static void measure(const flags *given, const batches *all) {
     const workload *work = &given->work;
     const char *kernels = NULL;
-    check(tpk_kernel_set(&kernels));
+    check(tpk_kernels_name(&kernels));
     tpk_model *model = make_model(work);
     compile(model, given);
     const int64_t outputs = work->rows * (work->encoder->output == CLASSES ? work->units : 1);

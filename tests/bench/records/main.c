@@ -56,7 +56,7 @@ int main(int argc, char **argv) {
     }
     int64_t side = strtoll(argv[2], NULL, 10);
     tpk_dataset *dataset = tpk_dataset_list_files(argv[1], NULL);
-    dataset = tpk_dataset_tfrecord(dataset, TPK_OPTS(tfrecord, .num_parallel_reads = PARALLEL_READS));
+    dataset = tpk_dataset_read_tfrecord(dataset, TPK_OPTS(tfrecord, .num_parallel_reads = PARALLEL_READS));
     dataset = tpk_dataset_repeat(dataset, strtoll(argv[4], NULL, 10));
     dataset = tpk_dataset_parse_example(
         dataset, TPK_FEATURES({.name = "image", .dtype = TPK_UINT8}, {.name = "class", .dtype = TPK_INT64}));

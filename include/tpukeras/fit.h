@@ -1,6 +1,6 @@
 /* Running a model on data: fit, evaluate and predict. */
-#ifndef TPUKERAS_TRAINING_H
-#define TPUKERAS_TRAINING_H
+#ifndef TPUKERAS_FIT_H
+#define TPUKERAS_FIT_H
 
 #include "tpukeras/callbacks.h"
 #include "tpukeras/data.h"

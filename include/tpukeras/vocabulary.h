@@ -1,6 +1,6 @@
 /* Turning text into ids, as keras.datasets.imdb numbers them. */
-#ifndef TPUKERAS_TEXT_H
-#define TPUKERAS_TEXT_H
+#ifndef TPUKERAS_VOCABULARY_H
+#define TPUKERAS_VOCABULARY_H
 
 #include "tpukeras/status.h"
 
@@ -8,9 +8,9 @@
  * A vocabulary never changes, so threads may share one. */
 typedef struct tpk_vocabulary tpk_vocabulary;
 
-/* Copies `count` distinct, non-empty UTF-8 words, at most 10,000,000, of which the first gets id 4. They
+/* Copies distinct, non-empty UTF-8 words, at most 10,000,000, of which the first gets id 4. They
  * are kept as given, so one with a capital or a separator in it matches no text. */
-TPK_API tpk_status tpk_vocabulary_new(const char *const *words, size_t count, tpk_vocabulary **vocabulary);
+TPK_API tpk_status tpk_vocabulary_new(tpk_names words, tpk_vocabulary **vocabulary);
 TPK_API void tpk_vocabulary_free(tpk_vocabulary *vocabulary);
 
 /* The number of ids, the four reserved ones included; 0 for NULL. */
