@@ -4,7 +4,7 @@
 
 #include "data/ids.h"
 #include "data/reviews.h"
-#include "data/word_table.h"
+#include "base/word_table.h"
 
 typedef struct {
     id_list words;  /* Numbers in the corpus's table, review after review. */

@@ -4,7 +4,7 @@
 
 #include "base/config.h"
 #include "data/padding.h"
-#include "data/word_table.h"
+#include "base/word_table.h"
 #include "data/words.h"
 #include "tpukeras/vectorizer.h"
 

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "data/ids.h"
-#include "data/word_table.h"
+#include "base/word_table.h"
 #include "data/words.h"
 #include "tpukeras/vocabulary.h"
 

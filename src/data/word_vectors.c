@@ -8,7 +8,7 @@
 #include "base/options.h"
 #include "data/made_array.h"
 #include "data/text_stream.h"
-#include "data/word_table.h"
+#include "base/word_table.h"
 
 enum { MAX_LINE_BYTES = 1 << 22 };
 

@@ -2,7 +2,7 @@
 #ifndef TPK_MODEL_MODEL_H
 #define TPK_MODEL_MODEL_H
 
-#include "data/word_table.h"
+#include "base/word_table.h"
 #include "layers/layer.h"
 #include "tpukeras/vectorizer.h"
 

@@ -1,5 +1,5 @@
 /* A hash table of words. */
-#include "data/word_table.h"
+#include "base/word_table.h"
 
 #include <string.h>
 

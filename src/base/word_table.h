@@ -1,6 +1,6 @@
 /* A set of words, numbered from 0 in the order in which they were added. */
-#ifndef TPK_DATA_WORD_TABLE_H
-#define TPK_DATA_WORD_TABLE_H
+#ifndef TPK_BASE_WORD_TABLE_H
+#define TPK_BASE_WORD_TABLE_H
 
 #include "base/arena.h"
 
