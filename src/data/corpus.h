@@ -2,9 +2,9 @@
 #ifndef TPK_DATA_CORPUS_H
 #define TPK_DATA_CORPUS_H
 
+#include "base/word_table.h"
 #include "data/ids.h"
 #include "data/reviews.h"
-#include "base/word_table.h"
 
 typedef struct {
     id_list words;  /* Numbers in the corpus's table, review after review. */

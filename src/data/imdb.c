@@ -4,10 +4,10 @@
 #include <pthread.h>
 
 #include "base/options.h"
+#include "base/word_table.h"
 #include "data/ids.h"
 #include "data/imdb_sample.h"
 #include "data/imdb_source.h"
-#include "base/word_table.h"
 
 enum { DEFAULT_NUM_WORDS = 10000, DEFAULT_MAXLEN = 500, LARGEST_MAXLEN = 10000 };
 

@@ -3,8 +3,8 @@
 #define TPK_DATA_VECTORIZER_H
 
 #include "base/config.h"
-#include "data/padding.h"
 #include "base/word_table.h"
+#include "data/padding.h"
 #include "data/words.h"
 #include "tpukeras/vectorizer.h"
 

@@ -1,8 +1,8 @@
 /* Vocabularies, and encoding text with one. */
 #include <string.h>
 
-#include "data/ids.h"
 #include "base/word_table.h"
+#include "data/ids.h"
 #include "data/words.h"
 #include "tpukeras/vocabulary.h"
 

@@ -6,9 +6,9 @@
 
 #include "base/memory.h"
 #include "base/options.h"
+#include "base/word_table.h"
 #include "data/made_array.h"
 #include "data/text_stream.h"
-#include "base/word_table.h"
 
 enum { MAX_LINE_BYTES = 1 << 22 };
 

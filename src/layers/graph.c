@@ -43,6 +43,7 @@ void tpk_graph_free(tpk_graph *graph) {
         if (layer->class->release)
             layer->class->release(layer);
     }
+    tpk_word_table_clear(&graph->names);
     tpk_arena_clear(&graph->memory);
     tpk_release(graph);
 }
@@ -60,10 +61,7 @@ void tpk_warn_of_lone_softmax(const tpk_layer *layer) {
 }
 
 bool tpk_name_is_taken(const tpk_graph *graph, const char *name) {
-    for (const tpk_layer *layer = graph->newest; layer; layer = layer->older)
-        if (strcmp(layer->name, name) == 0)
-            return true;
-    return false;
+    return tpk_word_table_find(&graph->names, name) >= 0;
 }
 
 static tpk_status name_layer(tpk_layer *layer, const char *given) {
@@ -74,15 +72,19 @@ static tpk_status name_layer(tpk_layer *layer, const char *given) {
         return TPK_FAIL(TPK_ERROR_ARGUMENT,
                         "\"%.300s\" cannot be a name: it needs 1 to %d bytes, no '/', and more than a dot",
                         given, MAX_NAME_BYTES);
-    int earlier = 0; /* Starting from their number saves trying each of their names. */
-    for (const tpk_layer *other = graph->newest; other; other = other->older)
-        earlier += other->class == layer->class && !other->has_own_name;
-    layer->has_own_name = given != NULL;
     snprintf(name, sizeof name, "%s", given ? given : layer->class->default_name);
-    for (int suffix = earlier > 0 ? earlier : 1; !given && tpk_name_is_taken(graph, name); suffix++)
-        snprintf(name, sizeof name, "%s_%d", layer->class->default_name, suffix);
-    layer->name = tpk_arena_format(&graph->memory, "%s", name);
-    return layer->name ? TPK_OK : TPK_OUT_OF_MEMORY();
+    const int32_t stem = tpk_word_table_find(&graph->names, name);
+    while (!given && tpk_name_is_taken(graph, name))
+        snprintf(name, sizeof name, "%s_%d", layer->class->default_name, ++graph->last_suffixes[stem]);
+    int *suffixes =
+        tpk_arena_grow(&graph->memory, graph->last_suffixes, (size_t)graph->names.count, sizeof *suffixes);
+    if (!suffixes)
+        return TPK_OUT_OF_MEMORY();
+    graph->last_suffixes = suffixes;
+    int32_t number = 0;
+    TPK_TRY(tpk_word_table_add(&graph->names, name, &number));
+    layer->name = graph->names.words[number];
+    return TPK_OK;
 }
 
 /* A file's config is kept whole, so that what we lack goes back to Keras as it came. */

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/options.h"
+#include "base/word_table.h"
 #include "layers/call_arguments.h"
 #include "layers/keras_config.h"
 #include "layers/layer_call.h"
@@ -55,7 +56,6 @@ struct tpk_layer {
     tpk_graph *graph;
     int id;
     const char *name;
-    bool has_own_name; /* Not a default one. */
     const void *given; /* The class's option struct, with its fields' defaults filled in. */
     void *settings;
     struct tpk_model *nested; /* The model that it runs, if any. The weights are then that model's. */
@@ -87,6 +87,8 @@ struct tpk_graph {
     uint64_t seed;
     _Atomic uint32_t random_steps; /* How many steps, of all its models, have drawn random numbers. */
     tpk_layer *newest;
+    word_table names;
+    int *last_suffixes; /* For each of the names, the number that it was last given to make another. */
     int layer_count, call_count, node_count, weight_count;
     tpk_status status;
     char message[MESSAGE_BYTES];

@@ -49,12 +49,16 @@ static tpk_status check_inputs(tpk_model *model) {
 }
 
 static tpk_status check_names(const tpk_model *model) {
-    for (int i = 0; i < model->layer_count; i++)
-        for (int j = 0; j < i; j++)
-            if (strcmp(model->layers[i]->name, model->layers[j]->name) == 0)
-                return TPK_FAIL(TPK_ERROR_ARGUMENT, "the model has two layers named \"%s\"",
-                                model->layers[i]->name);
-    return TPK_OK;
+    word_table names = {0};
+    tpk_status status = TPK_OK;
+    for (int32_t i = 0, first = 0; i < model->layer_count && status == TPK_OK; i++) {
+        const char *name = model->layers[i]->name;
+        status = tpk_word_table_add(&names, name, &first);
+        if (status == TPK_OK && first != i)
+            status = TPK_FAIL(TPK_ERROR_ARGUMENT, "the model has two layers named \"%s\"", name);
+    }
+    tpk_word_table_clear(&names);
+    return status;
 }
 
 static tpk_status check_sequential(const tpk_model *model) {
