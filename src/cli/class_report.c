@@ -128,8 +128,9 @@ static void print_lines(const class_scores *scores) {
 }
 
 static void print_json(const class_scores *scores) {
+    enum { FORMAT_VERSION = 1 };
     const size_t count = scores->names.count;
-    printf("{\"rows\": %zu, \"accuracy\": ", scores->rows);
+    printf("{\"version\": %d, \"rows\": %zu, \"accuracy\": ", FORMAT_VERSION, scores->rows);
     print_json_number(scores->accuracy);
     fputs(", \"auc\": ", stdout);
     print_json_number(scores->auc);

@@ -6,6 +6,8 @@
 
 static void print_model(const tpk_model *model, int depth);
 
+enum { FORMAT_VERSION = 1 };
+
 static void start_line(bool after_comma, int depth) {
     printf("%s\n%*s", after_comma ? "," : "", 2 * depth, "");
 }
@@ -64,6 +66,8 @@ static void print_model(const tpk_model *model, int depth) {
     const int64_t total = tpk_model_count_params(model), trainable = tpk_model_count_trainable_params(model);
     putchar('{');
     start_line(false, depth + 1);
+    if (depth == 0)
+        printf("\"version\": %d, ", FORMAT_VERSION);
     printf("\"name\": ");
     print_json_string(tpk_model_name(model));
     start_line(true, depth + 1);

@@ -10,6 +10,9 @@
 /* Goes up only when a reader of the version before would get a file wrong. */
 enum { FORMAT_VERSION = 1 };
 
+/* Refuses a file of a version that this release does not know. */
+tpk_status tpk_check_format_version(int64_t version);
+
 typedef struct {
     keras_file file;
     bool is_ours; /* It has our format version, so it was sealed when it was written. */

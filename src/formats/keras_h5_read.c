@@ -90,14 +90,18 @@ static tpk_status read_vocabulary(hdf5_image *image, keras_file *file) {
     return TPK_OK;
 }
 
-static tpk_status check_version(hdf5_image *image) {
-    int64_t version = 0;
-    TPK_TRY(tpk_hdf5_read_integer(image, image->root, FORMAT_VERSION_NAME, &version));
+tpk_status tpk_check_format_version(int64_t version) {
     if (version < 1 || version > FORMAT_VERSION)
         return TPK_FAIL(version < 1 ? TPK_ERROR_FORMAT : TPK_ERROR_UNSUPPORTED,
                         "it has format version %" PRId64 ", and libtpukeras %s reads version %d", version,
                         TPK_VERSION, FORMAT_VERSION);
     return TPK_OK;
+}
+
+static tpk_status check_version(hdf5_image *image) {
+    int64_t version = 0;
+    TPK_TRY(tpk_hdf5_read_integer(image, image->root, FORMAT_VERSION_NAME, &version));
+    return tpk_check_format_version(version);
 }
 
 /* Leaves `text` as it is if there is no such attribute. */

@@ -72,15 +72,16 @@ static tpk_status read_text(zip_t *archive, const zip_stat_t *member, arena *mem
     return TPK_OK;
 }
 
-static tpk_status read_keras_version(const char *metadata, keras_file *file) {
+static tpk_status read_metadata(const char *metadata, arena *memory, const char **keras_version) {
     config *root = NULL;
-    const tpk_status status = tpk_config_from_json(&file->memory, metadata, METADATA, &root);
+    const tpk_status status = tpk_config_from_json(memory, metadata, METADATA, &root);
     if (status == TPK_ERROR_MEMORY)
         return status;
     if (status != TPK_OK || !config_is(root, CONFIG_OBJECT))
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s is not a JSON object", METADATA);
-    file->keras_version = tpk_config_get_string(root, "keras_version");
-    return TPK_OK;
+    *keras_version = tpk_config_get_string(root, "keras_version");
+    const config *ours = tpk_config_get(root, FORMAT_VERSION_NAME);
+    return ours ? tpk_check_format_version(ours->integer) : TPK_OK;
 }
 
 static tpk_status read_weights(const uint8_t *bytes, size_t size, parsed_file *parsed) {
@@ -109,20 +110,22 @@ static tpk_status read_vocabulary(zip_t *archive, size_t size, keras_file *file)
     return TPK_OK;
 }
 
+/* The metadata comes first, since a later version may have other members. */
 static tpk_status read_members(zip_t *archive, size_t size, arena *scratch, parsed_file *parsed) {
     zip_stat_t model, metadata, weights;
-    TPK_TRY(find_member(archive, size, CONFIG, &model));
+    const char *text = NULL, *keras_version = NULL;
     TPK_TRY(find_member(archive, size, METADATA, &metadata));
+    TPK_TRY(read_text(archive, &metadata, scratch, &text));
+    TPK_TRY(read_metadata(text, &parsed->file.memory, &keras_version));
+    TPK_TRY(find_member(archive, size, CONFIG, &model));
     TPK_TRY(find_member(archive, size, WEIGHTS, &weights));
     uint8_t *image = NULL;
-    const char *text = NULL;
     TPK_TRY(read_member(archive, &weights, scratch, &image));
     TPK_TRY(read_weights(image, weights.size, parsed));
     parsed->file.container = CONTAINER_KERAS;
+    parsed->file.keras_version = keras_version;
     TPK_TRY(read_text(archive, &model, &parsed->file.memory, &parsed->file.model_config));
-    TPK_TRY(read_vocabulary(archive, size, &parsed->file));
-    TPK_TRY(read_text(archive, &metadata, scratch, &text));
-    return read_keras_version(text, &parsed->file);
+    return read_vocabulary(archive, size, &parsed->file);
 }
 
 tpk_status tpk_parse_keras_zip(const uint8_t *bytes, size_t size, parsed_file *parsed) {

@@ -146,10 +146,10 @@ TEST(evaluate_counts_pairs_with_half_for_a_tie) {
     /* Against the rest, classes 0 and 1 each have 3.5 of 4 pairs in order. No row is of class 2. */
     write_text("three.csv", "text,label\na a,0\na,0\na,1\nb,1\n");
     save_and_free(make_counter(3, "softmax"), "three.h5");
-    assert_string_equal(
-        run(0, "evaluate three.h5 --json --csv three.csv" COLUMNS)->out,
-        "{\"rows\": 4, \"accuracy\": 0.75, \"auc\": 0.875, \"classes\": [\"0\", \"1\", \"2\"], "
-        "\"confusion_matrix\": [[2, 0, 0], [1, 1, 0], [0, 0, 0]]}\n");
+    assert_string_equal(run(0, "evaluate three.h5 --json --csv three.csv" COLUMNS)->out,
+                        "{\"version\": 1, \"rows\": 4, \"accuracy\": 0.75, \"auc\": 0.875, \"classes\": "
+                        "[\"0\", \"1\", \"2\"], "
+                        "\"confusion_matrix\": [[2, 0, 0], [1, 1, 0], [0, 0, 0]]}\n");
 }
 
 TEST(logits_become_probabilities_only_when_they_are_known_for_such) {

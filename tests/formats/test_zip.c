@@ -84,12 +84,22 @@ static void members_must_be_there_and_be_what_they_are_called(void **state) {
     assert_refused(path, TPK_ERROR_FORMAT, "metadata.json is not a JSON object");
 }
 
+static void a_later_version_is_refused_whatever_its_members(void **state) {
+    static const char metadata[] = "{\"tpukeras_format_version\": 2}";
+    write_with_member(*state, "metadata.json", metadata, strlen(metadata));
+    zip_t *archive = zip_open(*state, 0, NULL);
+    zip_delete(archive, 2);
+    assert_int_equal(zip_close(archive), 0);
+    assert_refused(*state, TPK_ERROR_UNSUPPORTED, "format version 2", "reads version 1");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FILE_TEST(deflated_members_are_read),
         FILE_TEST(each_members_crc_is_checked),
         FILE_TEST(case_26_members_cannot_expand_without_bound),
         FILE_TEST(members_must_be_there_and_be_what_they_are_called),
+        FILE_TEST(a_later_version_is_refused_whatever_its_members),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
