@@ -103,6 +103,17 @@ bool tpk_config_is_false(const config *value) {
            (value->integer == 0 && value->real == 0 && !value->first && !(value->string && *value->string));
 }
 
+bool tpk_config_equal(const config *a, const config *b) {
+    if (!a || !b || a->kind != b->kind || a->integer != b->integer || a->real != b->real ||
+        (a->kind == CONFIG_STRING && strcmp(a->string, b->string) != 0))
+        return false;
+    const config *item = a->first, *other = b->first;
+    for (; item && other; item = item->next, other = other->next)
+        if (!tpk_config_equal(item, a->kind == CONFIG_OBJECT ? tpk_config_get(b, item->key) : other))
+            return false;
+    return !item && !other;
+}
+
 config *tpk_config_find(config *object, const char *key) {
     config *item = config_is(object, CONFIG_OBJECT) ? object->first : NULL;
     while (item && strcmp(item->key, key) != 0)

@@ -68,4 +68,7 @@ static inline bool config_is_number(const config *value) {
 /* Whether Python would take the value for false: absent, null, false, zero or empty. */
 bool tpk_config_is_false(const config *value);
 
+/* The order of an object's keys does not count. False if either is NULL. */
+bool tpk_config_equal(const config *a, const config *b);
+
 #endif

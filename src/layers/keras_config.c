@@ -207,6 +207,18 @@ static const option_field *find_field(const option_field *fields, const char *ke
     return fields && fields->key ? fields : NULL;
 }
 
+bool tpk_option_is_default(config_builder *builder, const layer_class *class, const config *item) {
+    const option_field *field = find_field(class ? class->fields : NULL, item->key);
+    if (!field || field->kind == FIELD_SIZE || field->kind > FIELD_OWN)
+        return tpk_config_is_false(item);
+    if (field->kind == FIELD_OWN)
+        return item->kind == CONFIG_NULL;
+    config *usual = NULL;
+    void *options = tpk_arena_allocate(builder->memory, 1, class->options_size);
+    builder->failed |= !options || write_field(builder, field, options, &usual) == TPK_ERROR_MEMORY;
+    return tpk_config_equal(item, usual);
+}
+
 void tpk_config_to_options(options_reader *reader, const option_field *fields, const config *given,
                            void *options) {
     for (const config *value = config_is(given, CONFIG_OBJECT) ? given->first : NULL; value;

@@ -67,6 +67,9 @@ const layer_class *tpk_find_layer_class(const char *class_name);
 tpk_status tpk_options_to_config(config_builder *builder, const option_field *fields, void *options,
                                  config **made);
 
+/* Whether that item of a layer's config is what a caller gets who does not give the option. */
+bool tpk_option_is_default(config_builder *builder, const layer_class *class, const config *item);
+
 /* Fills in a zeroed option struct, apart from its size and name; it borrows the config's strings. It leaves
  * out initializers, regularizers and constraints, which weights read from the config itself. */
 void tpk_config_to_options(options_reader *reader, const option_field *fields, const config *given,

@@ -34,6 +34,7 @@ tpk_status tpk_weight_initialize(weight *self) {
     for (int64_t i = 0; i < self->ones; i++)
         self->values[self->first_one + i] = 1;
     self->version++;
+    self->was_drawn = true;
     return TPK_OK;
 }
 

@@ -20,6 +20,7 @@ typedef struct {
     const char *no_initializer;
     float *values;
     uint64_t version; /* 0 until it has values. It rises whenever they change. */
+    bool was_drawn;   /* Version 1 is what its initializer gave. */
     device_copy copy;
     uint64_t copied_version; /* The last at which `values` and the copy were the same. */
 } weight;

@@ -182,6 +182,8 @@ tpk_status tpk_checkpoint_match(const checkpoint_view *view, const fit_run *run,
     const bool both_have_data =
         identity->parts[IDENTITY_DATA].size > 0 && view->fact_sizes[IDENTITY_DATA] > 0;
     if (compare_part(view, identity, IDENTITY_RUN) != TPK_OK ||
+        (compare_part(view, identity, IDENTITY_WEIGHT_SOURCES) != TPK_OK &&
+         compare_part(view, identity, IDENTITY_WEIGHTS) != TPK_OK) ||
         (both_have_data && compare_part(view, identity, IDENTITY_DATA) != TPK_OK))
         return TPK_FAIL(TPK_ERROR_STATE,
                         "it is of another run: %s. To start a new run, give another folder or empty this one",

@@ -14,7 +14,7 @@ enum { MAX_LISTED = 256, MAX_TOTALS = 1 << 24 };
 
 /* What a run of fit started from. The two words are checksums. */
 typedef struct {
-    uint32_t weights, frozen;
+    uint32_t weights, sources, frozen; /* Checksums; see IDENTITY_WEIGHTS for the first two. */
     double learning_rate;
 } run_origin;
 

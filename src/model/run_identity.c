@@ -5,6 +5,7 @@
 #include "base/crc32c.h"
 #include "base/number_text.h"
 #include "data/iterator.h"
+#include "formats/dialect.h"
 #include "model/callback.h"
 #include "model/spec.h"
 
@@ -34,22 +35,48 @@ static void add_count(fact_list *list, const char *name, int64_t count) {
     add(list, name, TEXT(list, "%lld", (long long)count));
 }
 
-static void add_options(fact_list *list, const char *owner, const config *options) {
-    for (const config *item = options ? options->first : NULL; item && list->status == TPK_OK;
-         item = item->next) {
-        const char *value = NULL;
+/* The item whose key follows that of `previous`, or the first for NULL. */
+static const config *next_by_key(const config *options, const config *previous) {
+    const config *next = NULL;
+    for (const config *item = options ? options->first : NULL; item; item = item->next)
+        if ((!previous || strcmp(item->key, previous->key) > 0) &&
+            (!next || strcmp(item->key, next->key) < 0))
+            next = item;
+    return next;
+}
+
+static void add_option(fact_list *list, const char *owner, const config *item) {
+    const char *value = NULL;
+    if (list->status == TPK_OK)
         list->status = tpk_config_to_json(&list->builder, item, &value);
-        if (list->status == TPK_OK)
-            add(list, TEXT(list, "%s of %s", item->key, owner), value);
+    if (list->status == TPK_OK)
+        add(list, TEXT(list, "%s of %s", item->key, owner), value);
+}
+
+/* Options go by name and without those at their defaults, so that a release with more has the same facts. */
+static void add_options(fact_list *list, const char *owner, const char *class_name, const config *options) {
+    const layer_class *class = tpk_find_layer_class(class_name);
+    for (const config *item = next_by_key(options, NULL); item; item = next_by_key(options, item)) {
+        const char *wrapped =
+            ends_with(item->key, "layer") ? tpk_config_get_string(item, "class_name") : NULL;
+        if (wrapped) {
+            const char *inner = TEXT(list, "the %s of %s", item->key, owner);
+            add(list, inner, wrapped);
+            add_options(list, inner, wrapped, tpk_config_get(item, "config"));
+        } else if (!tpk_option_is_default(&list->builder, class, item)) {
+            add_option(list, owner, item);
+        }
     }
 }
 
-/* The learning rate is the origin's to give. */
+/* Likewise. The learning rate is the origin's to give. */
 static void add_settings(fact_list *list, const char *owner, setting_table table, const void *options) {
     config *settings = tpk_config_new(&list->builder, CONFIG_OBJECT);
     tpk_write_settings(table, options, settings, &list->builder);
     tpk_config_remove(settings, "learning_rate");
-    add_options(list, owner, settings);
+    for (const config *item = next_by_key(settings, NULL); item; item = next_by_key(settings, item))
+        if (!tpk_setting_is_default(table, item))
+            add_option(list, owner, item);
 }
 
 static void add_tensors(fact_list *list, const char *name, const model_spec *model, const tensor_ref *tensors,
@@ -69,7 +96,7 @@ static void add_layers(fact_list *list, const model_spec *model) {
         if (layer->nested)
             add_layers(list, layer->nested);
         else
-            add_options(list, owner, layer->options);
+            add_options(list, owner, layer->class_name, layer->options);
         for (int i = 0; i < layer->weight_count; i++)
             add(list, TEXT(list, "the shape of %s of %s", layer->weights[i].name, owner),
                 tpk_shape_text(&layer->weights[i].shape).text);
@@ -131,10 +158,13 @@ static void add_fit(fact_list *list, const fit_run *run) {
         add(list, "a name in the logs", run->logs->entries[i].name);
 }
 
-static void add_origin(fact_list *list, const run_origin *origin) {
+static void add_origin(fact_list *list, const run_origin *origin, run_identity *identity) {
     add(list, "the first learning rate", tpk_number_text(origin->learning_rate).text);
     add(list, "the checksum of which layers are frozen", TEXT(list, "%08x", origin->frozen));
+    list->facts = &identity->parts[IDENTITY_WEIGHTS];
     add(list, "the checksum of the weights that it started from", TEXT(list, "%08x", origin->weights));
+    list->facts = &identity->parts[IDENTITY_WEIGHT_SOURCES];
+    add(list, "the checksum of where those came from", TEXT(list, "%08x", origin->sources));
 }
 
 static void add_arrays(fact_list *list, const char *name, const tpk_array *arrays, size_t count) {
@@ -190,9 +220,15 @@ static void add_arithmetic(fact_list *list, const tpk_model *model) {
 tpk_status tpk_take_origin(const tpk_model *model, run_origin *origin) {
     *origin = (run_origin){.learning_rate = model->compiled->optimizer.options.learning_rate.value};
     for (const model_weight *own = model->weights; own < model->weights + model->weight_count; own++) {
-        TPK_TRY(tpk_weight_initialize(own->weight));
-        origin->weights = tpk_crc32c(origin->weights, own->weight->values,
-                                     (size_t)tpk_shape_elements(&own->weight->shape) * sizeof(float));
+        weight *first = own->weight;
+        TPK_TRY(tpk_weight_initialize(first));
+        const uint32_t values =
+            tpk_crc32c(0, first->values, (size_t)tpk_shape_elements(&first->shape) * sizeof(float));
+        const uint64_t key[] = {first->key.seed, first->key.stream};
+        origin->weights = tpk_crc32c(origin->weights, &values, sizeof values);
+        origin->sources = first->was_drawn && first->version == 1
+                              ? tpk_crc32c(origin->sources, key, sizeof key)
+                              : tpk_crc32c(origin->sources, &values, sizeof values);
         origin->frozen = tpk_crc32c(origin->frozen, own->layer->frozen ? "1" : "0", 1);
     }
     return TPK_OK;
@@ -208,7 +244,7 @@ tpk_status tpk_identify_run(const fit_run *run, const run_origin *origin, bool r
         add_layers(&list, paired.spec);
     add_training(&list, run->model);
     add_fit(&list, run);
-    add_origin(&list, origin);
+    add_origin(&list, origin, identity);
     list.facts = &identity->parts[IDENTITY_DATA];
     if (reads_data)
         add_data(&list, run->model, "training", &run->training);

@@ -5,9 +5,14 @@
 #include "data/byte_buffer.h"
 #include "model/fit_run.h"
 
-/* Each part is a list of names and values, all ended by NUL. None depends on the threads or the hosts. */
+/* Each part is a list of names and values, all ended by NUL. None depends on the threads or the hosts. The
+ * texts are stored in checkpoints, so to reword one is to change that format. */
 enum {
     IDENTITY_RUN,
+    /* The first weights, in two ways of which either may match: by their values, and with the key of each
+     * that is as its initializer drew it in place of its values, whose last bits are up to libm. */
+    IDENTITY_WEIGHTS,
+    IDENTITY_WEIGHT_SOURCES,
     IDENTITY_DATA,
     IDENTITY_ARITHMETIC, /* What changes only the rounding of a run. */
     IDENTITY_PARTS

@@ -146,6 +146,13 @@ bool tpk_setting_is_on(setting_table table, const void *options, const char *key
     return false;
 }
 
+bool tpk_setting_is_default(setting_table table, const config *item) {
+    for (int i = 0; i < table.count; i++)
+        if (strcmp(table.settings[i].key, item->key) == 0 && table.uses[i].need == USE_DEFAULT)
+            return table.uses[i].fallback == (item->kind == CONFIG_BOOL ? (double)item->integer : item->real);
+    return false;
+}
+
 void tpk_overlay_settings(setting_table table, void *options, const void *changes) {
     for (const setting *field = table.settings; field < table.settings + table.count; field++)
         if (get_value(field, changes).given)

@@ -63,6 +63,9 @@ tpk_status tpk_check_range(double value, setting_range range, const char *owner,
 /* Whether the setting with this key is a true flag, or a number other than zero. */
 bool tpk_setting_is_on(setting_table table, const void *options, const char *key);
 
+/* Whether that item of a config is what the class takes if the setting is not given. */
+bool tpk_setting_is_default(setting_table table, const config *item);
+
 /* Copies every setting that `changes` gives, whether or not the class has it. */
 void tpk_overlay_settings(setting_table table, void *options, const void *changes);
 

@@ -220,7 +220,7 @@ TEST(a_checkpoint_of_another_run_is_refused_and_nothing_is_changed) {
     static const struct {
         run_settings settings;
         const char *reason;
-    } cases[] = {{{.activation = "tanh"}, "activation of layer \"head\" was \"linear\", and is now \"tanh\""},
+    } cases[] = {{{.activation = "tanh"}, "activation of layer \"head\" was not given, and is now \"tanh\""},
                  {{.weight_change = 1}, "the weights that it started from"},
                  {{.data_change = 1}, "the training data's y[0] was (40, 1) with the checksum"},
                  {{.feed = FEED_DATASET}, "the number of training rows was 40"},
