@@ -4,7 +4,16 @@ install(TARGETS tpukeras EXPORT tpukeras INCLUDES DESTINATION ${CMAKE_INSTALL_IN
 install(TARGETS tpukeras_static)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/tpukeras TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC PATTERN api.md EXCLUDE)
+
+# That page links to the headers, which are installed further from it than they lie here.
+set(page ${PROJECT_SOURCE_DIR}/docs/api.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page})
+file(RELATIVE_PATH from_page ${CMAKE_INSTALL_FULL_DOCDIR}/docs ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+file(READ ${page} text)
+string(REPLACE "](../include/" "](${from_page}/" text "${text}")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/api.md "${text}")
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/api.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/docs)
 
 # The shared library keeps its dependencies to itself, so the exported target is the whole configuration.
 include(CMakePackageConfigHelpers)
