@@ -109,6 +109,8 @@ static config *compose_keywords(composer *self, const model_spec *model, const l
 /* Keras 2 takes a mask only as truth values, for which we have no type of array. An input of bytes stands for
  * them, unless it also holds ids. */
 static bool is_boolean_input(const model_spec *model, const layer_spec *input) {
+    if (!is_input_layer(input) || !text_is(tpk_config_get_string(input->options, "dtype"), "uint8"))
+        return false;
     bool is_mask = false, is_ids = false;
     for (const layer_spec *layer = model->layers; layer < model->layers + model->layer_count; layer++)
         for (const call_spec *call = layer->calls; call < layer->calls + layer->call_count; call++) {
@@ -117,8 +119,7 @@ static bool is_boolean_input(const model_spec *model, const layer_spec *input) {
             is_ids |=
                 text_is(layer->class_name, "Embedding") && &model->layers[call->inputs[0].layer] == input;
         }
-    return is_mask && !is_ids && is_input_layer(input) &&
-           text_is(tpk_config_get_string(input->options, "dtype"), "uint8");
+    return is_mask && !is_ids;
 }
 
 static config *compose_node(composer *self, const model_spec *model, const layer_spec *layer,

@@ -55,7 +55,7 @@ static tpk_status add_tensor(tensor_list *list, const config *stored) {
     if (!output || !name->string || !is_index(node, MAX_MODEL_PARTS) || !is_index(output, MAX_OUTPUTS))
         return TPK_FAIL(TPK_ERROR_FORMAT, "model \"%s\" has a tensor that is not [layer, node, output]",
                         list->model->name);
-    const int layer = tpk_find_layer_spec(list->model, name->string);
+    const int layer = find_layer(list->reader, name->string);
     if (layer < 0)
         return TPK_FAIL(TPK_ERROR_FORMAT, "model \"%s\" refers to a layer \"%s\" that it does not have",
                         list->model->name, name->string);

@@ -163,6 +163,13 @@ static bool is_one_of_several_outputs(const model_spec *model, int layer) {
     return false;
 }
 
+static bool has_layer(const model_spec *model, const char *name) {
+    for (int i = 0; i < model->layer_count; i++)
+        if (text_is(name, model->layers[i].name))
+            return true;
+    return false;
+}
+
 /* The operation that joins masks takes a name from the sequence "concatenate", "concatenate_1" and so on, and
  * Keras refuses the model if a layer has it too. The compile settings know an output by its name, which
  * therefore stays. */
@@ -174,7 +181,7 @@ static tpk_status free_concatenate_names(arena *memory, model_spec *model) {
             name[stem + strspn(name + stem, "_0123456789")] != '\0' ||
             !text_is(model->layers[i].class_name, "Concatenate") || is_one_of_several_outputs(model, i))
             continue;
-        while (name && tpk_find_layer_spec(model, name) >= 0)
+        while (name && has_layer(model, name))
             name = tpk_arena_format(memory, "%s_layer", name);
         if (!name)
             return TPK_OUT_OF_MEMORY();

@@ -5,8 +5,9 @@
 
 #include "formats/keras_h5.h"
 
-/* A hard link can lead back to a group above it, and the walk would never end. */
-enum { MAX_DEPTH = 48, MAX_PATH_BYTES = 2048 };
+/* A hard link can lead back to a group above it, and the walk would never end. A TimeDistributed takes
+ * three levels, so this is more than the deepest model needs. */
+enum { MAX_DEPTH = 64, MAX_PATH_BYTES = 2048 };
 
 /* Puts "10" after "9", and any words after the numbers. */
 static int compare_numbers(const void *left, const void *right) {
@@ -46,8 +47,11 @@ static tpk_status read_owner(hdf5_image *image, hid_t owner, const char *path, k
 
 static tpk_status walk(hdf5_image *image, hid_t group, const char *path, int depth, keras_file *file) {
     if (depth > MAX_DEPTH || strlen(path) > MAX_PATH_BYTES)
-        return TPK_FAIL(TPK_ERROR_FORMAT, "the groups at \"%.80s...\" are nested too deeply, or form a cycle",
-                        path);
+        return TPK_FAIL(
+            TPK_ERROR_FORMAT,
+            "the groups at \"%.80s...\" form a cycle, or are nested too deeply: more than %d deep or %d "
+            "bytes of path",
+            path, MAX_DEPTH, MAX_PATH_BYTES);
     const int mark = image->handle_count;
     if (tpk_hdf5_has_member(group, VARS))
         TPK_TRY(read_owner(image, group, path, file));

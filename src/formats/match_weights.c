@@ -1,5 +1,6 @@
 /* Finds each of a model's weights among a file's tensors: by order, by name or by Keras 3's paths. */
 #include "base/array.h"
+#include "base/word_table.h"
 #include "formats/image_dialects.h"
 
 typedef struct {
@@ -215,7 +216,16 @@ static bool holds_layer_weights(const stored_layer *group) {
            !is_forward_copy(group->name);
 }
 
-static tpk_status match_by_path(const matcher *self, const model_spec *model) {
+/* The count of the file's groups if it has no such one. `paths` spares the search where it is spelt alike. */
+static size_t find_group(const keras_file *file, const word_table *paths, const char *path) {
+    const int32_t alike = tpk_word_table_find(paths, path);
+    size_t group = alike < 0 ? 0 : (size_t)alike;
+    while (group < file->layer_count && !text_is(after_path(file->layers[group].name, path), ""))
+        group++;
+    return group;
+}
+
+static tpk_status match_listed_paths(const matcher *self, const model_spec *model, const word_table *paths) {
     keras_file *file = self->file;
     vars_list wanted;
     TPK_TRY(tpk_list_vars(&file->memory, model, &wanted));
@@ -224,9 +234,7 @@ static tpk_status match_by_path(const matcher *self, const model_spec *model) {
         if (!place.layer)
             continue;
         const layer_spec part = group_part(&place);
-        size_t group = 0;
-        while (group < file->layer_count && !text_is(after_path(file->layers[group].name, place.path), ""))
-            group++;
+        const size_t group = find_group(file, paths, place.path);
         TPK_TRY(
             group < file->layer_count
                 ? match_layer(self, &part, group)
@@ -238,6 +246,17 @@ static tpk_status match_by_path(const matcher *self, const model_spec *model) {
             TPK_TRY(excuse(
                 self, TPK_FAIL(TPK_ERROR_SHAPE, "the file's %s is not in the model", file->layers[i].name)));
     return TPK_OK;
+}
+
+static tpk_status match_by_path(const matcher *self, const model_spec *model) {
+    word_table paths = {0};
+    tpk_status status = TPK_OK;
+    for (size_t i = 0; i < self->file->layer_count && status == TPK_OK; i++)
+        status = tpk_word_table_add(&paths, self->file->layers[i].name, &(int32_t){0});
+    if (status == TPK_OK)
+        status = match_listed_paths(self, model, &paths);
+    tpk_word_table_clear(&paths);
+    return status;
 }
 
 tpk_status tpk_match_weights(keras_file *file, model_spec *model, match_rules rules, notes *left_out,

@@ -9,14 +9,9 @@
 enum { MAX_FOLDED_LAYERS = 2000 };
 
 typedef struct {
-    int64_t id; /* Keras's shared_object_id. */
-    const config *owner;
-} shared_layer;
-
-typedef struct {
     config_reader reader;
-    shared_layer *shared;
-    size_t shared_count;
+    word_table shared_ids;       /* Keras's shared_object_id, as text. */
+    const config **first_owners; /* For each of those, the first model that has the layer. */
     bool shares_across_models;
     int depth;
 } model_parser;
@@ -56,18 +51,23 @@ static tpk_status check_sharing(model_parser *parser, const config *entry, const
     if (!config_is(id, CONFIG_INTEGER) || !class_of(entry) || text_is(class_of(entry), "InputLayer"))
         return TPK_OK;
     TPK_TRY(tpk_count_part(&parser->reader));
-    for (size_t i = 0; i < parser->shared_count; i++)
-        if (parser->shared[i].id == id->integer && parser->shared[i].owner != owner) {
-            parser->shares_across_models = true;
-            tpk_note(parser->reader.unsupported,
-                     "layer \"%s\" is shared across the boundary of a nested model",
-                     name_of(entry) ? name_of(entry) : class_of(entry));
-        }
-    parser->shared = tpk_arena_grow(parser->reader.builder.memory, parser->shared, parser->shared_count,
-                                    sizeof *parser->shared);
-    if (!parser->shared)
-        return TPK_OUT_OF_MEMORY();
-    parser->shared[parser->shared_count++] = (shared_layer){id->integer, owner};
+    char text[24];
+    snprintf(text, sizeof text, "%lld", (long long)id->integer);
+    const int32_t known = parser->shared_ids.count;
+    int32_t number = 0;
+    TPK_TRY(tpk_word_table_add(&parser->shared_ids, text, &number));
+    if (number == known) {
+        parser->first_owners = tpk_arena_grow(parser->reader.builder.memory, parser->first_owners,
+                                              (size_t)known, sizeof(config *));
+        if (!parser->first_owners)
+            return TPK_OUT_OF_MEMORY();
+        parser->first_owners[number] = owner;
+    }
+    if (parser->first_owners[number] != owner) {
+        parser->shares_across_models = true;
+        tpk_note(parser->reader.unsupported, "layer \"%s\" is shared across the boundary of a nested model",
+                 name_of(entry) ? name_of(entry) : class_of(entry));
+    }
     return TPK_OK;
 }
 
@@ -139,9 +139,10 @@ static tpk_status add_layer(model_parser *parser, const config *entry, model_spe
         name = tpk_arena_format(builder->memory, "%s_%d", class_name, model->layer_count);
     if (!name)
         return TPK_OUT_OF_MEMORY();
-    if (!*name || tpk_find_layer_spec(model, name) >= 0)
+    if (!*name || find_layer(&parser->reader, name) >= 0)
         return TPK_FAIL(TPK_ERROR_FORMAT, "in model \"%s\" the layer name \"%s\" is empty or repeated",
                         model->name, name);
+    TPK_TRY(tpk_word_table_add(parser->reader.names, name, &(int32_t){0}));
     layer_spec *layer = &model->layers[model->layer_count++];
     *layer = (layer_spec){.name = name, .class_name = class_name, .trainable = is_trainable(entry)};
     if (tpk_is_custom_object(entry))
@@ -209,6 +210,7 @@ static tpk_status add_implied_input(model_parser *parser, const config *entry, m
         tpk_arena_format(builder->memory, "%s_input", name_of(first) ? name_of(first) : model->name);
     if (!name)
         return TPK_OUT_OF_MEMORY();
+    TPK_TRY(tpk_word_table_add(parser->reader.names, name, &(int32_t){0}));
     model->layers[model->layer_count++] =
         (layer_spec){.name = name, .class_name = "InputLayer", .trainable = true, .options = options};
     return add_call(builder->memory, &model->layers[0], NULL);
@@ -231,7 +233,7 @@ static tpk_status read_sequential(model_parser *parser, const config *entry, mod
     model->input_count = model->output_count = 1;
     for (; item; item = item->next) {
         /* A layer that was added twice is listed twice. */
-        int index = tpk_find_layer_spec(model, name_of(item));
+        int index = find_layer(&parser->reader, name_of(item));
         if (index < 0 || !text_is(class_of(item), model->layers[index].class_name)) {
             index = model->layer_count;
             TPK_TRY(add_layer(parser, item, model));
@@ -259,7 +261,7 @@ static tpk_status read_model(model_parser *parser, const config *entry, const ch
     const int count = config_count(layers_of(entry));
     if (count == 0)
         return TPK_FAIL(TPK_ERROR_FORMAT, "model \"%s\" has no layers", name);
-    if (parser->depth == MAX_MODEL_NESTING)
+    if (parser->depth > MAX_MODEL_NESTING)
         return TPK_FAIL(TPK_ERROR_FORMAT, "models are nested more than %d deep", MAX_MODEL_NESTING);
     for (int i = 0; i < count; i++)
         TPK_TRY(tpk_count_part(&parser->reader));
@@ -269,11 +271,14 @@ static tpk_status read_model(model_parser *parser, const config *entry, const ch
         return TPK_OUT_OF_MEMORY();
     *model =
         (model_spec){.name = name, .sequential = text_is(class_of(entry), "Sequential"), .layers = layers};
+    word_table names = {0}, *outer = parser->reader.names;
+    parser->reader.names = &names;
     parser->depth++;
-    TPK_TRY(model->sequential ? read_sequential(parser, entry, model)
-                              : read_functional(parser, entry, model));
+    const tpk_status status = (model->sequential ? read_sequential : read_functional)(parser, entry, model);
     parser->depth--;
-    return TPK_OK;
+    parser->reader.names = outer;
+    tpk_word_table_clear(&names);
+    return status;
 }
 
 static void fold_operations(config_reader *reader, config *entry, bool has_masks) {
@@ -323,7 +328,9 @@ tpk_status tpk_parse_model(keras_file *file, model_spec **model, notes *unsuppor
     const bool has_masks = tpk_makes_masks(root);
     tpk_settle_image_options(&parser.reader.builder, root, file);
     fold_operations(&parser.reader, root, has_masks);
-    TPK_TRY(find_shared_layers(&parser, root));
+    const tpk_status searched = find_shared_layers(&parser, root);
+    tpk_word_table_clear(&parser.shared_ids);
+    TPK_TRY(searched);
     TPK_TRY(read_model(&parser, root, name, &made));
     if (parser.reader.builder.failed)
         return TPK_OUT_OF_MEMORY();

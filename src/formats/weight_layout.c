@@ -74,13 +74,16 @@ static const char *saved_class(const layer_spec *layer) {
                                          : "Functional";
 }
 
-/* Layers are counted by class, whatever their names: "dense", "dense_1" and so on. */
-static const char *layer_path(arena *memory, const char *parent, const model_spec *model, int index) {
+/* Layers are counted by class, whatever their names: "dense", "dense_1" and so on. This fills in `numbers`
+ * for one layer from those before it. */
+static const char *layer_path(arena *memory, const char *parent, const model_spec *model, int index,
+                              int *numbers) {
     const char *class_name = saved_class(&model->layers[index]), *snake = snake_case(memory, class_name);
     const char *slash = *parent ? "/" : "";
-    int earlier = 0;
-    for (int i = 0; i < index; i++)
-        earlier += text_is(saved_class(&model->layers[i]), class_name);
+    int last = index - 1;
+    while (last >= 0 && !text_is(saved_class(&model->layers[last]), class_name))
+        last--;
+    const int earlier = numbers[index] = last < 0 ? 0 : numbers[last] + 1;
     if (!snake)
         return NULL;
     return earlier ? tpk_arena_format(memory, "%s%slayers/%s_%d", parent, slash, snake, earlier)
@@ -128,11 +131,14 @@ static tpk_status add_any(arena *memory, vars_list *list, const char *path, cons
 static tpk_status add_model(arena *memory, vars_list *list, const char *parent, const model_spec *model) {
     TPK_TRY(add_group(memory, list, (vars_group){.path = parent}));
     const bool stack = tpk_is_stack(model);
+    int *numbers = tpk_arena_allocate(memory, (size_t)model->layer_count, sizeof *numbers);
+    if (!numbers)
+        return TPK_OUT_OF_MEMORY();
     for (int i = 0; i < model->layer_count; i++) {
         const layer_spec *layer = &model->layers[i];
         if (stack && is_input_layer(layer))
             continue;
-        const char *path = layer_path(memory, parent, model, i);
+        const char *path = layer_path(memory, parent, model, i, numbers);
         TPK_TRY(add_any(memory, list, path, layer));
     }
     return TPK_OK;

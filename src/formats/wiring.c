@@ -10,13 +10,6 @@ tpk_status tpk_count_part(config_reader *reader) {
     return TPK_OK;
 }
 
-int tpk_find_layer_spec(const model_spec *model, const char *name) {
-    for (int i = 0; i < model->layer_count; i++)
-        if (text_is(name, model->layers[i].name))
-            return i;
-    return -1;
-}
-
 static tpk_status read_calls(config_reader *reader, const model_spec *model, layer_spec *layer,
                              const config *nodes) {
     if (is_input_layer(layer))

@@ -73,6 +73,20 @@ static bool has_training(const tpk_model *model, const char *path) {
     return compiled && compiled->goals && !problem;
 }
 
+/* The reader alone knows what counts toward its limits, so it is asked. */
+static tpk_status check_loadable(const keras_file *file) {
+    keras_file trial = {.container = file->container,
+                        .keras_version = file->keras_version,
+                        .model_config = file->model_config};
+    model_spec *spec = NULL;
+    const tpk_status status = tpk_parse_model(&trial, &spec, &(notes){0});
+    tpk_arena_clear(&trial.memory);
+    if (status == TPK_OK || status == TPK_ERROR_MEMORY)
+        return status;
+    return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "it would not load again, since %s; save the weights alone",
+                    tpk_last_error());
+}
+
 static tpk_status compose(const tpk_model *model, const save_request *asked, arena *memory,
                           keras_file *file) {
     const compilation *compiled = model->compiled;
@@ -89,8 +103,10 @@ static tpk_status compose(const tpk_model *model, const save_request *asked, are
     if (asked->with_training)
         TPK_TRY(describe_training(compiled, memory, &training));
     TPK_TRY(tpk_compose_file(paired.spec, asked->with_training ? &training : NULL, asked->target, file));
-    if (!asked->target.weights_only)
+    if (!asked->target.weights_only) {
         TPK_TRY(tpk_add_text_parts(file, tpk_model_class_names(model), model->vectorizer));
+        TPK_TRY(check_loadable(file));
+    }
     return give_vocabulary(model, asked->vocabulary, file);
 }
 

@@ -1,72 +1,14 @@
-/* The limits of docs/api.md. Input past each is refused for that reason, in a child process that has little
- * memory and processor time to spare. */
+/* The limits of docs/api.md on models, training and JSON. Input past each is refused for that reason. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "base/error.h"
 #include "base/sizes.h"
+#include "faults/capped.h"
 #include "support/models.h"
 
-/* The seconds only end a child that would never finish. */
-enum { SPARE_BYTES = 64 << 20, SPARE_SECONDS = 20 };
-
 static const int64_t PAST_INT32 = INT64_C(1) << 31;
-
-/* A case calls this once it has made its input. AddressSanitizer needs address space without bound. */
-static void cap(void) {
-#ifndef __SANITIZE_ADDRESS__
-    char pages[64];
-    FILE *sizes = fopen("/proc/self/statm", "re");
-    if (!sizes || !fgets(pages, sizeof pages, sizes) || fclose(sizes) != 0)
-        abort();
-    const rlim_t bytes = strtoull(pages, NULL, 10) * (rlim_t)sysconf(_SC_PAGESIZE) + SPARE_BYTES;
-    if (setrlimit(RLIMIT_AS, &(struct rlimit){bytes, bytes}) != 0)
-        abort();
-#endif
-    if (setrlimit(RLIMIT_CPU, &(struct rlimit){SPARE_SECONDS, SPARE_SECONDS}) != 0)
-        abort();
-}
-
-/* The cases free nothing, since their process ends with them. */
-typedef struct {
-    const char *name;
-    tpk_status (*attempt)(int64_t amount);
-    int64_t most, too_much; /* The first is 0 where the limit itself would take more than the cap. */
-    tpk_status status;
-    const char *message;
-} limit;
-
-static bool holds_in_child(const limit *own, int64_t amount, tpk_status expected) {
-    const pid_t child = fork();
-    assert_true(child >= 0);
-    if (child == 0) {
-        const tpk_status status = own->attempt(amount);
-        const bool is_right =
-            status == expected && (status == TPK_OK || strstr(tpk_last_error(), own->message));
-        if (!is_right)
-            fprintf(stderr, "status %d: %s\n", (int)status, status == TPK_OK ? "" : tpk_last_error());
-        _exit(!is_right);
-    }
-    int ending = 0;
-    assert_int_equal(waitpid(child, &ending, 0), child);
-    if (ending != 0)
-        print_error("%s: for %lld the child ended with %#x\n", own->name, (long long)amount,
-                    (unsigned)ending);
-    return ending == 0;
-}
-
-static void check_limits(const limit *limits, size_t count) {
-    int failures = 0;
-    for (const limit *own = limits; own < limits + count; own++) {
-        failures += own->most > 0 && !holds_in_child(own, own->most, TPK_OK);
-        failures += !holds_in_child(own, own->too_much, own->status);
-    }
-    assert_int_equal(failures, 0);
-}
 
 static started_graph start_capped(tpk_shape shape) {
     cap();
@@ -174,6 +116,17 @@ static tpk_status calls(int64_t count) {
     return make_model(s, x, &model);
 }
 
+/* Were each name compared with all before it, these would not be named within the cap on time. */
+static tpk_status named_layers(int64_t count) {
+    const started_graph s = start_graph(0, TPK_SHAPE(1));
+    tpk_model *model = NULL;
+    tpk_node *x = s.input;
+    cap_at(192);
+    for (int64_t i = 1; i < count; i++)
+        x = tpk_flatten(s.graph, x, NULL);
+    return make_model(s, x, &model);
+}
+
 TEST(models) {
     const limit limits[] = {
         {"rank of an input", input_rank, 8, 9, TPK_ERROR_SHAPE, "1 to 7"},
@@ -187,6 +140,7 @@ TEST(models) {
         {"inputs of a call", call_inputs, 1024, 10000000, TPK_ERROR_ARGUMENT, "1024"},
         {"nesting", nesting, 16, 17, TPK_ERROR_UNSUPPORTED, "nests 17 deep"},
         {"calls", calls, 100000, 100001, TPK_ERROR_UNSUPPORTED, "100000"},
+        {"layers", named_layers, 100000, 100001, TPK_ERROR_UNSUPPORTED, "100000"},
         {"calls in nested models", nested_calls, 4, 16, TPK_ERROR_UNSUPPORTED, "100000"}};
     check_limits(limits, TPK_COUNT(limits));
 }
@@ -273,9 +227,10 @@ typedef struct {
     int64_t count;
 } text_run;
 
-#define LOAD(...) load_json((const text_run[]){__VA_ARGS__, {NULL, 0}})
+#define LOAD_WITHIN(mebibytes, ...) load_json(mebibytes, (const text_run[]){__VA_ARGS__, {NULL, 0}})
+#define LOAD(...) LOAD_WITHIN(64, __VA_ARGS__)
 
-static tpk_status load_json(const text_run *runs) {
+static tpk_status load_json(int64_t spare_mebibytes, const text_run *runs) {
     char *text = NULL;
     size_t size = 0;
     tpk_model *model = NULL;
@@ -289,7 +244,7 @@ static tpk_status load_json(const text_run *runs) {
         }
     if (!stream || fclose(stream) != 0)
         abort();
-    cap();
+    cap_at(spare_mebibytes);
     return tpk_model_load_from_memory(text, size, NULL, &model);
 }
 
@@ -305,9 +260,11 @@ static tpk_status stored_nesting(int64_t levels) {
     return LOAD({STACK, levels}, {FLATTEN "}}", 1}, {"]}}", levels});
 }
 
+/* They are counted once the JSON is parsed, which takes json-c about 2 KB for each. */
 static tpk_status stored_layers(int64_t count) {
-    return LOAD({STACK, 1}, {"{\"class_name\": \"Flatten\", \"config\": {\"name\": \"#\"}}, ", count - 2},
-                {FLATTEN "}}]}}", 1});
+    return LOAD_WITHIN(320, {STACK, 1},
+                       {"{\"class_name\": \"Flatten\", \"config\": {\"name\": \"#\"}}, ", count - 2},
+                       {FLATTEN "}}]}}", 1});
 }
 
 static tpk_status stored_options(int64_t count) {
@@ -331,8 +288,8 @@ TEST(files) {
     const limit limits[] = {
         {"rank", stored_rank, 8, 9, TPK_ERROR_SHAPE, "1 to 7"},
         {"elements", stored_elements, 6, 7, TPK_ERROR_SHAPE, "2^40"},
-        {"nesting", stored_nesting, 16, 17, TPK_ERROR_FORMAT, "more than 16 deep"},
-        {"layers", stored_layers, 1000, 20001, TPK_ERROR_FORMAT, "more than 20000 layers"},
+        {"nesting", stored_nesting, 17, 18, TPK_ERROR_FORMAT, "more than 16 deep"},
+        {"layers", stored_layers, 1000, 100001, TPK_ERROR_FORMAT, "more than 100000 layers"},
         {"options", stored_options, 0, 257, TPK_ERROR_FORMAT, "more than 256 options"},
         {"depth of JSON", json_depth, 0, 97, TPK_ERROR_FORMAT, "too deep"},
         {"objects of JSON", json_objects, 0, 500000, TPK_ERROR_FORMAT, "500000"},
