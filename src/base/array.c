@@ -1,10 +1,11 @@
-/* Element types and shapes. */
+/* Element types, shapes and arrays. */
 #include "base/array.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "base/memory.h"
 #include "base/sizes.h"
 
 static const struct {
@@ -104,4 +105,26 @@ tpk_status tpk_check_array(const tpk_array *array, const char *what) {
     if (elements > 0 && !array->data)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has a NULL data pointer", what);
     return TPK_OK;
+}
+
+size_t tpk_array_bytes(const tpk_array *array) {
+    return (size_t)tpk_shape_elements(&array->shape) * tpk_dtype_size(array->dtype);
+}
+
+tpk_status tpk_array_new(tpk_dtype dtype, tpk_shape shape, tpk_array **array) {
+    const int64_t count = tpk_shape_elements(&shape);
+    if (count < 0)
+        return TPK_FAIL(TPK_ERROR_SHAPE, "the result would have shape %s, which is more than 2^40 elements",
+                        tpk_shape_text(&shape).text);
+    tpk_array *made = tpk_allocate(sizeof *made + (size_t)count * tpk_dtype_size(dtype), 1);
+    if (!made)
+        return TPK_FAIL(TPK_ERROR_MEMORY, "out of memory for an array of shape %s",
+                        tpk_shape_text(&shape).text);
+    *made = (tpk_array){made_values(made), dtype, shape};
+    *array = made;
+    return TPK_OK;
+}
+
+void tpk_array_free(tpk_array *array) {
+    tpk_release(array);
 }

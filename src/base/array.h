@@ -1,4 +1,4 @@
-/* Element types and shapes. */
+/* Element types, shapes and arrays. */
 #ifndef TPK_BASE_ARRAY_H
 #define TPK_BASE_ARRAY_H
 
@@ -29,5 +29,16 @@ shape_text tpk_shape_text(const tpk_shape *shape);
 
 /* Refuses an array whose pointer, type or shape is unusable. `what` names it in the message. */
 tpk_status tpk_check_array(const tpk_array *array, const char *what);
+
+/* Of a usable array's values. */
+size_t tpk_array_bytes(const tpk_array *array);
+
+/* An array of zeros for tpk_array_free. */
+tpk_status tpk_array_new(tpk_dtype dtype, tpk_shape shape, tpk_array **array);
+
+/* Its values follow the struct, in the same block. */
+static inline void *made_values(tpk_array *array) {
+    return array + 1;
+}
 
 #endif

@@ -45,13 +45,11 @@ config *tpk_config_copy(config_builder *builder, const config *value) {
         return tpk_config_string(builder, value->string);
     config *copy =
         make(builder, (config){.kind = value->kind, .integer = value->integer, .real = value->real});
-    for (const config *item = value->first; item; item = item->next) {
-        config *item_copy = tpk_config_copy(builder, item);
-        if (item_copy && item->key)
-            item_copy->key = copy_text(builder, item->key);
-        if (!builder->failed)
-            tpk_config_append(copy, item_copy);
-    }
+    for (const config *item = value->first; item; item = item->next)
+        if (item->key)
+            tpk_config_add(builder, copy, item->key, tpk_config_copy(builder, item));
+        else
+            tpk_config_append(copy, tpk_config_copy(builder, item));
     return copy;
 }
 
@@ -63,13 +61,30 @@ config *tpk_config_append(config *list, config *value) {
     return value;
 }
 
-config *tpk_config_set(config_builder *builder, config *object, const char *key, config *value) {
+config *tpk_config_add(config_builder *builder, config *object, const char *key, config *value) {
     const char *copy = value ? copy_text(builder, key) : NULL;
     if (!copy)
         return NULL;
-    tpk_config_remove(object, copy);
     value->key = copy;
     return tpk_config_append(object, value);
+}
+
+config *tpk_config_set(config_builder *builder, config *object, const char *key, config *value) {
+    if (value)
+        tpk_config_remove(object, key);
+    return tpk_config_add(builder, object, key, value);
+}
+
+void tpk_config_set_bool(config_builder *builder, config *object, const char *key, bool value) {
+    tpk_config_set(builder, object, key, tpk_config_bool(builder, value));
+}
+
+void tpk_config_set_integer(config_builder *builder, config *object, const char *key, int64_t value) {
+    tpk_config_set(builder, object, key, tpk_config_integer(builder, value));
+}
+
+void tpk_config_set_string(config_builder *builder, config *object, const char *key, const char *value) {
+    tpk_config_set(builder, object, key, tpk_config_string(builder, value));
 }
 
 config *tpk_config_remove(config *object, const char *key) {
@@ -86,11 +101,19 @@ config *tpk_config_remove(config *object, const char *key) {
     return item;
 }
 
-const config *tpk_config_get(const config *object, const char *key) {
-    const config *item = config_is(object, CONFIG_OBJECT) ? object->first : NULL;
+static config *find_item(const config *object, const char *key) {
+    config *item = config_is(object, CONFIG_OBJECT) ? object->first : NULL;
     while (item && strcmp(item->key, key) != 0)
         item = item->next;
     return item;
+}
+
+const config *tpk_config_get(const config *object, const char *key) {
+    return find_item(object, key);
+}
+
+config *tpk_config_find(config *object, const char *key) {
+    return find_item(object, key);
 }
 
 const char *tpk_config_get_string(const config *object, const char *key) {
@@ -112,11 +135,4 @@ bool tpk_config_equal(const config *a, const config *b) {
         if (!tpk_config_equal(item, a->kind == CONFIG_OBJECT ? tpk_config_get(b, item->key) : other))
             return false;
     return !item && !other;
-}
-
-config *tpk_config_find(config *object, const char *key) {
-    config *item = config_is(object, CONFIG_OBJECT) ? object->first : NULL;
-    while (item && strcmp(item->key, key) != 0)
-        item = item->next;
-    return item;
 }

@@ -41,9 +41,15 @@ config *tpk_config_real(config_builder *builder, double value);
 config *tpk_config_string(config_builder *builder, const char *value);
 config *tpk_config_copy(config_builder *builder, const config *value);
 
-/* Each takes a value that is in no list or object yet, and returns it. `set` replaces one with that key. */
+/* Each takes a value that is in no list or object yet, and returns it. `set` replaces one with that key, and
+ * `add` spares that search when the key is known to be new. */
 config *tpk_config_append(config *list, config *value);
+config *tpk_config_add(config_builder *builder, config *object, const char *key, config *value);
 config *tpk_config_set(config_builder *builder, config *object, const char *key, config *value);
+
+void tpk_config_set_bool(config_builder *builder, config *object, const char *key, bool value);
+void tpk_config_set_integer(config_builder *builder, config *object, const char *key, int64_t value);
+void tpk_config_set_string(config_builder *builder, config *object, const char *key, const char *value);
 
 /* Takes the value with this key out of an object, and returns it; NULL if there is none. */
 config *tpk_config_remove(config *object, const char *key);
@@ -63,6 +69,13 @@ static inline bool config_is(const config *value, config_kind kind) {
 
 static inline bool config_is_number(const config *value) {
     return config_is(value, CONFIG_INTEGER) || config_is(value, CONFIG_REAL);
+}
+
+static inline int config_count(const config *list) {
+    int count = 0;
+    for (const config *item = list ? list->first : NULL; item; item = item->next)
+        count++;
+    return count;
 }
 
 /* Whether Python would take the value for false: absent, null, false, zero or empty. */

@@ -32,16 +32,9 @@ static config *read_list(config_builder *builder, json_object *value) {
 static config *read_object(config_builder *builder, json_object *value) {
     config *object = tpk_config_new(builder, CONFIG_OBJECT);
     struct json_object_iterator at = json_object_iter_begin(value), end = json_object_iter_end(value);
-    for (; !json_object_iter_equal(&at, &end); json_object_iter_next(&at)) {
-        /* The keys are already distinct, and tpk_config_set would search them all for each. */
-        const char *key = tpk_arena_format(builder->memory, "%s", json_object_iter_peek_name(&at));
-        config *item = read_value(builder, json_object_iter_peek_value(&at));
-        builder->failed |= !key;
-        if (key && item) {
-            item->key = key;
-            tpk_config_append(object, item);
-        }
-    }
+    for (; !json_object_iter_equal(&at, &end); json_object_iter_next(&at))
+        tpk_config_add(builder, object, json_object_iter_peek_name(&at),
+                       read_value(builder, json_object_iter_peek_value(&at)));
     return object;
 }
 
@@ -144,10 +137,7 @@ tpk_status tpk_config_to_json(config_builder *builder, const config *tree, const
     const char *written = json_object_to_json_string_ext(value, JSON_C_TO_STRING_NOSLASHESCAPE);
     *text = written && !builder->failed ? tpk_arena_format(builder->memory, "%s", written) : NULL;
     json_object_put(value);
-    if (*text && strlen(*text) > MAX_JSON_BYTES)
-        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "its config would have %zu bytes; the limit is %d",
-                        strlen(*text), MAX_JSON_BYTES);
-    if (*text && tpk_check_json_size(*text, strlen(*text), "its config") != TPK_OK)
-        return TPK_ERROR_UNSUPPORTED;
-    return *text ? TPK_OK : TPK_OUT_OF_MEMORY();
+    if (!*text)
+        return TPK_OUT_OF_MEMORY();
+    return tpk_check_json_size(*text, strlen(*text), "its config") == TPK_OK ? TPK_OK : TPK_ERROR_UNSUPPORTED;
 }

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "base/sizes.h"
+#include "base/text.h"
 
 /* Far above the most that a kernel can be built for. */
 enum { MAX_MASK_CPUS = 1 << 16 };
@@ -93,7 +94,7 @@ static int line_cpus(char *line, const char *mount) {
         return 0;
     *group++ = '\0';
     /* Such a group lies outside our cgroup namespace, and no quota in the tree applies to it. */
-    if (strcmp(group, "/..") == 0 || strncmp(group, "/../", strlen("/../")) == 0)
+    if (strcmp(group, "/..") == 0 || starts_with(group, "/../"))
         return 0;
     if (*controllers == '\0')
         return hierarchy_cpus(mount, "", group, version_2_cpus);

@@ -22,7 +22,7 @@ static tpk_status fail_with_errno(const char *action, const char *path) {
     return TPK_FAIL(TPK_ERROR_IO, "cannot %s %s: %s", action, path, strerror(errno));
 }
 
-static tpk_status check_regular(const struct stat *info, const char *path) {
+tpk_status tpk_check_regular_file(const struct stat *info, const char *path) {
     if (S_ISREG(info->st_mode))
         return TPK_OK;
     return TPK_FAIL(TPK_ERROR_IO, "%s is %s", path,
@@ -33,7 +33,7 @@ static tpk_status read_descriptor(int descriptor, const char *path, void **bytes
     struct stat info;
     if (fstat(descriptor, &info) != 0)
         return fail_with_errno("read", path);
-    TPK_TRY(check_regular(&info, path));
+    TPK_TRY(tpk_check_regular_file(&info, path));
     char *block = tpk_allocate_aligned((size_t)info.st_size, 1);
     if (!block)
         return TPK_FAIL(TPK_ERROR_MEMORY, "no memory to read %s", path);
@@ -68,7 +68,7 @@ static tpk_status create_temporary(atomic_file *file, const char *path) {
     struct stat old;
     const bool exists = stat(path, &old) == 0;
     if (exists)
-        TPK_TRY(check_regular(&old, path));
+        TPK_TRY(tpk_check_regular_file(&old, path));
     if (exists ? !realpath(path, file->destination) : errno != ENOENT)
         return fail_with_errno("write", path);
     if (!exists && (size_t)snprintf(file->destination, PATH_MAX, "%s", path) >= PATH_MAX)

@@ -4,12 +4,16 @@
 
 #include <errno.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/error.h"
 
 /* Reads a regular file into a block for tpk_release. A missing file is TPK_ERROR_NOT_FOUND; a directory or
  * any other kind of file is refused as what it is. Messages name the path. */
 tpk_status tpk_read_file(const char *path, void **bytes, size_t *size);
+
+/* That refusal, for a file that the caller has opened. */
+tpk_status tpk_check_regular_file(const struct stat *info, const char *path);
 
 /* A file being written beside its destination, which stays as it was until the commit. */
 typedef struct atomic_file atomic_file;

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/text.h"
+
 /* Far above any real struct: a larger size is one that the caller never set. */
 enum { MAX_OPTIONS_BYTES = 4096 };
 
@@ -24,24 +26,13 @@ tpk_status tpk_read_options(void *copy, size_t size, const void *given, const ch
     return TPK_OK;
 }
 
-/* Not tolower, whose answer for 'I' depends on the locale. */
-static int ascii_lower(char c) {
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
-static bool same_name(const char *a, const char *b) {
-    for (; *a && ascii_lower(*a) == ascii_lower(*b); a++)
-        b++;
-    return *a == *b;
-}
-
 const void *tpk_find_row(const void *table, size_t rows, size_t row_size, const char *name,
                          const char *what) {
     char known[MESSAGE_BYTES / 2] = "";
     for (size_t i = 0; i < rows; i++) {
         const void *row = (const char *)table + i * row_size;
         const char *row_name = *(const char *const *)row;
-        if (name && same_name(name, row_name))
+        if (name && same_ignoring_case(name, row_name))
             return row;
         const size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, "%s%s", i ? ", " : "", row_name);

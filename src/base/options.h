@@ -9,8 +9,20 @@
  * if `given` is NULL; fields that ours lacks must be zero. `type` names the struct in messages. */
 tpk_status tpk_read_options(void *copy, size_t size, const void *given, const char *type);
 
+static inline bool bool_is_given(tpk_optional_bool option) {
+    return option.is_set || option.value;
+}
+
 static inline bool bool_or(tpk_optional_bool option, bool fallback) {
-    return option.is_set || option.value ? option.value : fallback;
+    return bool_is_given(option) ? option.value : fallback;
+}
+
+static inline bool int64_is_given(tpk_optional_int64 option) {
+    return option.is_set || option.value != 0;
+}
+
+static inline int64_t int64_or(tpk_optional_int64 option, int64_t fallback) {
+    return int64_is_given(option) ? option.value : fallback;
 }
 
 static inline bool double_is_given(tpk_optional_double option) {

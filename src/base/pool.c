@@ -1,14 +1,14 @@
 /* The thread pool. Workers spin briefly between jobs, to bridge the gaps within a step, and then sleep. */
 #include "base/pool.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 #include "base/floats.h"
 #include "base/memory.h"
+#include "base/thread.h"
+#include "base/unused.h"
 
 static const double SPIN_SECONDS = 200e-6;
 
@@ -47,8 +47,7 @@ static bool has_news(const thread_pool *pool, uint64_t last_job) {
     return (job != 0 && job != last_job) || pool->stopping;
 }
 
-static bool is_empty(const thread_pool *pool, uint64_t last_job) {
-    (void)last_job;
+static bool is_empty(const thread_pool *pool, uint64_t last_job UNUSED) {
     return pool->inside == 0;
 }
 
@@ -110,20 +109,15 @@ static void *work(void *argument) {
     }
 }
 
-/* Workers block every signal, so that the host program's handlers run on its own threads. */
 static void start_workers(thread_pool *pool) {
-    sigset_t all, previous;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &previous);
     pool->owner = getpid();
     for (; pool->started < pool->threads - 1; pool->started++) {
         worker *next = &pool->workers[pool->started];
         next->pool = pool;
         next->number = pool->started + 1;
-        if (pthread_create(&next->handle, NULL, work, next) != 0)
+        if (tpk_start_thread(&next->handle, work, next) != TPK_OK)
             break;
     }
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
 static bool has_workers(thread_pool *pool) {

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "base/options.h"
+#include "base/unused.h"
 
 typedef enum {
     SAMPLE_NEAREST,
@@ -34,13 +35,11 @@ static double cubic(double x, double b, double c) {
     return (2 - x) * (2 - x) * (2 * b + 6 * c - (b + 6 * c) * x) / 6;
 }
 
-static double keys(double distance, double radius) {
-    (void)radius;
+static double keys(double distance, double radius UNUSED) {
     return cubic(distance, 0, 0.5);
 }
 
-static double mitchell(double distance, double radius) {
-    (void)radius;
+static double mitchell(double distance, double radius UNUSED) {
     return cubic(distance, 1.0 / 3, 1.0 / 3);
 }
 

@@ -5,11 +5,11 @@
 #include <limits.h>
 
 #include "data/download.h"
-#include "data/tarball.h"
+#include "data/gzip_file.h"
 
 typedef struct {
     char path[PATH_MAX];
-    tarball_identity identity;
+    gzip_identity identity;
 } archive_file;
 
 /* TPK_ERROR_NOT_FOUND, with no message, if neither folder has it. */

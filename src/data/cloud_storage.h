@@ -2,12 +2,11 @@
 #ifndef TPK_DATA_CLOUD_STORAGE_H
 #define TPK_DATA_CLOUD_STORAGE_H
 
-#include <string.h>
-
 #include "base/arena.h"
+#include "base/text.h"
 
 static inline bool is_in_cloud_storage(const char *path) {
-    return strncmp(path, "gs://", strlen("gs://")) == 0;
+    return starts_with(path, "gs://");
 }
 
 /* The URLs for a gs:// path, at Google or at $STORAGE_EMULATOR_HOST. */

@@ -1,11 +1,8 @@
 /* Background threads. They sleep when idle, since the training step wants the same CPUs. */
 #include "data/crew.h"
 
-#include <fenv.h>
-#include <signal.h>
-#include <string.h>
-
 #include "base/memory.h"
+#include "base/thread.h"
 
 struct crew {
     int threads, started, idle;
@@ -15,20 +12,6 @@ struct crew {
     bool stopping;
     pthread_t handles[];
 };
-
-/* A new thread inherits its signal mask and its floating-point mode. */
-tpk_status tpk_start_thread(pthread_t *thread, void *(*run)(void *), void *argument) {
-    sigset_t all, signals;
-    fenv_t mode;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &signals);
-    fegetenv(&mode);
-    fesetenv(FE_DFL_ENV);
-    const int error = pthread_create(thread, NULL, run, argument);
-    fesetenv(&mode);
-    pthread_sigmask(SIG_SETMASK, &signals, NULL);
-    return error ? TPK_FAIL(TPK_ERROR_MEMORY, "cannot start a thread: %s", strerror(error)) : TPK_OK;
-}
 
 tpk_status tpk_crew_new(int threads, crew **workers) {
     crew *made = tpk_allocate(1, sizeof *made + (size_t)threads * sizeof(pthread_t));

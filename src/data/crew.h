@@ -3,8 +3,6 @@
 #ifndef TPK_DATA_CREW_H
 #define TPK_DATA_CREW_H
 
-#include <pthread.h>
-
 #include "base/error.h"
 
 typedef struct crew crew;
@@ -26,8 +24,5 @@ int tpk_crew_threads(const crew *workers);
 
 /* Tasks begin in the order of their jobs. If no thread can be started, the caller runs them. */
 void tpk_crew_submit(crew *workers, crew_job *job);
-
-/* Starts a thread that takes no signals, and has C's default rounding whatever its maker's is. */
-tpk_status tpk_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
 #endif

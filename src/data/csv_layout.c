@@ -58,8 +58,8 @@ static bool has_columns(const csv_record *record, tpk_names columns) {
 
 typedef struct {
     size_t count, filled;
-    size_t names; /* Cells that are not empty. The first counts anyway, since pandas leaves it so for its
-                     index. */
+    /* Cells that are not empty. The first counts anyway, since pandas leaves it empty for its index. */
+    size_t names;
     bool has_columns;
 } record_outline;
 

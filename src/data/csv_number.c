@@ -7,28 +7,22 @@
 #include <string.h>
 
 #include "base/sizes.h"
+#include "base/text.h"
 
 enum { MAX_NUMBER_BYTES = 400, MAX_EXPONENT_DIGITS = 5 };
 
 static const char DIGITS[] = "0123456789";
 
-bool tpk_is_word(const char *text, const char *word) {
-    for (; *word; text++, word++)
-        if (*text != *word && !(*text >= 'A' && *text <= 'Z' && *text - 'A' + 'a' == *word))
-            return false;
-    return *text == '\0';
-}
-
 bool tpk_is_missing(const char *text) {
     static const char *const words[] = {"", "na", "n/a", "#n/a", "<na>", "nan", "-nan", "null", "none"};
     for (size_t i = 0; i < TPK_COUNT(words); i++)
-        if (tpk_is_word(text, words[i]))
+        if (same_ignoring_case(text, words[i]))
             return true;
     return false;
 }
 
 static bool skip(const char **at, const char *prefix) {
-    const bool there = strncmp(*at, prefix, strlen(prefix)) == 0;
+    const bool there = starts_with(*at, prefix);
     *at += there ? strlen(prefix) : 0;
     return there;
 }
@@ -69,7 +63,7 @@ static bool read_exponent(const char **at, long *exponent) {
 bool tpk_parse_number(const char *text, decimal_marks mark, double *value) {
     const char *at = text + strspn(text, " ");
     const double sign = skip(&at, "-") || skip(&at, "\u2212") ? -1 : (skip(&at, "+"), 1);
-    if (tpk_is_word(at, "inf") || tpk_is_word(at, "infinity")) {
+    if (same_ignoring_case(at, "inf") || same_ignoring_case(at, "infinity")) {
         *value = sign * (double)INFINITY;
         return true;
     }

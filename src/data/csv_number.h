@@ -17,7 +17,4 @@ decimal_marks tpk_possible_marks(const char *text);
 /* Whether a cell is empty, or one of the usual words for that. */
 bool tpk_is_missing(const char *text);
 
-/* Whether a text is the lower-case ASCII `word`, in any case. */
-bool tpk_is_word(const char *text, const char *word);
-
 #endif

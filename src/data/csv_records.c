@@ -7,6 +7,7 @@
 #include <utf8proc.h>
 
 #include "base/sizes.h"
+#include "base/unused.h"
 #include "data/text_stream.h"
 
 enum { MAX_RECORD_BYTES = 64 << 20, MAX_CELLS = 1 << 20, PARSER_BLOCK_BYTES = 1 << 16 };
@@ -28,7 +29,7 @@ static void *reallocate_for_parser(void *block, size_t size) {
     return tpk_reallocate(block, size, 1);
 }
 
-static int is_never_space(unsigned char c __attribute__((unused))) {
+static int is_never_space(unsigned char c UNUSED) {
     return 0;
 }
 
@@ -87,7 +88,7 @@ static void take_cell(void *text, size_t size, void *context) {
         self->status = add_cell(self, text, size);
 }
 
-static void end_record(int terminator __attribute__((unused)), void *context) {
+static void end_record(int terminator UNUSED, void *context) {
     ((csv_records *)context)->ended = true;
 }
 

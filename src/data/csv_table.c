@@ -7,6 +7,7 @@
 #include "base/arena.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "base/text.h"
 #include "data/csv_layout.h"
 #include "data/csv_number.h"
 
@@ -198,9 +199,7 @@ tpk_status tpk_read_csv_options(tpk_csv_options *options, const tpk_csv_options 
                         separator);
     if (decimal && strcmp(decimal, ".") != 0 && strcmp(decimal, ",") != 0)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "decimal is \"%s\"; it must be \".\" or \",\"", decimal);
-    if (options->skip_lines < 0)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "skip_lines is %" PRId64 "; it must not be negative",
-                        options->skip_lines);
+    TPK_TRY(tpk_check_between(options->skip_lines, 0, INT64_MAX, "skip_lines"));
     TPK_TRY(tpk_check_column_names(options->columns, "columns"));
     return tpk_check_column_names(options->column_names, "column_names");
 }
@@ -256,7 +255,7 @@ static bool looks_like_totals(const tpk_csv *csv) {
     static const char *const words[] = {"total", "totals", "total:", "grand total", "sum"};
     bool found = false;
     for (size_t i = 0; csv->fewest_cells > 1 && i < TPK_COUNT(words); i++)
-        found |= tpk_is_word(record_cell(&csv->row, 0), words[i]);
+        found |= same_ignoring_case(record_cell(&csv->row, 0), words[i]);
     for (size_t i = 1; found && i < csv->row.filled; i++)
         found = !record_cell(&csv->row, i)[0] || tpk_possible_marks(record_cell(&csv->row, i)) != MARK_NONE;
     return found;
@@ -344,8 +343,8 @@ static tpk_status read_number(tpk_csv *csv, table_column *column, const char *te
     decimal_marks marks = tpk_possible_marks(text);
     if (marks == MARK_NONE) {
         const bool missing = tpk_is_missing(text);
-        *value = missing ? csv->missing_value.value : tpk_is_word(text, "true");
-        if (missing ? double_is_given(csv->missing_value) : *value != 0 || tpk_is_word(text, "false"))
+        *value = missing ? csv->missing_value.value : same_ignoring_case(text, "true");
+        if (missing ? double_is_given(csv->missing_value) : *value != 0 || same_ignoring_case(text, "false"))
             return TPK_OK;
         return TPK_FAIL(TPK_ERROR_DATA,
                         missing ? "stands for a missing number; fill it in, or give a value for such cells"

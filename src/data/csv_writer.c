@@ -4,12 +4,13 @@
 #include <errno.h>
 #include <math.h>
 
+#include "base/byte_buffer.h"
 #include "base/number_text.h"
 #include "base/options.h"
 #include "base/saved_error.h"
-#include "data/byte_buffer.h"
+#include "base/text.h"
 #include "data/csv_number.h"
-#include "data/stream.h"
+#include "data/output_stream.h"
 
 struct tpk_csv_writer {
     output_stream *file;
@@ -66,7 +67,7 @@ static bool starts_formula(const char *text) {
     static const char *const signs[] = {"=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20"};
     text += strspn(text, " \"");
     for (size_t i = 0; i < TPK_COUNT(signs); i++)
-        if (strncmp(text, signs[i], strlen(signs[i])) == 0)
+        if (starts_with(text, signs[i]))
             return true;
     return false;
 }

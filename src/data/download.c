@@ -1,8 +1,8 @@
 /* Downloading a file whose checksum is known. */
 #include "data/download.h"
 
+#include <nettle/base16.h>
 #include <nettle/sha2.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "base/file.h"
@@ -54,9 +54,8 @@ static tpk_status fetch(const curl_functions *curl, transfer *job) {
 static tpk_status check_hash(transfer *job) {
     uint8_t digest[SHA256_DIGEST_SIZE];
     sha256_digest(&job->hash, sizeof digest, digest);
-    char found[2 * sizeof digest + 1];
-    for (size_t i = 0; i < sizeof digest; i++)
-        snprintf(found + 2 * i, 3, "%02x", digest[i]);
+    char found[2 * sizeof digest + 1] = "";
+    base16_encode_update(found, sizeof digest, digest);
     if (strcmp(found, job->request->sha256) == 0)
         return TPK_OK;
     return TPK_FAIL(TPK_ERROR_FORMAT, "the %zu bytes from %s have the SHA-256 %s, not %s", job->received,

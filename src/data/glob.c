@@ -1,4 +1,6 @@
 /* Finding the files that match a pattern. */
+#include "data/glob.h"
+
 #include <errno.h>
 #include <fnmatch.h>
 #include <glob.h>

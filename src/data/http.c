@@ -11,6 +11,7 @@
 
 #include "base/clock.h"
 #include "base/config_json.h"
+#include "base/sizes.h"
 #include "data/folders.h"
 #include "data/http_origin.h"
 #include "data/remote_settings.h"
@@ -156,7 +157,7 @@ static tpk_status fail_in_transfer(http_client *self) {
             ? tpk_http_fail(self, TPK_ERROR_MEMORY, "out of memory")
             : tpk_http_fail(self, TPK_ERROR_IO, "%s",
                             self->reason[0] ? self->reason : self->curl.easy_strerror(self->result));
-    for (size_t i = 0; i < sizeof passing / sizeof *passing; i++)
+    for (size_t i = 0; i < TPK_COUNT(passing); i++)
         self->may_pass |= self->result == passing[i];
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef TPK_DATA_HTTP_H
 #define TPK_DATA_HTTP_H
 
-#include "data/byte_buffer.h"
+#include "base/byte_buffer.h"
 
 /* One request after another on behalf of a file. Messages name that file, and no URL that a server gave,
  * since it may hold a secret. */

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 
 #include "base/options.h"
+#include "base/saved_error.h"
+#include "base/text.h"
 #include "data/download.h"
 #include "data/folders.h"
 #include "data/stream.h"
@@ -54,8 +56,7 @@ static tpk_status verify(const char *path, const char *sha256) {
     return TPK_OK;
 }
 
-/* How many names the path has between its slashes; 0 if one is empty, "." or "..", or the path is too long.
- */
+/* How many names the path has between its slashes; 0 if one is empty, "." or "..", or if it is too long. */
 static int count_parts(const char *path) {
     int count = 0;
     for (const char *part = path; strlen(path) <= MAX_NAME; part++) {
@@ -87,7 +88,7 @@ static tpk_status download(const wanted_file *wanted, const char *path) {
         endpoint = DEFAULT_ENDPOINT;
     char url[2 * sizeof(url_part) + 2 * MAX_NAME + 16], folders[PATH_MAX];
     const size_t length = strlen(endpoint);
-    if (length > MAX_NAME || (strncmp(endpoint, "https://", 8) != 0 && strncmp(endpoint, "http://", 7) != 0))
+    if (length > MAX_NAME || !(starts_with(endpoint, "https://") || starts_with(endpoint, "http://")))
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "HF_ENDPOINT must be an https:// or http:// address, not \"%s\"",
                         endpoint);
     snprintf(url, sizeof url, "%.*s/%s/resolve/%s/%s", (int)length - (endpoint[length - 1] == '/'), endpoint,
@@ -121,14 +122,14 @@ static tpk_status take_from_hub(const wanted_file *wanted, char path[PATH_MAX]) 
     const tpk_status cached = verify(path, wanted->sha256);
     if (cached == TPK_OK || cached == TPK_ERROR_MEMORY)
         return cached;
-    char reason[MESSAGE_BYTES];
-    snprintf(reason, sizeof reason, "%s", tpk_last_error());
+    saved_error reason;
+    save_error(&reason);
     const tpk_status status = download(wanted, path);
     if (status == TPK_OK || status == TPK_ERROR_MEMORY || status == TPK_ERROR_ARGUMENT)
         return status;
     return TPK_FAIL(status == TPK_ERROR_FORMAT || cached == TPK_ERROR_FORMAT ? TPK_ERROR_FORMAT
                                                                              : TPK_ERROR_NOT_FOUND,
-                    "%s, and %s", reason, tpk_last_error());
+                    "%s, and %s", reason.text, tpk_last_error());
 }
 
 static tpk_status take_from_folder(const wanted_file *wanted, char path[PATH_MAX]) {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "data/stream.h"
+#include "data/output_stream.h"
 #include "tpukeras/image.h"
 
 enum { MAX_FILE_CHANNELS = 4 };

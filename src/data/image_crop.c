@@ -16,7 +16,7 @@ static int64_t choose(uint64_t seed, uint64_t index, choice which, int64_t count
 /* Where the crop starts along an axis on which the image has `spare` more pixels. */
 static int64_t place(const tpk_image_crop_options *options, tpk_optional_int64 given, choice which,
                      int64_t spare) {
-    if (given.is_set || given.value != 0)
+    if (int64_is_given(given))
         return given.value;
     if (spare < 0)
         return 0;

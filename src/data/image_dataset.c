@@ -86,14 +86,15 @@ static void release_folder(tpk_dataset *self) {
     tpk_arena_clear(&((folder_stage *)self)->folder.memory);
 }
 
-static const stage_class folder_class = {"image_dataset_from_directory",
-                                         sizeof(folder_stage),
-                                         sizeof(folder_cursor),
-                                         false,
-                                         next_file,
-                                         tpk_jump_by_index,
-                                         close_order,
-                                         release_folder};
+static const stage_class folder_class = {
+    .name = "image_dataset_from_directory",
+    .size = sizeof(folder_stage),
+    .cursor_size = sizeof(folder_cursor),
+    .next = next_file,
+    .jump = tpk_jump_by_index,
+    .close = close_order,
+    .release = release_folder,
+};
 
 static tpk_status resize_and_crop(const folder_stage *self, const tpk_array *pixels, uint64_t seed, void *out,
                                   size_t size) {
@@ -253,8 +254,7 @@ tpk_dataset *tpk_image_dataset_from_directory(const char *directory,
     made = tpk_dataset_map(made, load, TPK_OPTS(map, .user_data = made, .seed = given.seed));
     if (given.ignore_errors)
         made = tpk_dataset_ignore_errors(made);
-    const int64_t batch_size =
-        given.batch_size.is_set || given.batch_size.value ? given.batch_size.value : KERAS_BATCH_SIZE;
+    const int64_t batch_size = int64_or(given.batch_size, KERAS_BATCH_SIZE);
     return batch_size == 0 ? made : tpk_dataset_batch(made, batch_size, NULL);
 }
 

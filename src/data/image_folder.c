@@ -4,11 +4,11 @@
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/sizes.h"
-#include "data/stream.h"
+#include "base/text.h"
+#include "data/glob.h"
 
 /* The class's folder, three more, and the file. */
 static const char DEEPEST[] = "/*/*/*/*/*";
@@ -17,7 +17,7 @@ static bool is_image_name(const char *path) {
     static const char *const endings[] = {".bmp", ".gif", ".jpeg", ".jpg", ".png"};
     const char *dot = strrchr(path, '.');
     for (size_t i = 0; dot && i < TPK_COUNT(endings); i++)
-        if (strcasecmp(dot, endings[i]) == 0)
+        if (same_ignoring_case(dot, endings[i]))
             return true;
     return false;
 }
@@ -66,8 +66,7 @@ static tpk_status add_class(image_folder *folder, const char *name, size_t lengt
     return TPK_OK;
 }
 
-/* As in Keras, an empty folder is a class too, so that two sets with the same folders have the same labels.
- */
+/* As in Keras, an empty folder is a class too, so that sets with the same folders have the same labels. */
 static tpk_status add_local_classes(const char *top, image_folder *folder) {
     DIR *listing = opendir(*top ? top : "/");
     tpk_status status = TPK_OK;

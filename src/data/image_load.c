@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "data/image.h"
+#include "data/stream.h"
 
 #define DEFAULT_MAX_PIXELS (INT64_C(1) << 28)
 
@@ -112,8 +113,7 @@ static tpk_status read_request(const tpk_image_decode_options *given, decode_req
     if (options.bits != 0 && options.bits != 8 && options.bits != 16)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "an image is decoded to 8 or 16 bits, not %" PRId64,
                         options.bits);
-    if (options.max_pixels < 0)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "max_pixels cannot be %" PRId64, options.max_pixels);
+    TPK_TRY(tpk_check_between(options.max_pixels, 0, INT64_MAX, "max_pixels"));
     const char *const *method =
         options.dct_method ? TPK_FIND_ROW(dct_methods, options.dct_method, "dct_method") : dct_methods;
     if (!method)

@@ -1,5 +1,4 @@
 /* Saving an array as a PNG or a JPEG. */
-#include <inttypes.h>
 
 #include "base/array.h"
 #include "base/memory.h"
@@ -64,16 +63,15 @@ tpk_status tpk_image_save(const char *path, const tpk_array *image, const tpk_im
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_image_save needs a path");
     tpk_image_save_options given;
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_image_save_options"));
-    if (given.quality < 0 || given.quality > BEST_QUALITY)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "quality must be from 1 to 100, not %" PRId64, given.quality);
+    const int64_t quality = given.quality ? given.quality : DEFAULT_QUALITY;
+    TPK_TRY(tpk_check_between(quality, 1, BEST_QUALITY, "quality"));
     bool is_jpeg = false;
     TPK_TRY(choose_format(path, given.format, &is_jpeg));
     TPK_TRY(tpk_check_image(image));
     TPK_TRY(check_shape(&image->shape, is_jpeg));
     raster pixels;
     TPK_TRY(make_raster(image, &pixels));
-    const tpk_status status =
-        write_raster(path, &pixels, is_jpeg, given.quality ? (int)given.quality : DEFAULT_QUALITY);
+    const tpk_status status = write_raster(path, &pixels, is_jpeg, (int)quality);
     tpk_release(pixels.samples);
     return status;
 }

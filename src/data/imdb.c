@@ -34,10 +34,7 @@ static tpk_status read_options(const tpk_imdb_options *given, tpk_imdb_options *
     if (options->num_words <= ID_FIRST_WORD || options->num_words > MAX_WORDS)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "num_words must be from %d to %d (%d ids are reserved), not %lld",
                         ID_FIRST_WORD + 1, MAX_WORDS, ID_FIRST_WORD, (long long)options->num_words);
-    if (options->maxlen < 1 || options->maxlen > LARGEST_MAXLEN)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "maxlen must be from 1 to %d, not %lld", LARGEST_MAXLEN,
-                        (long long)options->maxlen);
-    return TPK_OK;
+    return tpk_check_between(options->maxlen, 1, LARGEST_MAXLEN, "maxlen");
 }
 
 /* A NULL source stands for the invented sample. Free `imdb` even if this fails. */

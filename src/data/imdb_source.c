@@ -9,6 +9,7 @@
 #include "data/corpus.h"
 #include "data/folders.h"
 #include "data/review_cache.h"
+#include "data/tarball.h"
 
 #define ARCHIVE_NAME "aclImdb_v1.tar.gz"
 
@@ -84,7 +85,7 @@ static file_name cache_name(const tpk_imdb_options *options) {
 
 /* TPK_ERROR_NOT_FOUND unless it works or memory runs out: whatever is wrong with a cache, it can be
  * remade. */
-static tpk_status read_cache(const tpk_imdb_options *options, const tarball_identity *identity,
+static tpk_status read_cache(const tpk_imdb_options *options, const gzip_identity *identity,
                              packed_reviews *reviews) {
     char path[PATH_MAX];
     if (tpk_cache_path(cache_name(options).text, path) != TPK_OK)
@@ -96,7 +97,7 @@ static tpk_status read_cache(const tpk_imdb_options *options, const tarball_iden
     return TPK_ERROR_NOT_FOUND;
 }
 
-static void write_cache(const tpk_imdb_options *options, const tarball_identity *identity,
+static void write_cache(const tpk_imdb_options *options, const gzip_identity *identity,
                         const packed_reviews *reviews) {
     char path[PATH_MAX];
     if (tpk_prepare_cache_path(cache_name(options).text, path) != TPK_OK ||

@@ -46,8 +46,7 @@ static tpk_status read_inflated(byte_source *source, void *bytes, size_t size, s
             inflateReset(zlib);
         else if (result == Z_MEM_ERROR)
             return *got = 0, TPK_OUT_OF_MEMORY();
-        else if (result != Z_OK &&
-                 *got == 0) /* zlib repeats an error, so the bytes before it can go first. */
+        else if (result != Z_OK && *got == 0) /* zlib repeats it, so the bytes before an error go first. */
             return TPK_FAIL(TPK_ERROR_FORMAT, "%s: its compressed data is %s%s", self->path,
                             result == Z_BUF_ERROR ? "cut short" : "damaged: ", zlib->msg ? zlib->msg : "");
     }

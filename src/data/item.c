@@ -80,10 +80,6 @@ uint64_t tpk_item_seed(const tpk_item *item) {
     return item ? item->seed : 0;
 }
 
-size_t tpk_array_bytes(const tpk_array *array) {
-    return (size_t)tpk_shape_elements(&array->shape) * tpk_dtype_size(array->dtype);
-}
-
 size_t tpk_item_bytes(const tpk_item *item) {
     size_t bytes = 0;
     for (size_t i = 0; i < item->count; i++)

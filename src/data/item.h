@@ -5,7 +5,7 @@
 
 #include <stdatomic.h>
 
-#include "base/error.h"
+#include "base/array.h"
 #include "base/memory.h"
 #include "tpukeras/dataset.h"
 
@@ -100,8 +100,6 @@ origin_text tpk_origin_text(const item_origin *origin);
 
 /* Requires the item to be one string. `what` says what that should be. */
 tpk_status tpk_check_string_item(const tpk_item *item, const char *what);
-
-size_t tpk_array_bytes(const tpk_array *array);
 
 /* Of its arrays as they stand. */
 size_t tpk_item_bytes(const tpk_item *item);

@@ -9,8 +9,7 @@
 #include "base/sizes.h"
 #include "data/image.h"
 
-/* Each scan of a progressive file costs a pass over the image, however short it is. Encoders write about 10.
- */
+/* Each scan of a progressive file, however short, costs a pass over the image. Encoders write about 10. */
 enum { MAX_SCANS = 500, ROWS_AT_ONCE = 16, WRITE_BYTES = 4096, CMYK = 4 };
 
 typedef struct {

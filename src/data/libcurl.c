@@ -6,29 +6,9 @@
 #include "base/shared_library.h"
 #include "base/sizes.h"
 
-#define FUNCTION(name) \
-    { "curl_" #name, offsetof(curl_functions, name) }
+#define FUNCTION(name) {"curl_" #name, offsetof(curl_functions, name)},
 
-static const library_function functions[] = {
-    FUNCTION(easy_init),
-    FUNCTION(easy_setopt),
-    FUNCTION(easy_getinfo),
-    FUNCTION(easy_perform),
-    FUNCTION(easy_cleanup),
-    FUNCTION(easy_strerror),
-    FUNCTION(multi_init),
-    FUNCTION(multi_add_handle),
-    FUNCTION(multi_remove_handle),
-    FUNCTION(multi_perform),
-    FUNCTION(multi_poll),
-    FUNCTION(multi_info_read),
-    FUNCTION(multi_cleanup),
-    FUNCTION(url),
-    FUNCTION(url_set),
-    FUNCTION(url_get),
-    FUNCTION(url_cleanup),
-    FUNCTION(free),
-};
+static const library_function functions[] = {LIBCURL_FUNCTIONS(FUNCTION)};
 
 tpk_status tpk_open_libcurl(const char *name, curl_functions *curl) {
     return tpk_open_shared_library(&(shared_library){

@@ -9,29 +9,36 @@
 enum { MAX_REDIRECTS = 10 };
 
 /* Each is the function of that name with curl_ in front. */
+// clang-format off
+#define LIBCURL_FUNCTIONS(X) \
+    X(easy_cleanup) \
+    X(easy_getinfo) \
+    X(easy_init) \
+    X(easy_perform) \
+    X(easy_setopt) \
+    X(easy_strerror) \
+    X(free) \
+    X(multi_add_handle) \
+    X(multi_cleanup) \
+    X(multi_info_read) \
+    X(multi_init) \
+    X(multi_perform) \
+    X(multi_poll) \
+    X(multi_remove_handle) \
+    X(url) \
+    X(url_cleanup) \
+    X(url_get) \
+    X(url_set)
+// clang-format on
+
 typedef struct {
-    CURL *(*easy_init)(void);
-    CURLcode (*easy_setopt)(CURL *, CURLoption, ...);
-    CURLcode (*easy_getinfo)(CURL *, CURLINFO, ...);
-    CURLcode (*easy_perform)(CURL *);
-    void (*easy_cleanup)(CURL *);
-    const char *(*easy_strerror)(CURLcode);
-    CURLM *(*multi_init)(void);
-    CURLMcode (*multi_add_handle)(CURLM *, CURL *);
-    CURLMcode (*multi_remove_handle)(CURLM *, CURL *);
-    CURLMcode (*multi_perform)(CURLM *, int *);
-    CURLMcode (*multi_poll)(CURLM *, struct curl_waitfd *, unsigned, int, int *);
-    CURLMsg *(*multi_info_read)(CURLM *, int *);
-    CURLMcode (*multi_cleanup)(CURLM *);
-    CURLU *(*url)(void);
-    CURLUcode (*url_set)(CURLU *, CURLUPart, const char *, unsigned);
-    CURLUcode (*url_get)(CURLU *, CURLUPart, char **, unsigned);
-    void (*url_cleanup)(CURLU *);
-    void (*free)(void *);
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the name is being declared.
+#define POINTER(name) __typeof__(curl_##name) *name;
+    LIBCURL_FUNCTIONS(POINTER)
+#undef POINTER
 } curl_functions;
 
-/* Opens the shared library `name`, or for NULL tries its usual names. TPK_ERROR_UNSUPPORTED if it is missing.
- */
+/* Opens the library `name`, or for NULL tries its usual names. TPK_ERROR_UNSUPPORTED if it is missing. */
 tpk_status tpk_open_libcurl(const char *name, curl_functions *curl);
 
 /* A handle for `url` that raises no signals and writes the reason for a failure in `reason`. */

@@ -1,10 +1,6 @@
 /* The MNIST loader, and the idx format: two zeros, a type, a rank, big-endian sizes, and the values. */
-#include <errno.h>
-#include <string.h>
-#include <zlib.h>
 
 #include "base/array.h"
-#include "base/file.h"
 #include "base/memory.h"
 #include "data/archive_file.h"
 #include "data/folders.h"
@@ -17,13 +13,12 @@ struct tpk_mnist {
     uint8_t *memory[MNIST_FILES];
 };
 
-#define PUBLISHED(name, shape, sha256)                                                                 \
-    {                                                                                                  \
-        "mnist/" name, shape, {                                                                        \
-            "https://storage.googleapis.com/cvdf-datasets/mnist/" name, sha256, .max_bytes = 12000000, \
-                                                                                .stall_seconds = 30    \
-        }                                                                                              \
-    }
+#define MIRROR "https://storage.googleapis.com/cvdf-datasets/"
+
+// clang-format off
+#define PUBLISHED(name, shape, sha256) \
+    {"mnist/" name, shape, {MIRROR "mnist/" name, sha256, .max_bytes = 12000000, .stall_seconds = 30}}
+// clang-format on
 
 mnist_source tpk_mnist_publisher(void) {
     return (mnist_source){{PUBLISHED("train-images-idx3-ubyte.gz", TPK_SHAPE(60000, 28, 28),
@@ -37,28 +32,30 @@ mnist_source tpk_mnist_publisher(void) {
                           tpk_is_offline()};
 }
 
-static tpk_status read_exactly(gzFile file, const char *path, void *bytes, int count) {
-    const int got = gzread(file, bytes, (unsigned)count);
-    TPK_TRY(tpk_check_gzip(file, path));
-    return got == count ? TPK_OK : TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: it holds too few values", path);
+static tpk_status read_exactly(gzip_file file, void *bytes, int count) {
+    int got = 0;
+    TPK_TRY(tpk_gzip_read(file, bytes, count, &got));
+    return got == count ? TPK_OK
+                        : TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: it holds too few values", file.path);
 }
 
-static tpk_status read_idx(gzFile file, const char *path, const tpk_shape *expected, uint8_t *values) {
+static tpk_status read_idx(gzip_file file, const tpk_shape *expected, uint8_t *values) {
+    const char *path = file.path;
     uint8_t word[4];
-    TPK_TRY(read_exactly(file, path, word, sizeof word));
+    TPK_TRY(read_exactly(file, word, sizeof word));
     if (word[0] != 0 || word[1] != 0 || word[2] != IDX_UINT8 || word[3] > TPK_MAX_RANK)
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s is not an idx file of bytes", path);
     tpk_shape found = {.rank = word[3]};
     for (int i = 0; i < found.rank; i++) {
-        TPK_TRY(read_exactly(file, path, word, sizeof word));
+        TPK_TRY(read_exactly(file, word, sizeof word));
         found.dims[i] = (int64_t)word[0] << 24 | word[1] << 16 | word[2] << 8 | word[3];
     }
     if (!tpk_shape_equal(&found, expected))
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s has the shape %s, where MNIST has %s", path,
                         tpk_shape_text(&found).text, tpk_shape_text(expected).text);
-    TPK_TRY(read_exactly(file, path, values, (int)tpk_shape_elements(expected)));
-    const int beyond = gzread(file, word, 1); /* This also reaches gzip's checksum. */
-    TPK_TRY(tpk_check_gzip(file, path));
+    TPK_TRY(read_exactly(file, values, (int)tpk_shape_elements(expected)));
+    int beyond = 0;
+    TPK_TRY(tpk_gzip_read(file, word, 1, &beyond)); /* This also reaches gzip's checksum. */
     if (beyond != 0)
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s is damaged: it holds too many values", path);
     for (int64_t row = 0; expected->rank == 1 && row < expected->dims[0]; row++)
@@ -80,11 +77,10 @@ static tpk_status load_file(const mnist_source *source, int index, tpk_mnist *mn
     if (!mnist->memory[index])
         return TPK_OUT_OF_MEMORY();
     mnist->arrays[index] = (tpk_array){mnist->memory[index], TPK_UINT8, *shape};
-    gzFile file = gzopen(archive.path, "rbe");
-    if (!file)
-        return fail_to_read(archive.path);
-    const tpk_status status = read_idx(file, archive.path, shape, mnist->memory[index]);
-    gzclose(file);
+    gzip_file file;
+    TPK_TRY(tpk_gzip_open(archive.path, &file));
+    const tpk_status status = read_idx(file, shape, mnist->memory[index]);
+    tpk_gzip_close(file);
     return status;
 }
 

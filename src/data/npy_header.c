@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/sizes.h"
+#include "base/stored_numbers.h"
 
 /* The first rows are the types in which the dtypes are saved. */
 static const npy_type types[] = {
@@ -199,9 +200,7 @@ static tpk_status find_dict(const char *bytes, size_t size, cursor *dict) {
     const size_t width = version[0] == 1 ? 2 : 4, start = NPY_MAGIC_BYTES + 2 + width;
     if (size < start)
         return cut_in_header();
-    size_t length = 0;
-    for (size_t i = 0; i < width; i++)
-        length |= (size_t)version[2 + i] << (8 * i);
+    const size_t length = little_endian(version + 2, width);
     if (length > size - start)
         return cut_in_header();
     *dict = (cursor){bytes + start, bytes + start + length};

@@ -2,10 +2,10 @@
 #include "tpukeras/npy.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/stored_numbers.h"
 #include "data/npy_header.h"
 #include "data/stream.h"
 
@@ -22,15 +22,11 @@ static uint64_t read_bits(const unsigned char *element, const npy_header *header
     return bits;
 }
 
-/* float16 has a sign, five bits of exponent with a bias of 15, and ten of fraction. */
 static uint32_t widen_float16(uint64_t half) {
-    const int exponent = (int)(half >> 10 & 31), fraction = (int)(half & 1023);
-    float magnitude = fraction ? NAN : INFINITY;
-    if (exponent < 31)
-        magnitude = exponent ? ldexpf((float)(1024 + fraction), exponent - 25) : ldexpf((float)fraction, -24);
+    const float value = float_from_half((uint16_t)half);
     uint32_t bits = 0;
-    memcpy(&bits, &magnitude, sizeof bits);
-    return bits | (uint32_t)(half >> 15) << 31;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
 }
 
 /* The bits of the same value in the type's dtype. */

@@ -6,7 +6,7 @@
 
 #include "base/sizes.h"
 #include "data/npy_header.h"
-#include "data/stream.h"
+#include "data/output_stream.h"
 
 enum { DICT_START = NPY_MAGIC_BYTES + 4, VALUE_ALIGNMENT = 64 };
 
@@ -30,8 +30,7 @@ size_t tpk_format_npy_header(char header[NPY_HEADER_ROOM], const tpk_array *arra
 static tpk_status write_array(output_stream *file, const tpk_array *array) {
     char header[NPY_HEADER_ROOM];
     TPK_TRY(tpk_output_write(file, header, tpk_format_npy_header(header, array)));
-    const size_t count = (size_t)tpk_shape_elements(&array->shape);
-    return tpk_output_write(file, array->data, count * tpk_dtype_size(array->dtype));
+    return tpk_output_write(file, array->data, tpk_array_bytes(array));
 }
 
 tpk_status tpk_npy_save(const char *path, const tpk_array *array) {

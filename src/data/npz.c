@@ -5,10 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "base/text.h"
+#include "base/unused.h"
 #include "data/libarchive.h"
 #include "data/npy_header.h"
+#include "data/output_stream.h"
 #include "data/stream.h"
 
 /* Deflate shrinks nothing by more than this, so a member that declares more is damaged. */
@@ -25,8 +29,7 @@ struct tpk_npz {
     arena memory;
 };
 
-/* libarchive converts names to and from the thread's locale, so an archive is open under one that has UTF-8.
- */
+/* libarchive converts names to and from the thread's locale, so an archive is open under a UTF-8 one. */
 typedef struct {
     struct archive *zip;
     locale_t utf8, callers;
@@ -69,7 +72,7 @@ static tpk_status next_array(struct archive *zip, struct archive_entry **entry, 
         const char *name = result >= ARCHIVE_WARN ? tpk_libarchive.entry_pathname(*entry) : NULL;
         if (!name)
             return fail_in_zip(zip);
-        if (strlen(name) > strlen(ENDING) && strcmp(name + strlen(name) - strlen(ENDING), ENDING) == 0)
+        if (ends_with(name, ENDING))
             *length = strlen(name) - strlen(ENDING);
     }
     return TPK_OK;
@@ -189,8 +192,7 @@ tpk_status tpk_npz_load(const tpk_npz *npz, const char *name, tpk_npy **npy) {
 }
 
 /* The output keeps its first failure for the commit, so libarchive need not hear of one. */
-static la_ssize_t write_block(struct archive *zip __attribute__((unused)), void *output, const void *bytes,
-                              size_t size) {
+static la_ssize_t write_block(struct archive *zip UNUSED, void *output, const void *bytes, size_t size) {
     tpk_output_write(output, bytes, size);
     return (la_ssize_t)size;
 }
@@ -209,7 +211,7 @@ static bool write_bytes(struct archive *zip, const void *bytes, size_t size) {
 static bool write_member(struct archive *zip, const char *name, const tpk_array *array) {
     char header[NPY_HEADER_ROOM], member[MAX_NAME_BYTES + sizeof ENDING];
     const size_t header_size = tpk_format_npy_header(header, array);
-    const size_t size = (size_t)tpk_shape_elements(&array->shape) * tpk_dtype_size(array->dtype);
+    const size_t size = tpk_array_bytes(array);
     snprintf(member, sizeof member, "%s%s", name, ENDING);
     struct archive_entry *entry = tpk_libarchive.entry_new();
     if (!entry)

@@ -1,4 +1,6 @@
 /* Writing a file whole or not at all, through a buffer and perhaps gzip. */
+#include "data/output_stream.h"
+
 #include "base/file.h"
 #include "base/saved_error.h"
 #include "data/cloud_storage.h"

@@ -2,7 +2,7 @@
 #ifndef TPK_DATA_PADDING_H
 #define TPK_DATA_PADDING_H
 
-#include "data/made_array.h"
+#include "tpukeras/preprocessing.h"
 
 typedef struct {
     int64_t length; /* 0 for that of the longest sequence. */

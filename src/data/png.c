@@ -2,6 +2,7 @@
 #include <png.h>
 
 #include "base/memory.h"
+#include "base/unused.h"
 #include "data/image.h"
 
 /* ITU-R BT.601's shares of grey, in libpng's hundred-thousandths. */
@@ -22,8 +23,7 @@ static png_voidp allocate(png_structp png, png_alloc_size_t size) {
     return block;
 }
 
-static void release(png_structp png, png_voidp block) {
-    (void)png;
+static void release(png_structp png UNUSED, png_voidp block) {
     tpk_release(block);
 }
 
@@ -40,9 +40,7 @@ static void stop(png_structp png, png_const_charp reason) {
 }
 
 /* Warnings are about chunks that do not hold pixels. */
-static void ignore_warning(png_structp png, png_const_charp reason) {
-    (void)png;
-    (void)reason;
+static void ignore_warning(png_structp png UNUSED, png_const_charp reason UNUSED) {
 }
 
 static void read_bytes(png_structp png, png_bytep out, size_t count) {
@@ -116,8 +114,7 @@ static void write_bytes(png_structp png, png_bytep bytes, size_t count) {
         png_longjmp(png, 1);
 }
 
-static void flush_nothing(png_structp png) {
-    (void)png;
+static void flush_nothing(png_structp png UNUSED) {
 }
 
 static tpk_status encode(png_structp png, png_infop info, png_job *job, const raster *pixels) {

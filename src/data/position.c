@@ -5,7 +5,7 @@
 #include <endian.h>
 #include <string.h>
 
-#include "base/crc32c.h"
+#include "base/crc.h"
 #include "base/memory.h"
 
 static const char MAGIC[] = "TPKPLACE";

@@ -1,29 +1,10 @@
-/* Arrays that the caller frees; pad_sequences and to_categorical. */
+/* pad_sequences and to_categorical. */
 #include <math.h>
 #include <string.h>
 
 #include "base/array.h"
-#include "base/memory.h"
 #include "base/options.h"
 #include "data/padding.h"
-
-tpk_status tpk_array_new(tpk_dtype dtype, tpk_shape shape, tpk_array **array) {
-    const int64_t count = tpk_shape_elements(&shape);
-    if (count < 0)
-        return TPK_FAIL(TPK_ERROR_SHAPE, "the result would have shape %s, which is more than 2^40 elements",
-                        tpk_shape_text(&shape).text);
-    tpk_array *made = tpk_allocate(sizeof *made + (size_t)count * tpk_dtype_size(dtype), 1);
-    if (!made)
-        return TPK_FAIL(TPK_ERROR_MEMORY, "out of memory for an array of shape %s",
-                        tpk_shape_text(&shape).text);
-    *made = (tpk_array){made_values(made), dtype, shape};
-    *array = made;
-    return TPK_OK;
-}
-
-void tpk_array_free(tpk_array *array) {
-    tpk_release(array);
-}
 
 static tpk_status read_side(const char *side, const char *option, bool *is_end) {
     *is_end = side && strcmp(side, "post") == 0;
@@ -35,9 +16,7 @@ static tpk_status read_side(const char *side, const char *option, bool *is_end) 
 tpk_status tpk_read_padding(const tpk_pad_sequences_options *options, padding_rule *rule) {
     tpk_pad_sequences_options given;
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_pad_sequences_options"));
-    if (given.maxlen < 0 || given.maxlen > INT32_MAX)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "maxlen is %lld; it must be from 1 to %d",
-                        (long long)given.maxlen, INT32_MAX);
+    TPK_TRY(tpk_check_between(given.maxlen, 0, INT32_MAX, "maxlen"));
     *rule = (padding_rule){.length = given.maxlen, .value = given.value};
     TPK_TRY(read_side(given.padding, "padding", &rule->pads_end));
     return read_side(given.truncating, "truncating", &rule->cuts_end);
@@ -76,17 +55,15 @@ tpk_status tpk_to_categorical(const tpk_array *classes, int64_t num_classes, tpk
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_to_categorical: %s is NULL",
                         classes ? "one_hot" : "classes");
     TPK_TRY(tpk_check_array(classes, "classes"));
-    if (num_classes < 0 || num_classes > INT32_MAX)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "num_classes is %lld; it must be from 1 to %d",
-                        (long long)num_classes, INT32_MAX);
+    TPK_TRY(tpk_check_between(num_classes, 0, INT32_MAX, "num_classes"));
     const int64_t count = tpk_shape_elements(&classes->shape), limit = num_classes ? num_classes : INT32_MAX;
     for (int64_t i = 0; i < count; i++) {
-        const double class = tpk_element(classes->data, classes->dtype, i);
-        if (!(class >= 0 && class < (double)limit && class == floor(class)))
+        const double label = tpk_element(classes->data, classes->dtype, i);
+        if (!(label >= 0 && label < (double)limit && label == floor(label)))
             return TPK_FAIL(TPK_ERROR_DATA,
                             "element %lld of classes is %g; it must be a whole number from 0 to %lld",
-                            (long long)i, class, (long long)limit - 1);
-        num_classes = max64(num_classes, (int64_t) class + 1);
+                            (long long)i, label, (long long)limit - 1);
+        num_classes = max64(num_classes, (int64_t)label + 1);
     }
     tpk_shape shape = classes->shape;
     shape.rank -= shape.rank > 1 && shape.dims[shape.rank - 1] == 1;

@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-/* Left to us, the ring holds as many items as keep the crew busy, and more of small ones up to these limits.
- */
+#include "base/thread.h"
+
+/* Left to us, the ring holds enough items to keep the crew busy, and more small ones up to these limits. */
 enum { USUAL_ITEMS = 32, USUAL_BYTES = 2 << 20 };
 
 /* A batch's rows go to the crew in this many tasks for each thread, so that uneven rows even out. */

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/options.h"
+#include "base/text.h"
 
 enum { MAX_RETRIES = 1000, MAX_SECONDS = 86400 };
 
@@ -43,9 +44,7 @@ static tpk_status keep_words(arena *memory, tpk_remote_options *settings, bool w
 tpk_status tpk_set_remote_options(const tpk_remote_options *options) {
     tpk_remote_options given;
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_remote_options"));
-    if (given.retries.value < 0 || given.retries.value > MAX_RETRIES)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "retries is %lld; it must be from 0 to %d",
-                        (long long)given.retries.value, MAX_RETRIES);
+    TPK_TRY(tpk_check_between(given.retries.value, 0, MAX_RETRIES, "retries"));
     if (!(given.first_delay_seconds >= 0 && given.first_delay_seconds <= MAX_SECONDS &&
           given.timeout_seconds >= 0 && given.timeout_seconds <= MAX_SECONDS))
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "first_delay_seconds and timeout_seconds must be from 0 to %d",
@@ -69,8 +68,7 @@ tpk_status tpk_remote_settings(arena *memory, tpk_remote_options *settings) {
     *settings = current;
     const tpk_status status = keep_words(memory, settings, true);
     pthread_mutex_unlock(&lock);
-    settings->retries.value =
-        settings->retries.is_set || settings->retries.value ? settings->retries.value : 8;
+    settings->retries.value = int64_or(settings->retries, 8);
     settings->first_delay_seconds = settings->first_delay_seconds > 0 ? settings->first_delay_seconds : 0.5;
     settings->timeout_seconds = settings->timeout_seconds > 0 ? settings->timeout_seconds : 60;
     return status;
@@ -79,7 +77,7 @@ tpk_status tpk_remote_settings(arena *memory, tpk_remote_options *settings) {
 bool tpk_path_is_remote(const char *path) {
     static const char *const schemes[] = {"gs://", "https://", "http://"};
     for (size_t i = 0; path && i < TPK_COUNT(schemes); i++)
-        if (strncmp(path, schemes[i], strlen(schemes[i])) == 0)
+        if (starts_with(path, schemes[i]))
             return true;
     return false;
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/sizes.h"
 #include "data/byte_source.h"
 #include "data/cloud_storage.h"
 #include "data/http.h"
@@ -19,7 +20,7 @@ typedef struct {
 
 static const char *version_of_reply(const http_client *client) {
     static const char *const headers[] = {"X-Goog-Generation", "ETag", "Last-Modified"};
-    for (size_t i = 0; i < sizeof headers / sizeof *headers; i++)
+    for (size_t i = 0; i < TPK_COUNT(headers); i++)
         if (tpk_http_header(client, headers[i]))
             return tpk_http_header(client, headers[i]);
     return "";
@@ -63,8 +64,8 @@ static tpk_status connect_at_offset(remote_source *self) {
     if (code != 200 && code != 206)
         return tpk_http_refusal(self->client, code);
     TPK_TRY(check_version(self));
-    const char *given = tpk_http_header(self->client, "Content-Range"),
-               *digits = given ? strpbrk(given, "0123456789") : NULL;
+    const char *given = tpk_http_header(self->client, "Content-Range");
+    const char *digits = given ? strpbrk(given, "0123456789") : NULL;
     int64_t at = code == 200 ? 0 : digits ? strtoll(digits, NULL, 10) : INT64_MAX;
     if (at > self->offset)
         return tpk_http_fail(self->client, TPK_ERROR_IO, "the server sent another range than was asked for");
@@ -79,8 +80,8 @@ static tpk_status connect_at_offset(remote_source *self) {
 
 /* A server may end a range before the file's end, which it names after the slash. */
 static bool has_more(const remote_source *self) {
-    const char *range = tpk_http_header(self->client, "Content-Range"),
-               *slash = range ? strchr(range, '/') : NULL;
+    const char *range = tpk_http_header(self->client, "Content-Range");
+    const char *slash = range ? strchr(range, '/') : NULL;
     return slash && strtoll(slash + 1, NULL, 10) > self->offset;
 }
 

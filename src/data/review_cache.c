@@ -9,7 +9,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #include "base/file.h"
 #include "data/ids.h"
@@ -24,7 +23,7 @@ typedef struct {
     char magic[8];
     uint64_t version;
     int64_t num_words, maxlen;
-    tarball_identity source;
+    gzip_identity source;
     uint64_t word_count, word_bytes, rows[SPLIT_COUNT], id_count[SPLIT_COUNT];
 } cache_header;
 
@@ -53,10 +52,10 @@ static layout lay_out(cache_header *header, char *words, const packed_reviews *r
 }
 
 static uint32_t checksum(const layout *file) {
-    uLong sum = 0;
+    uint32_t sum = 0;
     for (int i = 0; i < SECTION_COUNT; i++)
-        sum = crc32_z(sum, file->sections[i].bytes, file->sections[i].size);
-    return (uint32_t)sum;
+        sum = tpk_gzip_crc(sum, file->sections[i].bytes, file->sections[i].size);
+    return sum;
 }
 
 /* Also sets the header's counts of words and of their bytes. NULL if out of memory. */
@@ -85,7 +84,7 @@ static tpk_status write_sections(const char *path, const layout *file) {
 }
 
 tpk_status tpk_review_cache_write(const char *path, const tpk_imdb_options *options,
-                                  const tarball_identity *source, const packed_reviews *reviews) {
+                                  const gzip_identity *source, const packed_reviews *reviews) {
     cache_header header = {.magic = MAGIC,
                            .version = FORMAT_VERSION,
                            .num_words = options->num_words,
@@ -202,7 +201,7 @@ static tpk_status read_vocabulary(const cache_reader *reader, tpk_vocabulary **v
 }
 
 static tpk_status read_reviews(cache_reader *reader, const tpk_imdb_options *options,
-                               const tarball_identity *source, packed_reviews *reviews) {
+                               const gzip_identity *source, packed_reviews *reviews) {
     TPK_TRY(read_header(reader, options));
     TPK_TRY(read_sizes(reader, reviews));
     TPK_TRY(read_body(reader, reviews));
@@ -214,7 +213,7 @@ static tpk_status read_reviews(cache_reader *reader, const tpk_imdb_options *opt
 }
 
 tpk_status tpk_review_cache_read(const char *path, const tpk_imdb_options *options,
-                                 const tarball_identity *source, packed_reviews *reviews) {
+                                 const gzip_identity *source, packed_reviews *reviews) {
     /* A FIFO must not block us. */
     cache_reader reader = {.path = path, .descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     if (reader.descriptor < 0)

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "base/crc32c.h"
+#include "base/crc.h"
 #include "base/random.h"
 
 tpk_dataset *tpk_source_new(const stage_class *kind) {

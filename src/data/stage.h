@@ -54,8 +54,7 @@ tpk_dataset *tpk_stage_keep_status(tpk_dataset *stage, tpk_status status);
 /* A stage that has only this thread's last error, unless its input has an earlier one. */
 tpk_dataset *tpk_stage_refuse(const stage_class *kind, tpk_dataset *input, tpk_status status);
 
-/* Each adds to the fingerprint. Of a path only the name counts, so a position stays good when the files move.
- */
+/* Each adds to the fingerprint. Only a path's last name counts, so a position outlasts moving the files. */
 void tpk_stage_note(tpk_dataset *stage, uint64_t value);
 void tpk_stage_note_bytes(tpk_dataset *stage, const void *bytes, size_t size);
 
@@ -119,8 +118,7 @@ tpk_status tpk_cursor_next(cursor *self, tpk_item **item);
 /* Goes forward until the index is `target` or the items end. */
 tpk_status tpk_cursor_seek(cursor *self, int64_t target);
 
-/* The `jump` of a source that makes any item from its index, and of a stage that gives an item for an item.
- */
+/* The `jump` of a source that makes any item from its index, and of a stage that gives item for item. */
 tpk_status tpk_jump_by_index(cursor *self, int64_t target);
 tpk_status tpk_jump_with_input(cursor *self, int64_t target);
 

@@ -1,5 +1,4 @@
-/* The cache stage. It always reads round 0 of its input, so its items are the same whether or not it is full.
- */
+/* The cache stage. It always reads round 0 of its input, so its items are the same, full or not. */
 #include <unistd.h>
 
 #include "data/read_ahead.h"
@@ -115,9 +114,16 @@ static void release_cache(tpk_dataset *self) {
     free_list(((cache_stage *)self)->full);
 }
 
-static const stage_class cache_class = {"cache",      sizeof(cache_stage), sizeof(cache_cursor),
-                                        true,         next_cached,         jump_in_cache,
-                                        stop_filling, release_cache};
+static const stage_class cache_class = {
+    .name = "cache",
+    .size = sizeof(cache_stage),
+    .cursor_size = sizeof(cache_cursor),
+    .opens_input = true,
+    .next = next_cached,
+    .jump = jump_in_cache,
+    .close = stop_filling,
+    .release = release_cache,
+};
 
 static tpk_status set_cache(cache_stage *self, const tpk_cache_options *options) {
     tpk_cache_options given;

@@ -178,12 +178,14 @@ static tpk_status set_csv(csv_stage *self, tpk_csv_fields fields, const tpk_csv_
 }
 
 tpk_dataset *tpk_dataset_read_csv(tpk_dataset *files, tpk_csv_fields fields, const tpk_csv_options *options) {
-    static const stage_class kind = {"csv",
-                                     sizeof(csv_stage),
-                                     sizeof(csv_cursor),
-                                     .next = next_row,
-                                     .close = close_table,
-                                     .release = release_options};
+    static const stage_class kind = {
+        .name = "csv",
+        .size = sizeof(csv_stage),
+        .cursor_size = sizeof(csv_cursor),
+        .next = next_row,
+        .close = close_table,
+        .release = release_options,
+    };
     tpk_dataset *made = tpk_stage_new(&kind, files);
     return TPK_CONFIGURE(made, set_csv((csv_stage *)made, fields, options));
 }

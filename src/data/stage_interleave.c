@@ -102,9 +102,13 @@ static void close_slots(cursor *base) {
     tpk_release(self->slots);
 }
 
-static const stage_class interleave_class = {"interleave", sizeof(interleave_stage),
-                                             sizeof(interleave_cursor), .next = next_interleaved,
-                                             .close = close_slots};
+static const stage_class interleave_class = {
+    .name = "interleave",
+    .size = sizeof(interleave_stage),
+    .cursor_size = sizeof(interleave_cursor),
+    .next = next_interleaved,
+    .close = close_slots,
+};
 
 static tpk_status set_interleave(interleave_stage *self, tpk_interleave_function open,
                                  const tpk_interleave_options *options) {

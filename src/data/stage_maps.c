@@ -82,16 +82,23 @@ static void release_map(tpk_dataset *base) {
     pthread_mutex_destroy(&self->lock);
 }
 
-static const stage_class map_class = {"map",
-                                      sizeof(map_stage),
-                                      sizeof(cursor),
-                                      .next = next_with_map,
-                                      .jump = tpk_jump_with_input,
-                                      .release = release_map};
+static const stage_class map_class = {
+    .name = "map",
+    .size = sizeof(map_stage),
+    .cursor_size = sizeof(cursor),
+    .next = next_with_map,
+    .jump = tpk_jump_with_input,
+    .release = release_map,
+};
 
 /* The first half of a filter, which marks the items. */
-static const stage_class test_class = {"filter", sizeof(map_stage), sizeof(cursor), .next = next_with_map,
-                                       .release = release_map};
+static const stage_class test_class = {
+    .name = "filter",
+    .size = sizeof(map_stage),
+    .cursor_size = sizeof(cursor),
+    .next = next_with_map,
+    .release = release_map,
+};
 
 static tpk_dataset *add_function(tpk_dataset *input, const stage_class *kind, map_stage functions,
                                  const tpk_map_options *options) {
@@ -161,10 +168,20 @@ static tpk_status next_undamaged(cursor *self, tpk_item **item) {
     }
 }
 
-static const stage_class filter_class = {"filter", sizeof(tpk_dataset), sizeof(cursor), true,
-                                         .next = next_kept};
-static const stage_class ignore_class = {"ignore_errors", sizeof(tpk_dataset), sizeof(cursor), true,
-                                         .next = next_undamaged};
+static const stage_class filter_class = {
+    .name = "filter",
+    .size = sizeof(tpk_dataset),
+    .cursor_size = sizeof(cursor),
+    .opens_input = true,
+    .next = next_kept,
+};
+static const stage_class ignore_class = {
+    .name = "ignore_errors",
+    .size = sizeof(tpk_dataset),
+    .cursor_size = sizeof(cursor),
+    .opens_input = true,
+    .next = next_undamaged,
+};
 
 static tpk_dataset *add_sieve(tpk_dataset *input, const stage_class *kind) {
     tpk_dataset *made = tpk_stage_new(kind, input);

@@ -128,8 +128,15 @@ static void release_files(tpk_dataset *base) {
     tpk_release(self->files);
 }
 
-static const stage_class npy_class = {"from_npy", sizeof(npy_stage), sizeof(npy_cursor), false,
-                                      next_row,   tpk_jump_by_index, close_files,        release_files};
+static const stage_class npy_class = {
+    .name = "from_npy",
+    .size = sizeof(npy_stage),
+    .cursor_size = sizeof(npy_cursor),
+    .next = next_row,
+    .jump = tpk_jump_by_index,
+    .close = close_files,
+    .release = release_files,
+};
 
 /* Going to the last row's end finds a truncated file now, and not at the end of the first epoch. */
 static tpk_status inspect_file(npy_file *file) {

@@ -1,5 +1,4 @@
-/* The stages that choose or group items without looking at them: take, skip, shard, repeat, batch, prefetch.
- */
+/* The stages that choose or group items unseen: take, skip, shard, repeat, batch and prefetch. */
 #include "data/stage.h"
 
 enum { MAX_PREFETCH = 65536 };
@@ -31,12 +30,27 @@ static tpk_status jump_in_slice(cursor *self, int64_t target) {
     return TPK_OK;
 }
 
-static const stage_class take_class = {"take", sizeof(slice_stage), sizeof(cursor), .next = next_in_slice,
-                                       .jump = jump_in_slice};
-static const stage_class skip_class = {"skip", sizeof(slice_stage), sizeof(cursor), .next = next_in_slice,
-                                       .jump = jump_in_slice};
-static const stage_class shard_class = {"shard", sizeof(slice_stage), sizeof(cursor), .next = next_in_slice,
-                                        .jump = jump_in_slice};
+static const stage_class take_class = {
+    .name = "take",
+    .size = sizeof(slice_stage),
+    .cursor_size = sizeof(cursor),
+    .next = next_in_slice,
+    .jump = jump_in_slice,
+};
+static const stage_class skip_class = {
+    .name = "skip",
+    .size = sizeof(slice_stage),
+    .cursor_size = sizeof(cursor),
+    .next = next_in_slice,
+    .jump = jump_in_slice,
+};
+static const stage_class shard_class = {
+    .name = "shard",
+    .size = sizeof(slice_stage),
+    .cursor_size = sizeof(cursor),
+    .next = next_in_slice,
+    .jump = jump_in_slice,
+};
 
 static tpk_status set_slice(tpk_dataset *base, int64_t start, int64_t stride, int64_t limit) {
     slice_stage *self = (slice_stage *)base;
@@ -143,8 +157,14 @@ static tpk_status jump_over_rounds(cursor *base, int64_t target) {
     return TPK_OK;
 }
 
-static const stage_class repeat_class = {"repeat", sizeof(repeat_stage),  sizeof(repeat_cursor),
-                                         true,     .next = next_repeated, .jump = jump_over_rounds};
+static const stage_class repeat_class = {
+    .name = "repeat",
+    .size = sizeof(repeat_stage),
+    .cursor_size = sizeof(repeat_cursor),
+    .opens_input = true,
+    .next = next_repeated,
+    .jump = jump_over_rounds,
+};
 
 static tpk_status set_rounds(tpk_dataset *base, int64_t count) {
     const bool forever = count == TPK_INFINITE_LENGTH;
@@ -198,8 +218,13 @@ static tpk_status jump_over_batches(cursor *self, int64_t target) {
     return TPK_OK;
 }
 
-static const stage_class batch_class = {"batch", sizeof(batch_stage), sizeof(cursor), .next = next_batch,
-                                        .jump = jump_over_batches};
+static const stage_class batch_class = {
+    .name = "batch",
+    .size = sizeof(batch_stage),
+    .cursor_size = sizeof(cursor),
+    .next = next_batch,
+    .jump = jump_over_batches,
+};
 
 static tpk_status set_batch(tpk_dataset *base, int64_t batch_size, const tpk_batch_options *options) {
     batch_stage *self = (batch_stage *)base;
@@ -222,8 +247,13 @@ static tpk_status next_of_input(cursor *self, tpk_item **item) {
     return tpk_cursor_next(self->input, item);
 }
 
-static const stage_class prefetch_class = {"prefetch", sizeof(tpk_dataset), sizeof(cursor),
-                                           .next = next_of_input, .jump = tpk_jump_with_input};
+static const stage_class prefetch_class = {
+    .name = "prefetch",
+    .size = sizeof(tpk_dataset),
+    .cursor_size = sizeof(cursor),
+    .next = next_of_input,
+    .jump = tpk_jump_with_input,
+};
 
 /* It has no part in the order, so a position does not depend on it. */
 static tpk_status set_prefetch(tpk_dataset *self, int64_t count) {

@@ -1,6 +1,7 @@
 /* Datasets of strings and of paths, and a file as an item's array. */
 #include <string.h>
 
+#include "data/glob.h"
 #include "data/stage.h"
 #include "data/stream.h"
 
@@ -29,11 +30,21 @@ static void release_strings(tpk_dataset *base) {
 }
 
 static const stage_class strings_class = {
-    "from_strings",      sizeof(strings_stage),     sizeof(cursor),
-    .next = next_string, .jump = tpk_jump_by_index, .release = release_strings};
+    .name = "from_strings",
+    .size = sizeof(strings_stage),
+    .cursor_size = sizeof(cursor),
+    .next = next_string,
+    .jump = tpk_jump_by_index,
+    .release = release_strings,
+};
 static const stage_class files_class = {
-    "list_files",        sizeof(strings_stage),     sizeof(cursor),
-    .next = next_string, .jump = tpk_jump_by_index, .release = release_strings};
+    .name = "list_files",
+    .size = sizeof(strings_stage),
+    .cursor_size = sizeof(cursor),
+    .next = next_string,
+    .jump = tpk_jump_by_index,
+    .release = release_strings,
+};
 
 static tpk_status set_strings(tpk_dataset *stage, const char *const *strings, size_t count) {
     strings_stage *self = (strings_stage *)stage;

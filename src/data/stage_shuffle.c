@@ -109,12 +109,14 @@ static void close_buffer(cursor *base) {
     tpk_release(self->buffer);
 }
 
-static const stage_class shuffle_class = {"shuffle",
-                                          sizeof(shuffle_stage),
-                                          sizeof(shuffle_cursor),
-                                          .next = next_shuffled,
-                                          .jump = jump_by_numbers,
-                                          .close = close_buffer};
+static const stage_class shuffle_class = {
+    .name = "shuffle",
+    .size = sizeof(shuffle_stage),
+    .cursor_size = sizeof(shuffle_cursor),
+    .next = next_shuffled,
+    .jump = jump_by_numbers,
+    .close = close_buffer,
+};
 
 static tpk_status set_shuffle(shuffle_stage *self, int64_t buffer_size, const tpk_shuffle_options *options) {
     tpk_shuffle_options given;

@@ -2,8 +2,7 @@
 #include "base/array.h"
 #include "data/stage.h"
 
-/* So much of each end of an array goes into the fingerprint. A borrowed one may be a mapping of a huge file.
- */
+/* So much of each end of an array goes into the fingerprint. A borrowed one may map a huge file. */
 enum { NOTED_BYTES = 1 << 16 };
 
 typedef struct {
@@ -33,8 +32,13 @@ static void release_arrays(tpk_dataset *self) {
 }
 
 static const stage_class arrays_class = {
-    "from_arrays",    sizeof(arrays_stage),      sizeof(cursor),
-    .next = next_row, .jump = tpk_jump_by_index, .release = release_arrays};
+    .name = "from_arrays",
+    .size = sizeof(arrays_stage),
+    .cursor_size = sizeof(cursor),
+    .next = next_row,
+    .jump = tpk_jump_by_index,
+    .release = release_arrays,
+};
 
 static tpk_status add_array(arrays_stage *self, const tpk_array *array, bool borrow) {
     const size_t index = self->whole->count;
@@ -82,8 +86,13 @@ static tpk_status next_number(cursor *self, tpk_item **item) {
     return tpk_item_add(*item, &(tpk_array){.data = &self->index, .dtype = TPK_INT64});
 }
 
-static const stage_class range_class = {"range", sizeof(tpk_dataset), sizeof(cursor), .next = next_number,
-                                        .jump = tpk_jump_by_index};
+static const stage_class range_class = {
+    .name = "range",
+    .size = sizeof(tpk_dataset),
+    .cursor_size = sizeof(cursor),
+    .next = next_number,
+    .jump = tpk_jump_by_index,
+};
 
 static tpk_status set_range(tpk_dataset *self, int64_t count) {
     self->length = count;
@@ -129,8 +138,12 @@ static tpk_status next_generated(cursor *self, tpk_item **item) {
                           (long long)self->index);
 }
 
-static const stage_class generator_class = {"from_generator", sizeof(generator_stage), sizeof(cursor),
-                                            .next = next_generated};
+static const stage_class generator_class = {
+    .name = "from_generator",
+    .size = sizeof(generator_stage),
+    .cursor_size = sizeof(cursor),
+    .next = next_generated,
+};
 
 static tpk_status set_generator(generator_stage *self, tpk_generator generate,
                                 const tpk_from_generator_options *options) {

@@ -4,10 +4,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/byte_buffer.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/sizes.h"
-#include "data/byte_buffer.h"
 #include "data/byte_source.h"
 #include "tpukeras/remote.h"
 

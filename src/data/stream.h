@@ -1,10 +1,9 @@
-/* Reading and writing by path, in order and in bounded memory, and finding the paths that match a pattern.
- * A path may be remote (tpukeras/remote.h). Any thread may call these; a stream or an output is for one
- * thread at a time. Messages name the path. */
+/* Reading a file by its path, which may be remote (tpukeras/remote.h), in order and in bounded memory. A
+ * stream is for one thread at a time. Messages name the path. */
 #ifndef TPK_DATA_STREAM_H
 #define TPK_DATA_STREAM_H
 
-#include "base/arena.h"
+#include "base/error.h"
 
 typedef struct stream stream;
 
@@ -39,35 +38,5 @@ const char *tpk_stream_path(const stream *input);
 
 /* Reads a whole file, as it is stored, into an aligned block for tpk_release. */
 tpk_status tpk_read_path(const char *path, void **bytes, size_t *size);
-
-/* A file being written. Its destination stays as it was until the commit. */
-typedef struct output_stream output_stream;
-
-tpk_status tpk_output_open(const char *path, bool gzip, output_stream **opened);
-tpk_status tpk_output_write(output_stream *output, const void *bytes, size_t size); /* Buffered. */
-
-/* Frees `output` whether or not that works. It fails if any write did. */
-tpk_status tpk_output_commit(output_stream *output);
-void tpk_output_discard(output_stream *output); /* Takes NULL. */
-
-/* Commits if `status` is TPK_OK; otherwise discards, and returns `status`. */
-tpk_status tpk_output_finish(output_stream *output, tpk_status status);
-
-/* How often to rewrite a remote file that is kept up to date. Cloud Storage allows once a second. */
-enum { REMOTE_REFRESH_SECONDS = 10 };
-
-/* Opens, writes and commits. */
-tpk_status tpk_write_path(const char *path, const void *bytes, size_t size);
-
-/* A zeroed list is empty. tpk_arena_clear(&list.memory) frees it. */
-typedef struct {
-    const char **paths;
-    size_t count;
-    arena memory;
-} path_list;
-
-/* Appends the files, not the folders, that match a pattern with the shell's *, ? and [...], in the order of
- * their bytes. A file whose name is the pattern itself is the only match. No match is TPK_ERROR_NOT_FOUND. */
-tpk_status tpk_glob(const char *pattern, path_list *list);
 
 #endif

@@ -2,21 +2,7 @@
 #ifndef TPK_DATA_TARBALL_H
 #define TPK_DATA_TARBALL_H
 
-#include <zlib.h>
-
 #include "base/error.h"
-
-/* What tells one archive from another without reading it. */
-typedef struct {
-    int64_t size, modified_seconds, modified_nanoseconds;
-    uint8_t trailer[8]; /* gzip ends with the CRC-32 and the length of what it holds. */
-} tarball_identity;
-
-/* TPK_ERROR_NOT_FOUND if there is no such file. One that is not gzip is refused as what it is. */
-tpk_status tpk_tarball_identify(const char *path, tarball_identity *identity);
-
-/* Says what went wrong in the last read of a gzip file, if anything did. */
-tpk_status tpk_check_gzip(gzFile file, const char *path);
 
 typedef struct tarball tarball;
 

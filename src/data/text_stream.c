@@ -5,10 +5,10 @@
 #include <iconv.h>
 #include <inttypes.h>
 #include <strings.h>
-#include <utf8proc.h>
 
 #include "base/sizes.h"
 #include "data/byte_source.h"
+#include "data/utf8.h"
 
 enum { LONGEST_CHARACTER = 8, WORD_LETTERS = 4 };
 
@@ -67,24 +67,11 @@ static tpk_status use_encoding(decoder *self, const char *name) {
     return TPK_OK;
 }
 
-/* How many bytes are ASCII or, if `utf8`, whole characters. */
-static size_t plain_length(const char *bytes, size_t size, bool utf8) {
+static size_t ascii_length(const char *bytes, size_t size) {
     size_t at = 0;
-    while (at < size) {
-        utf8proc_int32_t point = 0;
-        const utf8proc_ssize_t length =
-            (uint8_t)bytes[at] < 0x80 ? 1
-            : utf8 ? utf8proc_iterate((const uint8_t *)bytes + at, (utf8proc_ssize_t)(size - at), &point)
-                   : -1;
-        if (length < 0)
-            break;
-        at += (size_t)length;
-    }
+    while (at < size && (uint8_t)bytes[at] < 0x80)
+        at++;
     return at;
-}
-
-size_t tpk_utf8_length(const char *bytes, size_t size) {
-    return plain_length(bytes, size, true);
 }
 
 /* Chooses at the first byte that is not ASCII. Western text has such bytes one or two at a time, and they
@@ -94,12 +81,12 @@ static tpk_status choose_encoding(decoder *self) {
     size_t size = 0, fitting = 0, stray = 0, in_words = 0;
     TPK_TRY(tpk_stream_peek(self->raw, STREAM_BUFFER_BYTES, &bytes, &size));
     for (size_t at = 0, run = 0; at < size; at += run) {
-        at += plain_length(bytes + at, size - at, false);
+        at += ascii_length(bytes + at, size - at);
         for (run = 0; at + run < size && (uint8_t)bytes[at + run] >= 0x80;)
             run++;
         if (at + run == STREAM_BUFFER_BYTES && at > 0) /* The buffer may end within a character. */
             break;
-        const bool fits = plain_length(bytes + at, run, true) == run || run == STREAM_BUFFER_BYTES;
+        const bool fits = tpk_utf8_length(bytes + at, run) == run || run == STREAM_BUFFER_BYTES;
         *(fits ? &fitting : &stray) += run;
         in_words += !fits && run >= WORD_LETTERS ? run : 0;
     }
@@ -180,7 +167,7 @@ static tpk_status decode_more(decoder *self, bool *at_end) {
     if (self->state == CONVERTED) {
         taken = convert(self, bytes, size);
     } else {
-        taken = self->end = plain_length(bytes, size, self->state == UTF8);
+        taken = self->end = self->state == UTF8 ? tpk_utf8_length(bytes, size) : ascii_length(bytes, size);
         memcpy(self->decoded, bytes, taken);
     }
     unify_line_ends(self);

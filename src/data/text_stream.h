@@ -2,7 +2,7 @@
 #ifndef TPK_DATA_TEXT_STREAM_H
 #define TPK_DATA_TEXT_STREAM_H
 
-#include "data/byte_buffer.h"
+#include "base/byte_buffer.h"
 #include "data/stream.h"
 
 /* Opens a text, plain or gzip, as valid UTF-8 with no byte order mark, and with \n for each kind of line end.
@@ -14,8 +14,5 @@ tpk_status tpk_text_open(const char *path, const char *encoding, stream **opened
 /* Appends the next line, with its \n if it has one, and puts a NUL after it. It appends nothing at the end. A
  * line of more than `max_bytes` is TPK_ERROR_FORMAT. */
 tpk_status tpk_stream_read_line(stream *input, size_t max_bytes, byte_buffer *line);
-
-/* How many of the bytes, from the first, are valid UTF-8. */
-size_t tpk_utf8_length(const char *bytes, size_t size);
 
 #endif

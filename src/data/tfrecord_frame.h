@@ -5,7 +5,7 @@
 
 #include <endian.h>
 
-#include "base/crc32c.h"
+#include "base/crc.h"
 
 enum { LENGTH_BYTES = 8, CHECKSUM_BYTES = 4, HEADER_BYTES = LENGTH_BYTES + CHECKSUM_BYTES };
 

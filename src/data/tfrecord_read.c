@@ -1,6 +1,8 @@
 /* The records of TFRecord files, as a dataset. */
 #include <string.h>
 
+#include "base/stored_numbers.h"
+#include "base/unused.h"
 #include "data/stage.h"
 #include "data/stream.h"
 #include "data/tfrecord_frame.h"
@@ -70,8 +72,7 @@ static tpk_status read_body(file_cursor *self, shared_bytes *record) {
                : TPK_FAIL(TPK_ERROR_FORMAT, "its data does not match its checksum");
 }
 
-/* Adds nothing at the end of the file. A failure leaves the state AT_END, unless there may be more to read.
- */
+/* Adds nothing at the end of the file. A failure leaves the state AT_END, unless more may be read. */
 static tpk_status read_record(file_cursor *self, tpk_item *item) {
     const bool lost = self->state == LOST;
     const char *header = NULL;
@@ -89,9 +90,7 @@ static tpk_status read_record(file_cursor *self, tpk_item *item) {
         return TPK_FAIL(TPK_ERROR_FORMAT, "its length does not match its checksum%s",
                         item->origin.place == 0 ? ", so this may not be a TFRecord file" : "");
     }
-    uint64_t length = 0;
-    memcpy(&length, header, LENGTH_BYTES);
-    length = le64toh(length);
+    const uint64_t length = little_endian((const uint8_t *)header, LENGTH_BYTES);
     TPK_TRY(tpk_stream_skip(self->file, HEADER_BYTES));
     if (length > MAX_RECORD_BYTES) {
         self->state = LOST;
@@ -136,8 +135,14 @@ static void release_path(tpk_dataset *self) {
     tpk_bytes_free(((file_stage *)self)->path);
 }
 
-static const stage_class file_class = {"tfrecord",          sizeof(file_stage),  sizeof(file_cursor),
-                                       .next = next_record, .close = close_file, .release = release_path};
+static const stage_class file_class = {
+    .name = "tfrecord",
+    .size = sizeof(file_stage),
+    .cursor_size = sizeof(file_cursor),
+    .next = next_record,
+    .close = close_file,
+    .release = release_path,
+};
 
 static tpk_status set_path(file_stage *self, const tpk_item *name) {
     TPK_TRY(tpk_check_string_item(name, "a path"));
@@ -145,8 +150,7 @@ static tpk_status set_path(file_stage *self, const tpk_item *name) {
     return self->path ? TPK_OK : TPK_OUT_OF_MEMORY();
 }
 
-static tpk_dataset *records_of(const tpk_item *name, void *user_data) {
-    (void)user_data;
+static tpk_dataset *records_of(const tpk_item *name, void *user_data UNUSED) {
     tpk_dataset *made = tpk_source_new(&file_class);
     return TPK_CONFIGURE(made, set_path((file_stage *)made, name));
 }

@@ -1,10 +1,10 @@
 /* Writing TFRecord files. */
 #include <string.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "base/options.h"
-#include "data/stream.h"
+#include "base/text.h"
+#include "data/output_stream.h"
 #include "data/tfrecord_frame.h"
 #include "tpukeras/tfrecord.h"
 
@@ -14,7 +14,8 @@ struct tpk_tfrecord_writer {
 
 static tpk_status choose_compression(const char *path, const char *type, bool *gzip) {
     const size_t length = strlen(path);
-    *gzip = type ? strcasecmp(type, "GZIP") == 0 : length >= 3 && strcasecmp(path + length - 3, ".gz") == 0;
+    *gzip =
+        type ? same_ignoring_case(type, "GZIP") : length >= 3 && same_ignoring_case(path + length - 3, ".gz");
     return *gzip || !type || !*type
                ? TPK_OK
                : TPK_FAIL(TPK_ERROR_ARGUMENT, "compression_type is \"%s\"; it must be \"GZIP\" or \"\"",
@@ -47,7 +48,7 @@ static tpk_status check_open(const tpk_tfrecord_writer *writer) {
 
 static tpk_status write_checked(output_stream *file, const void *bytes, size_t size) {
     const uint32_t checksum = frame_checksum(bytes, size);
-    TPK_TRY(size > 0 ? tpk_output_write(file, bytes, size) : TPK_OK);
+    TPK_TRY(tpk_output_write(file, bytes, size));
     return tpk_output_write(file, &checksum, CHECKSUM_BYTES);
 }
 

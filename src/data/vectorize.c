@@ -1,4 +1,5 @@
 /* From texts to rows. */
+#include "base/array.h"
 #include "base/sizes.h"
 #include "data/ids.h"
 #include "data/vectorizer.h"

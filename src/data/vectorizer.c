@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "base/options.h"
+#include "data/utf8.h"
 
 const char *const tpk_standardization_names[] = {"lower_and_strip_punctuation", "lower", "strip_punctuation",
                                                  "none"};
@@ -21,20 +22,13 @@ static tpk_status choose(const char *const *names, size_t count, const char *nam
     return row ? TPK_OK : TPK_ERROR_ARGUMENT;
 }
 
-static tpk_status check_range(int64_t value, int64_t low, int64_t high, const char *option) {
-    if (value >= low && value <= high)
-        return TPK_OK;
-    return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %lld; it must be from %lld to %lld", option, (long long)value,
-                    (long long)low, (long long)high);
-}
-
 static tpk_status read_ngrams(const tpk_text_vectorization_options *given, tpk_vectorizer *self) {
     const tpk_numbers widths = given->ngram_widths;
     if (widths.count > 0 && (given->ngrams || !widths.items))
         return TPK_FAIL(TPK_ERROR_ARGUMENT,
                         widths.items ? "give ngrams or ngram_widths, not both" : "ngram_widths is NULL");
     const int64_t count = widths.count ? (int64_t)widths.count : given->ngrams ? given->ngrams : 1;
-    TPK_TRY(check_range(count, 1, MAX_NGRAM, widths.count ? "the number of ngram_widths" : "ngrams"));
+    TPK_TRY(tpk_check_between(count, 1, MAX_NGRAM, widths.count ? "the number of ngram_widths" : "ngrams"));
     for (; self->ngram_count < count; self->ngram_count++) {
         const double width = widths.count ? widths.items[self->ngram_count] : self->ngram_count + 1;
         if (!(width >= 1 && width <= MAX_NGRAM && width == floor(width)))
@@ -63,13 +57,13 @@ static tpk_status read_layer_options(const tpk_text_vectorization_options *given
                              .padding = {given->output_sequence_length, true, true, 0}};
     TPK_TRY(read_ngrams(given, self));
     if (given->max_tokens)
-        TPK_TRY(check_range(given->max_tokens, reserved_ids(self) + 1, INT32_MAX, "max_tokens"));
+        TPK_TRY(tpk_check_between(given->max_tokens, reserved_ids(self) + 1, INT32_MAX, "max_tokens"));
     else if (given->pad_to_max_tokens)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "pad_to_max_tokens needs max_tokens");
     if (given->output_sequence_length && mode != OUTPUT_INT)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "output_sequence_length is only for the output_mode \"int\"");
     if (given->output_sequence_length)
-        TPK_TRY(check_range(given->output_sequence_length, 1, INT32_MAX, "output_sequence_length"));
+        TPK_TRY(tpk_check_between(given->output_sequence_length, 1, INT32_MAX, "output_sequence_length"));
     const bool is_given = given->vocabulary.count > 0 || given->idf_weights.count > 0;
     return is_given ? tpk_set_vocabulary(self, given->vocabulary, given->idf_weights) : TPK_OK;
 }
@@ -94,8 +88,8 @@ tpk_status tpk_text_vectorization_new(const tpk_text_vectorization_options *opti
 }
 
 static tpk_status read_id(tpk_optional_int64 option, const char *name, int32_t *id) {
-    TPK_TRY(check_range(option.value, 0, MAX_WORDS, name));
-    *id = option.is_set || option.value ? (int32_t)option.value : NO_ID;
+    TPK_TRY(tpk_check_between(option.value, 0, MAX_WORDS, name));
+    *id = (int32_t)int64_or(option, NO_ID);
     return TPK_OK;
 }
 
@@ -143,9 +137,9 @@ static tpk_status read_tokenizer(const config *word_index, const tpk_tokenizer_o
     if (!*self->separator && self->split == SPLIT_WORDS)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "split is empty; for single characters, set char_level");
     TPK_TRY(tpk_read_padding(given->pad_sequences, &self->padding));
-    TPK_TRY(check_range(self->padding.value, 0, MAX_WORDS, "the padding's value"));
-    TPK_TRY(check_range(given->num_words, 0, INT64_MAX, "num_words"));
-    TPK_TRY(check_range(given->index_from, 0, MAX_WORDS, "index_from"));
+    TPK_TRY(tpk_check_between(self->padding.value, 0, MAX_WORDS, "the padding's value"));
+    TPK_TRY(tpk_check_between(given->num_words, 0, INT64_MAX, "num_words"));
+    TPK_TRY(tpk_check_between(given->index_from, 0, MAX_WORDS, "index_from"));
     TPK_TRY(read_id(given->start_char, "start_char", &self->start_id));
     TPK_TRY(read_id(given->oov_char, "oov_char", &self->unknown_id));
     if (given->oov_token && self->unknown_id != NO_ID)

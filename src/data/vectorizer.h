@@ -43,8 +43,7 @@ struct tpk_vectorizer {
     padding_rule padding;
 };
 
-/* How many of a TextVectorization's ids come before the words': padding, if the mode has it, and the unknown.
- */
+/* The ids before a TextVectorization's words: padding, if the mode has it, and the unknown. */
 static inline int32_t reserved_ids(const tpk_vectorizer *self) {
     return self->unknown_id + 1;
 }

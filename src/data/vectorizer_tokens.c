@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "data/vectorizer.h"
 
 static bool continues_character(char byte) {
@@ -35,7 +36,7 @@ static size_t join_tokens(const tpk_vectorizer *self, const char *text, char *jo
             starts[++count] = end;
         }
         if (!separates)
-            joined[end++] = (char)(lowers && *text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text);
+            joined[end++] = (char)(lowers ? ascii_lower(*text) : *text);
     }
     if (end > starts[count] || self->split == SPLIT_NOTHING)
         starts[++count] = end + 1;

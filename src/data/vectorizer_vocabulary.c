@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "data/utf8.h"
 #include "data/vectorizer.h"
 
 tpk_status tpk_token_index_open(token_index *index, int32_t size, size_t words) {

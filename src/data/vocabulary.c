@@ -1,10 +1,11 @@
 /* Vocabularies, and encoding text with one. */
-#include <string.h>
 
+#include "tpukeras/vocabulary.h"
 #include "base/word_table.h"
 #include "data/ids.h"
+#include "data/padding.h"
+#include "data/utf8.h"
 #include "data/words.h"
-#include "tpukeras/vocabulary.h"
 
 struct tpk_vocabulary {
     word_table table;
@@ -89,11 +90,9 @@ tpk_status tpk_vocabulary_encode(const tpk_vocabulary *vocabulary, const char *t
     encoding encoded = {.table = &vocabulary->table};
     TPK_TRY(append_id(&encoded.ids, ID_START));
     const tpk_status status = tpk_split_words(text, TYPOGRAPHY_KEPT, encode_word, &encoded);
-    if (status == TPK_OK) {
-        const size_t kept = encoded.ids.count < length ? encoded.ids.count : length;
-        memset(ids, ID_PADDING, (length - kept) * sizeof *ids);
-        memcpy(ids + length - kept, encoded.ids.items + encoded.ids.count - kept, kept * sizeof *ids);
-    }
+    if (status == TPK_OK)
+        tpk_pad_row(&(padding_rule){.value = ID_PADDING},
+                    (tpk_sequence){encoded.ids.items, encoded.ids.count}, ids, length);
     tpk_release(encoded.ids.items);
     return status;
 }

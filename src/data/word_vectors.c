@@ -4,11 +4,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/array.h"
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/word_table.h"
-#include "data/made_array.h"
 #include "data/text_stream.h"
+#include "tpukeras/preprocessing.h"
 
 enum { MAX_LINE_BYTES = 1 << 22 };
 

@@ -6,6 +6,8 @@
 
 #include "base/memory.h"
 #include "base/sizes.h"
+#include "base/text.h"
+#include "data/utf8.h"
 
 enum {
     CAPITAL_I_WITH_DOT = 0x130,
@@ -16,22 +18,10 @@ enum {
     DROPPED = -1
 };
 
-/* Gives the length of the character at `text`, or a negative number if it is not UTF-8. */
+/* Gives the length of the character at `text`, which is valid. */
 static ptrdiff_t decode(const char *text, int32_t *code) {
     *code = (unsigned char)*text;
     return *code < 0x80 ? 1 : utf8proc_iterate((const uint8_t *)text, (ptrdiff_t)strnlen(text, 4), code);
-}
-
-tpk_status tpk_check_utf8(const char *text) {
-    for (const char *at = text; *at;) {
-        int32_t code = 0;
-        const ptrdiff_t length = decode(at, &code);
-        if (length < 0)
-            return TPK_FAIL(TPK_ERROR_DATA, "the text is not UTF-8 at byte offset %td (0x%02x)", at - text,
-                            (unsigned char)*at);
-        at += length;
-    }
-    return TPK_OK;
 }
 
 static bool within(int32_t code, int32_t first, int32_t last) {
@@ -98,7 +88,7 @@ static bool cased_follows(const char *at) {
 /* Writes the lower case of `code`, which stands at `at` in `text`, and gives the end of what it wrote. */
 static uint8_t *write_lower(uint8_t *out, int32_t code, const char *text, const char *at) {
     if (code < 0x80) {
-        *out = (uint8_t)(within(code, 'A', 'Z') ? code - 'A' + 'a' : code);
+        *out = (uint8_t)ascii_lower((char)code);
         return out + 1;
     }
     /* These two are all that the full case mapping adds to utf8proc's one-to-one mapping. */

@@ -14,13 +14,10 @@ typedef enum {
 /* `word` lasts for the call. Any status but TPK_OK ends the split and becomes its result. */
 typedef tpk_status (*word_visitor)(void *context, const char *word);
 
-/* Refuses text that is not UTF-8 with TPK_ERROR_DATA, naming the offset of the first bad sequence. */
-tpk_status tpk_check_utf8(const char *text);
-
-/* Python's lower() of text that has passed that check, in a block for tpk_release. */
+/* Python's lower() of valid UTF-8, in a block for tpk_release. */
 tpk_status tpk_lower_text(const char *text, char **lowered);
 
-/* Checks all of `text`, then visits its words in order. */
+/* Checks that all of `text` is UTF-8, then visits its words in order. */
 tpk_status tpk_split_words(const char *text, typography style, word_visitor visit, void *context);
 
 #endif

@@ -6,15 +6,16 @@
 #include <zlib.h>
 
 #include "base/memory.h"
+#include "base/unused.h"
 
 /* zlib counts in 32 bits, so larger blocks go to it in pieces. */
 enum { ZLIB_PIECE_BYTES = 1 << 30 };
 
-static inline void *allocate_for_zlib(void *context __attribute__((unused)), unsigned count, unsigned size) {
+static inline void *allocate_for_zlib(void *context UNUSED, unsigned count, unsigned size) {
     return tpk_allocate(count, size);
 }
 
-static inline void release_for_zlib(void *context __attribute__((unused)), void *block) {
+static inline void release_for_zlib(void *context UNUSED, void *block) {
     tpk_release(block);
 }
 

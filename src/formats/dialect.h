@@ -2,8 +2,7 @@
 #ifndef TPK_FORMATS_DIALECT_H
 #define TPK_FORMATS_DIALECT_H
 
-#include <string.h>
-
+#include "base/text.h"
 #include "formats/model_spec.h"
 
 /* A version of Keras is the number major * 10000 + minor * 100 + patch. */
@@ -27,18 +26,6 @@ bool tpk_is_among(const char *list, const char *name);
 /* The version that wrote the file, from the file, from its model config (which may be NULL), or else the
  * oldest that writes such a file. */
 int tpk_keras_version(const keras_file *file, const config *model);
-
-/* False if `text` is NULL. */
-static inline bool text_is(const char *text, const char *expected) {
-    return text && strcmp(text, expected) == 0;
-}
-
-static inline int config_count(const config *list) {
-    int count = 0;
-    for (const config *item = list ? list->first : NULL; item; item = item->next)
-        count++;
-    return count;
-}
 
 static inline bool is_input_layer(const layer_spec *layer) {
     return text_is(layer->class_name, "InputLayer");
@@ -70,10 +57,5 @@ config *tpk_read_layer_options(config_builder *builder, const char *class_name, 
 
 /* The reverse, for Keras 2 or 3, without "name" and "trainable". Notes what that Keras cannot express. */
 config *tpk_write_layer_options(config_builder *builder, const layer_spec *layer, int keras, notes *refused);
-
-static inline bool ends_with(const char *text, const char *ending) {
-    const size_t length = strlen(text), ending_length = strlen(ending);
-    return length >= ending_length && text_is(text + length - ending_length, ending);
-}
 
 #endif

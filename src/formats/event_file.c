@@ -8,10 +8,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/byte_buffer.h"
 #include "base/clock.h"
 #include "base/sizes.h"
-#include "data/byte_buffer.h"
 #include "data/folders.h"
+#include "data/output_stream.h"
 #include "data/stream.h"
 #include "data/tfrecord_frame.h"
 #include "events.pb-c.h"

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "base/sizes.h"
+#include "base/stored_numbers.h"
+#include "base/text.h"
 
 static const char HDF5_SIGNATURE[] = "\211HDF\r\n\032\n";
 enum { SIGNATURE_BYTES = sizeof HDF5_SIGNATURE - 1, SMALLEST_USER_BLOCK = 512 };
@@ -29,25 +31,21 @@ static const struct {
     {"\376\377", WIDE_TEXT},
 };
 
-static bool starts_with(const uint8_t *bytes, size_t size, const char *lower_case) {
-    for (size_t i = 0; lower_case[i]; i++) {
-        if (i == size)
+static bool has_start(const uint8_t *bytes, size_t size, const char *lower_case) {
+    for (size_t i = 0; lower_case[i]; i++)
+        if (i == size || ascii_lower((char)bytes[i]) != lower_case[i])
             return false;
-        const int lowered = bytes[i] >= 'A' && bytes[i] <= 'Z' ? bytes[i] - 'A' + 'a' : bytes[i];
-        if (lowered != (uint8_t)lower_case[i])
-            return false;
-    }
     return true;
 }
 
 size_t tpk_byte_order_mark(const uint8_t *bytes, size_t size) {
     static const char MARK[] = "\357\273\277";
-    return starts_with(bytes, size, MARK) ? strlen(MARK) : 0;
+    return has_start(bytes, size, MARK) ? strlen(MARK) : 0;
 }
 
 tpk_status tpk_refuse_other_kind(const char *name, const uint8_t *bytes, size_t size, const char *expected) {
     for (size_t i = 0; i < TPK_COUNT(other_kinds); i++)
-        if (starts_with(bytes, size, other_kinds[i].start))
+        if (has_start(bytes, size, other_kinds[i].start))
             return TPK_FAIL(TPK_ERROR_FORMAT, "%s is %s", name, other_kinds[i].description);
     return TPK_FAIL(TPK_ERROR_FORMAT, "%s is not %s", name, expected);
 }
@@ -58,7 +56,7 @@ static tpk_status check_is_json(const char *name, const uint8_t *bytes, size_t s
     size_t at = tpk_byte_order_mark(bytes, size);
     while (at < size && bytes[at] && strchr(" \t\r\n", bytes[at]))
         at++;
-    if (starts_with(bytes + at, size - at, "{"))
+    if (has_start(bytes + at, size - at, "{"))
         return TPK_OK;
     return tpk_refuse_other_kind(name, bytes + at, size - at,
                                  "an HDF5 file, a .keras archive or a JSON architecture");
@@ -82,10 +80,8 @@ static tpk_status check_length(const char *name, const uint8_t *bytes, size_t si
     const size_t width = superblock[superblocks[version].width_at];
     if (width > sizeof(uint64_t))
         return TPK_OK;
-    const uint8_t *end = superblock + superblocks[version].addresses_at + 2 * width;
-    uint64_t expected = 0;
-    for (size_t i = 0; i < width; i++)
-        expected |= (uint64_t)end[i] << (8 * i);
+    const uint64_t expected =
+        little_endian(superblock + superblocks[version].addresses_at + 2 * width, width);
     if (size < expected)
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s is truncated: it has %zu of its %" PRIu64 " bytes", name, size,
                         expected);
@@ -97,7 +93,7 @@ tpk_status tpk_find_file_kind(const char *name, const uint8_t *bytes, size_t siz
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s is empty", name);
     /* First, since the HDF5 file in an archive could start just where a user block would end. */
     *kind = FILE_ZIP;
-    if (starts_with(bytes, size, "pk\003\004"))
+    if (has_start(bytes, size, "pk\003\004"))
         return TPK_OK;
     *kind = FILE_HDF5;
     /* A user block, whose size is a power of two, may come before the signature. */

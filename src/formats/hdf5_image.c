@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/unused.h"
 
 /* The in-memory driver still tries to open its file's name, so it gets one that cannot exist. */
 static const char IMAGE_NAME[] = "/dev/null/tpukeras";
@@ -40,8 +41,7 @@ void tpk_hdf5_close_since(hdf5_image *image, int mark) {
         H5Idec_ref(image->handles[--image->handle_count]);
 }
 
-static herr_t keep_first_complaint(unsigned depth, const H5E_error2_t *error, void *context) {
-    (void)depth;
+static herr_t keep_first_complaint(unsigned depth UNUSED, const H5E_error2_t *error, void *context) {
     hdf5_image *image = context;
     if (!image->complaint[0] && error->desc) {
         snprintf(image->complaint, sizeof image->complaint, "%s", error->desc);
@@ -103,18 +103,16 @@ static void leave_library(hdf5_image *image, const error_handler *host) {
 }
 
 /* libhdf5 copies an image each time it passes one on. These make every such copy the original. */
-static void *lend_bytes(size_t size, H5FD_file_image_op_t operation, void *bytes) {
-    (void)size, (void)operation;
+static void *lend_bytes(size_t size UNUSED, H5FD_file_image_op_t operation UNUSED, void *bytes) {
     return bytes;
 }
 
-static void *skip_copy(void *to, const void *from, size_t size, H5FD_file_image_op_t operation, void *bytes) {
-    (void)size, (void)operation, (void)bytes;
+static void *skip_copy(void *to, const void *from, size_t size UNUSED, H5FD_file_image_op_t operation UNUSED,
+                       void *bytes UNUSED) {
     return to == from ? to : NULL;
 }
 
-static herr_t skip_free(void *block, H5FD_file_image_op_t operation, void *bytes) {
-    (void)block, (void)operation, (void)bytes;
+static herr_t skip_free(void *block UNUSED, H5FD_file_image_op_t operation UNUSED, void *bytes UNUSED) {
     return 0;
 }
 
@@ -122,8 +120,7 @@ static void *share_context(void *bytes) {
     return bytes;
 }
 
-static herr_t leave_context(void *bytes) {
-    (void)bytes;
+static herr_t leave_context(void *bytes UNUSED) {
     return 0;
 }
 

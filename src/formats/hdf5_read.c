@@ -6,6 +6,7 @@
 #include "base/array.h"
 #include "base/memory.h"
 #include "base/sizes.h"
+#include "base/unused.h"
 
 /* The most that deflate can shrink anything. */
 enum { DEFLATE_RATIO = 1032 };
@@ -114,8 +115,8 @@ typedef struct {
 } listing;
 
 /* Each link is claimed, so a walk that meets the same groups by ever more paths runs out of file. */
-static herr_t list_member(hid_t group, const char *name, const H5L_info_t *link, void *context) {
-    (void)group, (void)link;
+static herr_t list_member(hid_t group UNUSED, const char *name, const H5L_info_t *link UNUSED,
+                          void *context) {
     enum { LEAST_LINK_BYTES = 12 };
     listing *members = context;
     members->status = claim(members->image, name, LEAST_LINK_BYTES + strlen(name));

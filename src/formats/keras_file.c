@@ -9,6 +9,7 @@
 
 #include "base/config_json.h"
 #include "base/memory.h"
+#include "data/output_stream.h"
 #include "data/stream.h"
 #include "formats/file_kind.h"
 #include "formats/flat_file.h"

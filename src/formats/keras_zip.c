@@ -5,6 +5,7 @@
 
 #include "base/config_json.h"
 #include "base/memory.h"
+#include "base/sizes.h"
 #include "formats/containers.h"
 #include "formats/file_kind.h"
 #include "formats/seal.h"
@@ -100,7 +101,7 @@ static tpk_status read_vocabulary(zip_t *archive, size_t size, keras_file *file)
     static const char *const names[] = {
         "assets/layers/text_vectorization/vocabulary.txt",
         "assets/_layer_checkpoint_dependencies/text_vectorization/vocabulary.txt"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    for (size_t i = 0; i < TPK_COUNT(names); i++) {
         zip_stat_t member;
         if (zip_name_locate(archive, names[i], 0) < 0)
             continue;

@@ -8,6 +8,7 @@
 #include "base/config_json.h"
 #include "base/memory.h"
 #include "base/options.h"
+#include "base/stored_numbers.h"
 #include "data/npy_header.h"
 #include "data/stream.h"
 #include "formats/file_kind.h"
@@ -105,9 +106,7 @@ static tpk_status read_header(tpk_safetensors *file, config **header, size_t *st
                         "%s is a zip archive, such as torch.save writes, not a safetensors file", file->path);
     if (file->size <= LENGTH_BYTES || bytes[LENGTH_BYTES] != '{')
         return tpk_refuse_other_kind(file->path, bytes, file->size, "a safetensors file");
-    uint64_t length = 0;
-    for (int i = LENGTH_BYTES - 1; i >= 0; i--)
-        length = length << 8 | bytes[i];
+    const uint64_t length = little_endian(bytes, LENGTH_BYTES);
     if (length > file->size - LENGTH_BYTES)
         return TPK_FAIL(TPK_ERROR_FORMAT,
                         "%s is truncated: it has %zu bytes, and declares a header of %" PRIu64, file->path,
@@ -156,13 +155,12 @@ static tpk_status read_file(tpk_safetensors *file, const char *path) {
         return TPK_OUT_OF_MEMORY();
     TPK_TRY(tpk_read_path(path, &file->bytes, &file->size));
     config *header = NULL;
-    size_t start = 0, count = 0;
+    size_t start = 0;
     TPK_TRY(read_header(file, &header, &start));
     if (!config_is(header, CONFIG_OBJECT))
         return TPK_FAIL(TPK_ERROR_FORMAT, "the header of %s is not a JSON object", path);
     file->metadata = tpk_config_remove(header, METADATA);
-    for (const config *entry = header->first; entry; entry = entry->next)
-        count++;
+    const size_t count = (size_t)config_count(header);
     file->tensors = tpk_arena_allocate(&file->memory, count, sizeof(tensor));
     if (!file->tensors)
         return TPK_OUT_OF_MEMORY();

@@ -1,14 +1,14 @@
 /* Finds, verifies and converts the tensors of a bundle. */
 #include "formats/saved_model_bundle.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "base/array.h"
-#include "base/crc32c.h"
+#include "base/crc.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/sizes.h"
+#include "base/stored_numbers.h"
 #include "formats/saved_model_table.h"
 #include "saved_model.pb-c.h"
 
@@ -50,15 +50,8 @@ static float from_bfloat16(const uint8_t *bytes) {
     return from_float32((const uint8_t[]){0, 0, bytes[0], bytes[1]});
 }
 
-/* A sign, 5 bits of exponent with a bias of 15, and 10 bits of fraction. */
 static float from_float16(const uint8_t *bytes) {
-    const int bits = (int)little_endian(bytes, 2), exponent = (bits >> 10) & 31, fraction = bits & 1023;
-    float magnitude = fraction ? NAN : INFINITY;
-    if (exponent == 0)
-        magnitude = ldexpf((float)fraction, -24);
-    else if (exponent < 31)
-        magnitude = ldexpf((float)(1024 + fraction), exponent - 25);
-    return bits >> 15 ? -magnitude : magnitude;
+    return float_from_half((uint16_t)little_endian(bytes, 2));
 }
 
 /* The values of TensorFlow's DataType. */

@@ -1,6 +1,8 @@
 /* Bounded reads, and protobuf-c on an arena. */
 #include "formats/saved_model_bytes.h"
 
+#include "base/unused.h"
+
 bool tpk_take_bytes(byte_span *rest, uint64_t size, byte_span *taken) {
     if (size > rest->size)
         return false;
@@ -33,9 +35,7 @@ static void *allocate_part(void *context, size_t size) {
     return part;
 }
 
-static void leave_to_arena(void *context, void *part) {
-    (void)context;
-    (void)part;
+static void leave_to_arena(void *context UNUSED, void *part UNUSED) {
 }
 
 tpk_status tpk_unpack_message(const ProtobufCMessageDescriptor *type, byte_span packed, const char *what,

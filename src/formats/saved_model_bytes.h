@@ -11,13 +11,6 @@ typedef struct {
     size_t size;
 } byte_span;
 
-static inline uint64_t little_endian(const uint8_t *bytes, size_t size) {
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value |= (uint64_t)bytes[i] << (8 * i);
-    return value;
-}
-
 /* Each takes from the front of `rest`, and gives false if that is too short. */
 bool tpk_take_bytes(byte_span *rest, uint64_t size, byte_span *taken);
 bool tpk_take_varint(byte_span *rest, uint64_t *value);

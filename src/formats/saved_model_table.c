@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/crc32c.h"
+#include "base/crc.h"
+#include "base/stored_numbers.h"
 
 #define TABLE_MAGIC UINT64_C(0xdb4775248b80fb57)
 

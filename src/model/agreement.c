@@ -2,7 +2,7 @@
  * something other than a step has changed them. */
 #include "model/agreement.h"
 
-#include "base/crc32c.h"
+#include "base/crc.h"
 #include "base/hash.h"
 #include "data/iterator.h"
 

@@ -3,7 +3,7 @@
  * end so, which tells a damaged checkpoint from a later one. */
 #include "model/checkpoint.h"
 
-#include "base/crc32c.h"
+#include "base/crc.h"
 #include "model/callback.h"
 
 static const char MAGIC[] = "TPKSTATE";

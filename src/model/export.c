@@ -5,7 +5,6 @@
 #include "base/floats.h"
 #include "base/memory.h"
 #include "data/folders.h"
-#include "data/stream.h"
 #include "ir/rewrite.h"
 #include "model/batching.h"
 #include "model/shapes.h"
@@ -15,6 +14,7 @@
 #include "stablehlo/stablehlo.h"
 #include "tpukeras/npz.h"
 
+#include "data/output_stream.h"
 #include "tpukeras/stablehlo.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #include "model/run_identity.h"
 
 #include "base/config_json.h"
-#include "base/crc32c.h"
+#include "base/crc.h"
 #include "base/number_text.h"
 #include "data/iterator.h"
 #include "formats/dialect.h"

@@ -2,7 +2,7 @@
 #ifndef TPK_MODEL_RUN_IDENTITY_H
 #define TPK_MODEL_RUN_IDENTITY_H
 
-#include "data/byte_buffer.h"
+#include "base/byte_buffer.h"
 #include "model/fit_run.h"
 
 /* Each part is a list of names and values, all ended by NUL. None depends on the threads or the hosts. The

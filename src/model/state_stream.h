@@ -3,7 +3,7 @@
 #ifndef TPK_MODEL_STATE_STREAM_H
 #define TPK_MODEL_STATE_STREAM_H
 
-#include "data/byte_buffer.h"
+#include "base/byte_buffer.h"
 
 /* A zeroed stream writes. It keeps its first error, and does nothing after it. */
 typedef struct {

@@ -92,8 +92,8 @@ SCENE_TEST(bad_lengths_under_a_good_checksum_are_noticed) {
     write_small_archive(here->archive.text);
     assert_loads_small_archive(here);
     const tpk_imdb_options *options = TPK_OPTS(imdb, .num_words = 8, .maxlen = 5);
-    tarball_identity identity;
-    assert_ok(tpk_tarball_identify(here->archive.text, &identity));
+    gzip_identity identity;
+    assert_ok(tpk_gzip_identify(here->archive.text, &identity));
     packed_reviews reviews = {0};
     assert_ok(tpk_review_cache_read(here->cached_reviews.text, options, &identity, &reviews));
     reviews.splits[SPLIT_TEST].lengths[0] = 5;

@@ -5,9 +5,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/byte_buffer.h"
 #include "base/memory.h"
 #include "base/sizes.h"
-#include "data/byte_buffer.h"
+#include "data/output_stream.h"
 #include "data/stream.h"
 #include "support/testing.h"
 #include "tpukeras/csv.h"

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/memory.h"
+#include "data/output_stream.h"
 #include "data/stream.h"
 #include "support/testing.h"
 #include "tpukeras/npz.h"

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/sizes.h"
-#include "data/stream.h"
+#include "data/output_stream.h"
 #include "support/testing.h"
 #include "tpukeras/vectorizer.h"
 

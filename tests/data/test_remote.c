@@ -5,6 +5,8 @@
 
 #include "base/memory.h"
 #include "base/sizes.h"
+#include "data/glob.h"
+#include "data/output_stream.h"
 #include "data/stream.h"
 #include "support/mock_bucket.h"
 #include "tpukeras/tpukeras.h"

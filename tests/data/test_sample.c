@@ -94,7 +94,7 @@ TEST(bad_arguments_are_refused) {
     assert_fails(tpk_imdb_generate(TPK_OPTS(imdb, .num_words = INT64_MAX), &imdb), TPK_ERROR_ARGUMENT,
                  "num_words");
     assert_fails(tpk_imdb_generate(TPK_OPTS(imdb, .maxlen = -1), &imdb), TPK_ERROR_ARGUMENT, "maxlen",
-                 "not -1");
+                 "is -1");
     assert_fails(tpk_imdb_generate(TPK_OPTS(imdb, .maxlen = 10001), &imdb), TPK_ERROR_ARGUMENT, "maxlen");
     assert_fails(tpk_imdb_generate(&(tpk_imdb_options){.maxlen = 5}, &imdb), TPK_ERROR_ARGUMENT,
                  "struct_size");

@@ -7,6 +7,8 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/sizes.h"
+#include "data/glob.h"
+#include "data/output_stream.h"
 #include "data/stream.h"
 #include "support/testing.h"
 

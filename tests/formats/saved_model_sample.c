@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/crc32c.h"
+#include "base/crc.h"
 
 typedef struct {
     uint8_t bytes[4096];

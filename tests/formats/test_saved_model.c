@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/crc32c.h"
+#include "base/crc.h"
 #include "formats/keras_file.h"
 #include "saved_model_sample.h"
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/crc32c.h"
+#include "base/crc.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/sizes.h"

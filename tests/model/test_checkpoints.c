@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/crc32c.h"
+#include "base/crc.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/sizes.h"

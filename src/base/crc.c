@@ -1,6 +1,7 @@
-/* CRC-32C, by the CPU's instruction if it has one, and otherwise by table. */
-#include "base/crc32c.h"
+/* Cyclic redundancy checks: by table, or for CRC-32C by the CPU's instruction if it has one. */
+#include "base/crc.h"
 
+#include <endian.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -19,36 +20,53 @@
 #define HAS_INSTRUCTION() (getauxval(AT_HWCAP) & HWCAP_CRC32)
 #endif
 
-#define REVERSED_POLYNOMIAL 0x82f63b78U
+/* remainders[n][b] is the remainder of byte b followed by n zero bytes, so that a step takes eight at once.
+ */
+typedef struct {
+    uint64_t remainders[8][256];
+} crc_table;
 
-/* remainders[n][b] is the remainder of byte b followed by n zero bytes. */
-static uint32_t remainders[8][256];
+static crc_table castagnoli, ecma_182;
 
-static void fill_remainders(void) {
-    for (uint32_t byte = 0; byte < 256; byte++) {
-        uint32_t remainder = byte;
+static void fill_table(crc_table *table, uint64_t reflected_polynomial) {
+    for (unsigned byte = 0; byte < 256; byte++) {
+        uint64_t remainder = byte;
         for (int zeros = 0; zeros < 8; zeros++) {
             for (int bit = 0; bit < 8; bit++)
-                remainder = (remainder >> 1) ^ (remainder & 1 ? REVERSED_POLYNOMIAL : 0);
-            remainders[zeros][byte] = remainder;
+                remainder = (remainder >> 1) ^ (remainder & 1 ? reflected_polynomial : 0);
+            table->remainders[zeros][byte] = remainder;
         }
     }
 }
 
-uint32_t tpk_crc32c_by_table(uint32_t crc, const void *bytes, size_t size) {
+static void fill_tables(void) {
+    fill_table(&castagnoli, 0x82f63b78);
+    fill_table(&ecma_182, UINT64_C(0xc96c5795d7870f42));
+}
+
+/* A reflected CRC of fewer than 64 bits stays in the low ones. */
+static uint64_t by_table(const crc_table *table, uint64_t crc, const uint8_t *at, size_t size) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fill_remainders);
-    const uint8_t *at = bytes;
-    crc = ~crc;
+    pthread_once(&once, fill_tables);
     for (; size >= 8; size -= 8, at += 8) {
-        const uint64_t before = crc;
+        uint64_t word = 0;
+        memcpy(&word, at, sizeof word);
+        word = le64toh(word) ^ crc;
         crc = 0;
         for (int i = 0; i < 8; i++)
-            crc ^= remainders[7 - i][(uint8_t)(before >> (8 * i)) ^ at[i]];
+            crc ^= table->remainders[7 - i][(uint8_t)(word >> (8 * i))];
     }
     for (size_t i = 0; i < size; i++)
-        crc = (crc >> 8) ^ remainders[0][(uint8_t)crc ^ at[i]];
-    return ~crc;
+        crc = (crc >> 8) ^ table->remainders[0][(uint8_t)crc ^ at[i]];
+    return crc;
+}
+
+uint64_t tpk_crc64(const void *bytes, size_t size) {
+    return ~by_table(&ecma_182, UINT64_MAX, bytes, size);
+}
+
+uint32_t tpk_crc32c_by_table(uint32_t crc, const void *bytes, size_t size) {
+    return ~(uint32_t)by_table(&castagnoli, ~crc, bytes, size);
 }
 
 #ifdef WITH_INSTRUCTION

@@ -1,6 +1,6 @@
 /* Bytes that grow at their end. */
-#ifndef TPK_DATA_BYTE_BUFFER_H
-#define TPK_DATA_BYTE_BUFFER_H
+#ifndef TPK_BASE_BYTE_BUFFER_H
+#define TPK_BASE_BYTE_BUFFER_H
 
 #include <string.h>
 

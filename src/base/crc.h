@@ -1,6 +1,6 @@
-/* CRC-32C (Castagnoli), the checksum of TensorFlow's files. */
-#ifndef TPK_BASE_CRC32C_H
-#define TPK_BASE_CRC32C_H
+/* Checksums: CRC-32C (Castagnoli), as in TensorFlow's files, and CRC-64/XZ. */
+#ifndef TPK_BASE_CRC_H
+#define TPK_BASE_CRC_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -15,5 +15,7 @@ uint32_t tpk_crc32c_by_table(uint32_t crc, const void *bytes, size_t size);
 static inline uint32_t masked_crc(uint32_t crc) {
     return ((crc >> 15) | (crc << 17)) + 0xa282ead8U;
 }
+
+uint64_t tpk_crc64(const void *bytes, size_t size);
 
 #endif

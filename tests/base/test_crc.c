@@ -1,5 +1,5 @@
-/* CRC-32C, by the CPU's instruction and by table. */
-#include "base/crc32c.h"
+/* CRC-32C, by the CPU's instruction and by table; and CRC-64/XZ. */
+#include "base/crc.h"
 #include "support/testing.h"
 
 /* The check value of the catalogues, and the 32 zeros of RFC 3720's appendix B.4. */
@@ -20,8 +20,13 @@ TEST(they_agree_at_any_length_and_alignment_and_in_parts) {
                          tpk_crc32c_by_table(0, bytes, sizeof bytes));
 }
 
+TEST(the_wider_one_gives_its_published_value) {
+    assert_int_equal(tpk_crc64("123456789", 9), UINT64_C(0x995dc9bbdf1939fa));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(both_ways_give_the_published_values),
-                                       cmocka_unit_test(they_agree_at_any_length_and_alignment_and_in_parts)};
+                                       cmocka_unit_test(they_agree_at_any_length_and_alignment_and_in_parts),
+                                       cmocka_unit_test(the_wider_one_gives_its_published_value)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
