@@ -8,8 +8,8 @@ typedef struct {
     config_builder builder;
     save_target target;
     notes refused; /* What the target would compute differently. */
-    int wrappers;  /* Around what is being written. Keras 3 reads that as it reads a .keras, even from an .h5.
-                    */
+    /* How many are around what is being written. Keras 3 reads that as a .keras, even from an .h5. */
+    int wrappers;
     bool drops_masks; /* As Keras 3.16.0 does, so the file must say that it is of that version. */
 } composer;
 

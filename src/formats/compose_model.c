@@ -1,18 +1,16 @@
 /* Writes a model_spec as the model config of Keras 2 or 3. */
 #include "formats/compose.h"
-#include "formats/inbound_node.h"
-#include "formats/merged_masks.h"
 
 static config *compose_graph(composer *self, const model_spec *model, const char *name, bool trainable);
 
 config *tpk_compose_object(composer *self, const char *module, const char *class_name, config *settings) {
     config_builder *builder = &self->builder;
     config *object = tpk_config_new(builder, CONFIG_OBJECT);
-    tpk_config_set(builder, object, "class_name", tpk_config_string(builder, class_name));
+    tpk_config_set_string(builder, object, "class_name", class_name);
     tpk_config_set(builder, object, "config", settings);
     if (module &&
         (self->target.container == CONTAINER_KERAS || (self->wrappers > 0 && self->target.keras == 3))) {
-        tpk_config_set(builder, object, "module", tpk_config_string(builder, module));
+        tpk_config_set_string(builder, object, "module", module);
         tpk_config_set(builder, object, "registered_name", tpk_config_new(builder, CONFIG_NULL));
     }
     return object;
@@ -63,9 +61,8 @@ static config *compose_tensor(composer *self, const model_spec *model, tensor_re
     config *settings = tpk_config_new(builder, CONFIG_OBJECT);
     tpk_config_set(builder, settings, "shape",
                    compose_shape(builder, known ? &call->output_shapes[tensor.output] : &TPK_SHAPE(TPK_ANY)));
-    tpk_config_set(
-        builder, settings, "dtype",
-        tpk_config_string(builder, tpk_dtype_name(known ? call->output_dtypes[tensor.output] : TPK_FLOAT32)));
+    tpk_config_set_string(builder, settings, "dtype",
+                          tpk_dtype_name(known ? call->output_dtypes[tensor.output] : TPK_FLOAT32));
     tpk_config_set(builder, settings, "keras_history", reference);
     return tpk_compose_object(self, NULL, "__keras_tensor__", settings);
 }
@@ -98,11 +95,11 @@ static config *compose_keywords(composer *self, const model_spec *model, const l
         *count = 1;
     }
     if (given->use_causal_mask)
-        tpk_config_set(builder, keywords, "use_causal_mask", tpk_config_bool(builder, true));
+        tpk_config_set_bool(builder, keywords, "use_causal_mask", true);
     if (given->return_attention_scores)
-        tpk_config_set(builder, keywords, "return_attention_scores", tpk_config_bool(builder, true));
+        tpk_config_set_bool(builder, keywords, "return_attention_scores", true);
     if (given->training.is_set && (layer->nested || tpk_differs_in_training(layer)))
-        tpk_config_set(builder, keywords, "training", tpk_config_bool(builder, given->training.value));
+        tpk_config_set_bool(builder, keywords, "training", given->training.value);
     return keywords;
 }
 
@@ -198,18 +195,17 @@ static config *compose_layer(composer *self, const layer_spec *layer, bool train
         config *inner =
             tpk_config_find(tpk_config_find(settings, side ? "backward_layer" : "layer"), "config");
         if (inner)
-            tpk_config_set(builder, inner, "trainable", tpk_config_bool(builder, trainable));
+            tpk_config_set_bool(builder, inner, "trainable", trainable);
     }
-    tpk_config_set(builder, settings, "name", tpk_config_string(builder, layer->name));
+    tpk_config_set_string(builder, settings, "name", layer->name);
     /* Keras 3's spatial dropouts take no such argument. */
     if (!is_input_layer(layer) &&
         !(self->target.keras == 3 && tpk_is_among(" SpatialDropout1D SpatialDropout2D ", layer->class_name)))
-        tpk_config_set(builder, settings, "trainable", tpk_config_bool(builder, trainable));
+        tpk_config_set_bool(builder, settings, "trainable", trainable);
     return tpk_compose_object(self, "keras.layers", layer->class_name, settings);
 }
 
-/* Keras 3 builds the Sequential of a .keras only from its build_config, and cannot load weights before that.
- */
+/* Keras 3 builds a .keras's Sequential only from its build_config, and cannot load weights before that. */
 static config *compose_stack(composer *self, const model_spec *model, config *settings) {
     config_builder *builder = &self->builder;
     config *object = tpk_compose_object(self, "keras", "Sequential", settings);
@@ -226,9 +222,9 @@ static config *compose_graph(composer *self, const model_spec *model, const char
     config_builder *builder = &self->builder;
     const bool stack = tpk_is_stack(model);
     config *settings = tpk_config_new(builder, CONFIG_OBJECT);
-    tpk_config_set(builder, settings, "name", tpk_config_string(builder, name));
+    tpk_config_set_string(builder, settings, "name", name);
     if (!trainable)
-        tpk_config_set(builder, settings, "trainable", tpk_config_bool(builder, false));
+        tpk_config_set_bool(builder, settings, "trainable", false);
     config *layers = tpk_config_set(builder, settings, "layers", tpk_config_new(builder, CONFIG_LIST));
     for (const layer_spec *layer = model->layers; layer < model->layers + model->layer_count; layer++) {
         if (stack && is_shapeless_input(layer))
@@ -237,9 +233,8 @@ static config *compose_graph(composer *self, const model_spec *model, const char
         if (stack)
             continue;
         if (is_boolean_input(model, layer))
-            tpk_config_set(builder, tpk_config_find(entry, "config"), "dtype",
-                           tpk_config_string(builder, "bool"));
-        tpk_config_set(builder, entry, "name", tpk_config_string(builder, layer->name));
+            tpk_config_set_string(builder, tpk_config_find(entry, "config"), "dtype", "bool");
+        tpk_config_set_string(builder, entry, "name", layer->name);
         config *nodes = tpk_config_set(builder, entry, "inbound_nodes", tpk_config_new(builder, CONFIG_LIST));
         for (int call = 0; !is_input_layer(layer) && call < layer->call_count; call++)
             tpk_config_append(nodes, compose_node(self, model, layer, &layer->calls[call]));

@@ -76,7 +76,7 @@ static config *compose_rate(composer *self, const saved_optimizer *saved) {
         value->real *= saved->scale;
     config *object = tpk_compose_object(self, NULL, class->class_name, settings);
     if (self->target.keras == 3)
-        tpk_config_set(builder, object, "module", tpk_config_string(builder, "keras.optimizers.schedules"));
+        tpk_config_set_string(builder, object, "module", "keras.optimizers.schedules");
     return object;
 }
 
@@ -110,12 +110,12 @@ config *tpk_compose_optimizer(composer *self, const training_spec *training) {
     note_differences(self, &saved);
     const char *class_name = saved.base.class->class_name;
     config *settings = tpk_config_new(builder, CONFIG_OBJECT);
-    tpk_config_set(builder, settings, "name", tpk_config_string(builder, class_name));
+    tpk_config_set_string(builder, settings, "name", class_name);
     tpk_write_settings(tpk_optimizer_settings(saved.base.class), &saved.base.options, settings, builder);
     tpk_config_set(builder, settings, "learning_rate", compose_rate(self, &saved));
     tpk_config_remove(settings, saved.legacy ? "weight_decay" : "decay");
     if (self->target.keras == 2 && !saved.legacy) {
-        tpk_config_set(builder, settings, "is_legacy_optimizer", tpk_config_bool(builder, false));
+        tpk_config_set_bool(builder, settings, "is_legacy_optimizer", false);
         class_name = tpk_arena_format(builder->memory, "Custom>%s", class_name); /* As tf_keras names them. */
         builder->failed |= !class_name;
     }

@@ -39,7 +39,7 @@ static config *compose_metric(composer *self, const tpk_metric_options *metric, 
         return NULL;
     }
     config *settings = tpk_config_new(builder, CONFIG_OBJECT);
-    tpk_config_set(builder, settings, "name", tpk_config_string(builder, label));
+    tpk_config_set_string(builder, settings, "name", label);
     tpk_write_settings(tpk_measure_settings(class), metric, settings, builder);
     return tpk_compose_object(self, "keras.metrics", class->class_name, settings);
 }

@@ -1,7 +1,15 @@
-/* Versions of Keras, and the forms in which they name an object. */
+/* Lists of names, versions of Keras, and the forms in which they name an object. */
 #include "formats/dialect.h"
 
 #include <stdlib.h>
+
+bool tpk_is_among(const char *list, const char *name) {
+    const size_t length = strlen(name);
+    for (const char *at = list; at && at[1]; at = strchr(at + 1, ' '))
+        if (strncmp(at + 1, name, length) == 0 && at[length + 1] == ' ')
+            return true;
+    return !list;
+}
 
 static int read_version(const char *text) {
     int version = 0;
@@ -30,13 +38,13 @@ int tpk_keras_version(const keras_file *file, const config *model) {
 const char *tpk_object_name(const config *object) {
     if (config_is(object, CONFIG_STRING))
         return object->string;
-    const char *name = tpk_config_get_string(object, "class_name");
+    const char *name = class_name_of(object);
     return text_is(name, "function") ? tpk_config_get_string(object, "config") : name;
 }
 
 const config *tpk_plain_numbers(const config *value) {
-    const char *name = tpk_config_get_string(value, "class_name");
-    const config *inner = tpk_config_get(tpk_config_get(value, "config"), "value");
+    const char *name = class_name_of(value);
+    const config *inner = setting_of(value, "value");
     return inner && (text_is(name, "__numpy__") || text_is(name, "__tensor__")) ? inner : value;
 }
 
@@ -51,7 +59,7 @@ bool tpk_is_custom_object(const config *object) {
     /* Keras gives every function the module "builtins", its own too. */
     if (module && !text_is(module, "builtins"))
         return !is_within(module, "keras") && !is_within(module, "tf_keras");
-    if (text_is(tpk_config_get_string(object, "class_name"), "function"))
+    if (has_class(object, "function"))
         return registered && strchr(registered, '>');
     return registered != NULL;
 }

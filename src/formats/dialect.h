@@ -20,23 +20,30 @@ enum {
 /* Whether the name is in a list that has a space on each side of each name. A NULL list has every name. */
 bool tpk_is_among(const char *list, const char *name);
 
-#define AUGMENTATION_CLASSES \
-    " RandomBrightness RandomContrast RandomCrop RandomFlip RandomRotation RandomTranslation RandomZoom "
-
 /* The version that wrote the file, from the file, from its model config (which may be NULL), or else the
  * oldest that writes such a file. */
 int tpk_keras_version(const keras_file *file, const config *model);
 
-static inline bool is_input_layer(const layer_spec *layer) {
-    return text_is(layer->class_name, "InputLayer");
+/* Whether the object has the key, with a value that Python takes for true. */
+static inline bool is_on(const config *object, const char *key) {
+    return !tpk_config_is_false(tpk_config_get(object, key));
 }
 
-static inline bool is_time_distributed(const layer_spec *layer) {
-    return text_is(layer->class_name, "TimeDistributed");
+/* Keras serializes an object as {"class_name", "config"}. These give NULL for whatever is missing. */
+static inline const char *class_name_of(const config *object) {
+    return tpk_config_get_string(object, "class_name");
 }
 
-static inline bool is_model_layer(const layer_spec *layer) {
-    return layer->nested && !is_time_distributed(layer);
+static inline const config *setting_of(const config *object, const char *key) {
+    return tpk_config_get(tpk_config_get(object, "config"), key);
+}
+
+static inline const char *string_setting_of(const config *object, const char *key) {
+    return tpk_config_get_string(tpk_config_get(object, "config"), key);
+}
+
+static inline bool has_class(const config *object, const char *class_name) {
+    return text_is(class_name_of(object), class_name);
 }
 
 /* What a string, a serialized function or a serialized object names; NULL if it is none of them. */

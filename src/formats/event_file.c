@@ -11,6 +11,7 @@
 #include "base/byte_buffer.h"
 #include "base/clock.h"
 #include "base/sizes.h"
+#include "base/text.h"
 #include "data/folders.h"
 #include "data/output_stream.h"
 #include "data/stream.h"
@@ -164,7 +165,7 @@ static tpk_status continue_remote(event_file *file, uint64_t size) {
 static tpk_status continue_file(event_file *file, const char *log_dir, const char *run,
                                 const event_mark *mark) {
     struct stat info;
-    if (strncmp(mark->name, NAME_PREFIX, strlen(NAME_PREFIX)) != 0 || strchr(mark->name, '/'))
+    if (!starts_with(mark->name, NAME_PREFIX) || strchr(mark->name, '/'))
         return TPK_ERROR_NOT_FOUND;
     TPK_TRY(set_path(file, log_dir, run, mark->name));
     if (tpk_path_is_remote(file->path))

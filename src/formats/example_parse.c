@@ -5,7 +5,7 @@
 
 #include "base/array.h"
 #include "data/stage.h"
-#include "formats/saved_model_bytes.h"
+#include "formats/protobuf.h"
 #include "tpukeras/tfrecord.h"
 
 enum { NAMES_SHOWN = 20 };
@@ -189,7 +189,7 @@ static void free_description(void *user_data) {
 }
 
 tpk_dataset *tpk_dataset_parse_example(tpk_dataset *records, tpk_features features) {
-    static const stage_class refused = {"parse_example", .size = sizeof(tpk_dataset)};
+    static const stage_class refused = {.name = "parse_example", .size = sizeof(tpk_dataset)};
     description *self = tpk_allocate(1, sizeof *self);
     const tpk_status status = self ? describe(self, features) : TPK_OUT_OF_MEMORY();
     if (status == TPK_OK)

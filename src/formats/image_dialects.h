@@ -6,8 +6,7 @@
 
 /* image_options.c */
 
-/* Rewrites, throughout a file's model config, what only the file as a whole or several keys together decide.
- */
+/* Rewrites, throughout a model config, what only the file as a whole or several keys together decide. */
 void tpk_settle_image_options(config_builder *builder, config *model, const keras_file *file);
 
 /* Fits a layer's written config to that Keras, and notes what it lacks. */

@@ -12,7 +12,7 @@ typedef struct {
 
 static void visit_layers(survey *self, config *value,
                          void (*visit)(survey *self, const char *class_name, config *options)) {
-    const char *class_name = tpk_config_get_string(value, "class_name");
+    const char *class_name = class_name_of(value);
     config *options = tpk_config_find(value, "config");
     if (class_name && config_is(options, CONFIG_OBJECT))
         visit(self, tpk_modern_class(class_name), options);
@@ -20,14 +20,11 @@ static void visit_layers(survey *self, config *value,
         visit_layers(self, item, visit);
 }
 
-static void set_text(survey *self, config *options, const char *key, const char *text) {
-    tpk_config_set(self->builder, options, key, tpk_config_string(self->builder, text));
-}
-
 static void read_data_format(survey *self, const char *class_name, config *options) {
     const char *ordering = tpk_config_get_string(options, "dim_ordering");
     if (text_is(ordering, "th") || text_is(ordering, "tf")) {
-        set_text(self, options, "data_format", text_is(ordering, "th") ? "channels_first" : "channels_last");
+        tpk_config_set_string(self->builder, options, "data_format",
+                              text_is(ordering, "th") ? "channels_first" : "channels_last");
         tpk_config_remove(options, "dim_ordering");
     }
     const char *format = strstr(class_name, "2D") ? tpk_config_get_string(options, "data_format") : NULL;
@@ -52,15 +49,14 @@ static int64_t count_means(const keras_file *file, const char *name) {
     return 0;
 }
 
-/* Keras 2 gives open sizes to a Sequential that starts with an adapted Normalization. Its weights tell one.
- */
+/* Keras 2 gives open sizes to a Sequential that starts with an adapted Normalization. The means tell one. */
 static void size_adapted_input(const survey *self, const config *layers) {
-    const config *input = config_is(layers, CONFIG_LIST) ? layers->first : NULL,
-                 *first = input ? input->next : NULL;
-    if (!text_is(tpk_config_get_string(first, "class_name"), "Normalization"))
+    const config *input = config_is(layers, CONFIG_LIST) ? layers->first : NULL;
+    const config *first = input ? input->next : NULL;
+    if (!has_class(first, "Normalization"))
         return;
     const config *options = tpk_config_get(first, "config"), *axes = tpk_config_get(options, "axis");
-    const config *shape = tpk_config_get(tpk_config_get(input, "config"), "batch_input_shape");
+    const config *shape = setting_of(input, "batch_input_shape");
     const int64_t means = count_means(self->file, tpk_config_get_string(options, "name"));
     if (!config_is(shape, CONFIG_LIST) || config_count(axes) != 1 || means == 0)
         return;
@@ -73,8 +69,8 @@ static void size_adapted_input(const survey *self, const config *layers) {
 static void settle_layer(survey *self, const char *class_name, config *options) {
     config_builder *builder = self->builder;
     if (tpk_config_get(options, "nb_row") && tpk_config_get(options, "nb_col")) {
-        const config *height = tpk_config_remove(options, "nb_row"),
-                     *width = tpk_config_remove(options, "nb_col");
+        const config *height = tpk_config_remove(options, "nb_row");
+        const config *width = tpk_config_remove(options, "nb_col");
         tpk_config_set(builder, options, "kernel_size", pair_of(builder, height, width));
     }
     if (text_is(class_name, "Sequential"))
@@ -87,10 +83,10 @@ static void settle_layer(survey *self, const char *class_name, config *options) 
     /* Some versions saved no format for these, and took it from the user's settings, as the others did. */
     if (self->has_first && !self->has_last && !tpk_config_get(options, "data_format") &&
         tpk_is_among(" ZeroPadding2D Cropping2D UpSampling2D SpatialDropout2D ", class_name))
-        set_text(self, options, "data_format", "channels_first");
+        tpk_config_set_string(self->builder, options, "data_format", "channels_first");
     if (self->has_tf1_resizing && text_is(class_name, "UpSampling2D") &&
         text_is(tpk_config_get_string(options, "interpolation"), "bilinear"))
-        set_text(self, options, "interpolation", TF1_BILINEAR);
+        tpk_config_set_string(self->builder, options, "interpolation", TF1_BILINEAR);
 }
 
 void tpk_settle_image_options(config_builder *builder, config *model, const keras_file *file) {

@@ -12,28 +12,6 @@ typedef struct {
     const config *keywords;
 } tensor_list;
 
-static bool has_noise(const config *options) {
-    static const char *const keys[] = {"dropout", "recurrent_dropout", "rate", "stddev"};
-    for (size_t i = 0; i < TPK_COUNT(keys); i++)
-        if (!tpk_config_is_false(tpk_config_get(options, keys[i])))
-            return true;
-    const config *wrapped = tpk_config_get(tpk_config_get(options, "layer"), "config");
-    return wrapped && has_noise(wrapped);
-}
-
-bool tpk_differs_in_training(const layer_spec *layer) {
-    for (int i = 0; layer->nested && i < layer->nested->layer_count; i++)
-        if (tpk_differs_in_training(&layer->nested->layers[i]))
-            return true;
-    return has_noise(layer->options) || tpk_is_among(AUGMENTATION_CLASSES, layer->class_name) ||
-           (layer->trainable && text_is(layer->class_name, "BatchNormalization"));
-}
-
-bool tpk_is_recurrent(const layer_spec *layer) {
-    return text_is(layer->class_name, "LSTM") || text_is(layer->class_name, "GRU") ||
-           text_is(layer->class_name, "SimpleRNN") || text_is(layer->class_name, "Bidirectional");
-}
-
 static bool is_index(const config *value, int limit) {
     return config_is(value, CONFIG_INTEGER) && value->integer >= 0 && value->integer < limit;
 }
@@ -81,8 +59,8 @@ static const config *next_by_key(const config *object, const config *previous) {
 }
 
 static tpk_status add_tensors(tensor_list *list, const config *stored) {
-    if (text_is(tpk_config_get_string(stored, "class_name"), "__keras_tensor__"))
-        return add_tensor(list, tpk_config_get(tpk_config_get(stored, "config"), "keras_history"));
+    if (has_class(stored, "__keras_tensor__"))
+        return add_tensor(list, setting_of(stored, "keras_history"));
     if (config_is(stored, CONFIG_LIST) && config_is(stored->first, CONFIG_STRING))
         return add_tensor(list, stored);
     if (config_is(stored, CONFIG_LIST)) {
@@ -169,8 +147,8 @@ static tpk_status read_keywords(tensor_list *list, call_arguments *arguments) {
 
 tpk_status tpk_read_node(config_reader *reader, const model_spec *model, const layer_spec *layer,
                          const config *node, call_spec *call) {
-    const config *positional = layer ? tpk_config_get(node, "args") : NULL,
-                 *keywords = tpk_config_get(node, "kwargs");
+    const config *positional = layer ? tpk_config_get(node, "args") : NULL;
+    const config *keywords = tpk_config_get(node, "kwargs");
     tensor_list list = {reader, model, layer,
                         .keywords = config_is(keywords, CONFIG_OBJECT) ? keywords : NULL};
     *call = (call_spec){.inputs = NULL};

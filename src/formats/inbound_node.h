@@ -11,10 +11,4 @@ enum { MAX_OUTPUTS = 1024 };
 tpk_status tpk_read_node(config_reader *reader, const model_spec *model, const layer_spec *layer,
                          const config *node, call_spec *call);
 
-/* Whether a call's `training` argument changes what the layer computes. */
-bool tpk_differs_in_training(const layer_spec *layer);
-
-/* Whether a layer's inputs after its first are initial states. */
-bool tpk_is_recurrent(const layer_spec *layer);
-
 #endif

@@ -4,9 +4,7 @@
 #include <stdlib.h>
 
 #include "base/sizes.h"
-#include "formats/dialect.h"
-#include "formats/merged_masks.h"
-#include "formats/wiring.h"
+#include "formats/layer_traits.h"
 
 enum { UNREAD = -1 };
 
@@ -16,10 +14,10 @@ struct call_state {
     const call_spec *spec; /* NULL until the walk meets it. */
     int layer, inputs_walked;
     int64_t depth;
-    bool has_mask;      /* Of its first output, as the graph is built: a nested model passes on none then. */
-    int64_t mask_depth; /* Of the deepest reader of that mask. */
-    call_state *reader,
-        *earlier; /* Where the walk came from, and the call that it finished before this one. */
+    bool has_mask;       /* Of its first output, as the graph is built: a nested model passes on none then. */
+    int64_t mask_depth;  /* Of the deepest reader of that mask. */
+    call_state *reader;  /* Where the walk came from. */
+    call_state *earlier; /* The call that it finished before this one. */
 };
 
 typedef struct {
@@ -93,8 +91,8 @@ typedef struct {
 static mask_chain chain_of(const char *class_name, int input, int inputs, bool masked) {
     if (text_is(class_name, "Masking")) /* not_equal, any */
         return (mask_chain){UNREAD, 2};
-    if (text_is(class_name,
-                "Concatenate")) /* expand_dims and zeros_like, logical_or; or ones_like. concatenate, any */
+    /* expand_dims and zeros_like, logical_or; or ones_like. Then concatenate, any. */
+    if (text_is(class_name, "Concatenate"))
         return masked ? (mask_chain){4, 4} : (mask_chain){UNREAD, 3};
     if (tpk_is_among(MERGING_CLASSES, class_name)) /* A logical_or for each input after the first. */
         return (mask_chain){inputs - (int)max64(input, 1), UNREAD};

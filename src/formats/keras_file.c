@@ -3,6 +3,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -24,6 +25,14 @@ typedef struct {
     size_t size; /* Of the bytes, or of the directory's files. */
     file_kind kind;
 } input;
+
+tpk_status tpk_check_format_version(int64_t version) {
+    if (version < 1 || version > FORMAT_VERSION)
+        return TPK_FAIL(version < 1 ? TPK_ERROR_FORMAT : TPK_ERROR_UNSUPPORTED,
+                        "it has format version %" PRId64 ", and libtpukeras %s reads version %d", version,
+                        TPK_VERSION, FORMAT_VERSION);
+    return TPK_OK;
+}
 
 static tpk_status parse_json(const uint8_t *bytes, size_t size, parsed_file *parsed) {
     const size_t start = tpk_byte_order_mark(bytes, size);
@@ -122,8 +131,7 @@ static bool is_saved_model(const char *path, size_t *size) {
 
 static tpk_status read_source(file_source source, read_limits limits, parsed_file *parsed) {
     const char *name = source.name ? source.name : source.path ? source.path : "the file in memory";
-    if (!(limits.seconds >= 0))
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "cannot load %s within a time limit of %g", name, limits.seconds);
+
     if (!source.path && !source.bytes && source.size > 0)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "cannot load %s: its bytes are NULL", name);
     if (!source.path)

@@ -57,7 +57,8 @@ typedef struct {
     size_t size;
 } file_source;
 
-/* With `isolate` the file is parsed in a child process. A limit of zero takes the default. */
+/* With `isolate` the file is parsed in a child process. A limit of zero takes the default; none is negative.
+ */
 typedef struct {
     bool isolate;
     uint64_t memory_bytes;

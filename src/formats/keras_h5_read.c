@@ -1,5 +1,4 @@
 /* Reading an HDF5 file of Keras's: what every one may hold, and Keras 2's layout. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "formats/hdf5_read.h"
@@ -87,14 +86,6 @@ static tpk_status read_vocabulary(hdf5_image *image, keras_file *file) {
         file->words[i] = text;
         text += strlen(text) + 1;
     }
-    return TPK_OK;
-}
-
-tpk_status tpk_check_format_version(int64_t version) {
-    if (version < 1 || version > FORMAT_VERSION)
-        return TPK_FAIL(version < 1 ? TPK_ERROR_FORMAT : TPK_ERROR_UNSUPPORTED,
-                        "it has format version %" PRId64 ", and libtpukeras %s reads version %d", version,
-                        TPK_VERSION, FORMAT_VERSION);
     return TPK_OK;
 }
 

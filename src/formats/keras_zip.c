@@ -191,9 +191,9 @@ static bool copy_out(zip_source_t *source, byte_block *block) {
 static const char *metadata_text(arena *memory, const char *keras_version) {
     config_builder builder = {.memory = memory};
     config *object = tpk_config_new(&builder, CONFIG_OBJECT);
-    tpk_config_set(&builder, object, "keras_version", tpk_config_string(&builder, keras_version));
-    tpk_config_set(&builder, object, "date_saved", tpk_config_string(&builder, "1980-01-01@00:00:00"));
-    tpk_config_set(&builder, object, FORMAT_VERSION_NAME, tpk_config_integer(&builder, FORMAT_VERSION));
+    tpk_config_set_string(&builder, object, "keras_version", keras_version);
+    tpk_config_set_string(&builder, object, "date_saved", "1980-01-01@00:00:00");
+    tpk_config_set_integer(&builder, object, FORMAT_VERSION_NAME, FORMAT_VERSION);
     const char *text = NULL;
     return tpk_config_to_json(&builder, object, &text) == TPK_OK ? text : NULL;
 }

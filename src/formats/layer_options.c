@@ -1,7 +1,6 @@
 /* A layer's config, between each version's keys and values and Keras 3's. */
 #include "base/sizes.h"
 #include "formats/image_dialects.h"
-#include "formats/merged_masks.h"
 #include "layers/config_marks.h"
 
 typedef struct {
@@ -185,14 +184,6 @@ const char *tpk_modern_class(const char *class_name) {
     return rename_by(classes, TPK_COUNT(classes), class_name);
 }
 
-bool tpk_is_among(const char *list, const char *name) {
-    const size_t length = strlen(name);
-    for (const char *at = list; at && at[1]; at = strchr(at + 1, ' '))
-        if (strncmp(at + 1, name, length) == 0 && at[length + 1] == ' ')
-            return true;
-    return !list;
-}
-
 static const key_rule *find_rule(const char *class_name, const char *key) {
     for (size_t i = 0; i < TPK_COUNT(key_rules); i++)
         if (text_is(key, key_rules[i].key) && tpk_is_among(key_rules[i].classes, class_name))
@@ -235,7 +226,7 @@ static config *read_object(config_builder *builder, const config *stored) {
 
 /* NULL leaves the key out. */
 static config *read_dtype(config_builder *builder, const char *class_name, const config *stored) {
-    const char *policy = tpk_config_get_string(tpk_config_get(stored, "config"), "name");
+    const char *policy = string_setting_of(stored, "name");
     if (policy)
         return tpk_config_string(builder, policy);
     /* Early in Keras 2 an Embedding's dtype is that of its ids. A first layer that only moves elements may
@@ -257,12 +248,12 @@ static config *wrap(config_builder *builder, config *class_name, config *options
 }
 
 static bool is_wrapped_layer(const key_rule *rule, const config *value) {
-    return rule && rule->fate == WRAPPED && tpk_config_get_string(value, "class_name") &&
+    return rule && rule->fate == WRAPPED && class_name_of(value) &&
            config_is(tpk_config_get(value, "config"), CONFIG_OBJECT);
 }
 
 static config *read_wrapped(config_builder *builder, const config *stored, int version) {
-    const char *class_name = tpk_modern_class(tpk_config_get_string(stored, "class_name"));
+    const char *class_name = tpk_modern_class(class_name_of(stored));
     const config *inner = tpk_config_get(stored, "config");
     return wrap(builder, read_name(builder, stored, class_name),
                 tpk_read_layer_options(builder, class_name, inner, version), inner);
@@ -344,12 +335,12 @@ static config *write_activation(config_builder *builder, const layer_spec *layer
 static config *write_wrapped(config_builder *builder, const layer_spec *wrapper, const config *object,
                              int keras, notes *refused) {
     const layer_spec inner = {.name = wrapper->name,
-                              .class_name = tpk_config_get_string(object, "class_name"),
+                              .class_name = class_name_of(object),
                               .options = tpk_config_get(object, "config")};
     config *written = wrap(builder, tpk_config_string(builder, inner.class_name),
                            tpk_write_layer_options(builder, &inner, keras, refused), inner.options);
     if (keras == 3)
-        tpk_config_set(builder, written, "module", tpk_config_string(builder, "keras.layers"));
+        tpk_config_set_string(builder, written, "module", "keras.layers");
     return written;
 }
 

@@ -1,8 +1,7 @@
 /* Finds an optimizer's state among a file's tensors.
  *
- * Every version stores some scalars, and then the slots of the trainable weights. The scalars are none
- * (RMSprop and Adagrad before Keras 2.3), the count of steps, or that and a constant learning rate (Keras 3).
- */
+ * Every version stores some scalars, and then the slots of the trainable weights. The scalars are the count
+ * of steps, and in Keras 3 a constant learning rate too. RMSprop and Adagrad before Keras 2.3 have none. */
 #include <float.h>
 
 #include <stdlib.h>
@@ -10,32 +9,6 @@
 
 #include "base/array.h"
 #include "formats/optimizer_state.h"
-
-/* Adds `count` kinds of slot: all of them for one weight, and then for the next. */
-static void place_slots(const optimizer *owner, const slot_class *slots, int count, weight_list weights,
-                        state_list *list) {
-    for (size_t i = 0; i < weights.count; i++)
-        for (const slot_class *slot = slots; slot < slots + count; slot++)
-            list->items[list->count++] = (placed_state){weights.items[i], slot->kind, slot->name,
-                                                        owner->slots[slot->kind].name != NULL};
-}
-
-tpk_status tpk_list_state(arena *memory, const optimizer *owner, weight_list weights, bool legacy,
-                          bool with_unused, state_list *list) {
-    *list = (state_list){tpk_arena_allocate(memory, weights.count + 1, SLOT_KINDS * sizeof(placed_state)), 0};
-    if (!list->items)
-        return TPK_OUT_OF_MEMORY();
-    const slot_class pending = {.kind = SLOT_PENDING, owner->slots[SLOT_PENDING].name},
-                     *own = owner->class->slots;
-    if (pending.name)
-        place_slots(owner, &pending, 1, weights, list);
-    for (int i = 0, together = 1; i < MAX_OWN_SLOTS && own[i].name; i += together) {
-        together = !legacy && i + 1 < MAX_OWN_SLOTS && own[i + 1].interleaved ? 2 : 1;
-        if (owner->slots[own[i].kind].name || (with_unused && own[i].stored_unused))
-            place_slots(owner, &own[i], together, weights, list);
-    }
-    return TPK_OK;
-}
 
 typedef struct {
     const char *name;

@@ -1,5 +1,6 @@
 /* Finds each of a model's weights among a file's tensors: by order, by name or by Keras 3's paths. */
 #include "base/array.h"
+#include "base/text.h"
 #include "base/word_table.h"
 #include "formats/image_dialects.h"
 
@@ -28,8 +29,8 @@ static bool has_weights(const layer_spec *layer) {
 
 static void warn_about_gates(const matcher *self, const layer_spec *layer) {
     const keras_file *file = self->file;
-    const config *wrapped = tpk_config_get(tpk_config_get(layer->options, "layer"), "config");
-    const char *gates = tpk_config_get_string(wrapped ? wrapped : layer->options, "recurrent_activation");
+
+    const char *gates = tpk_config_get_string(innermost_options(layer), "recurrent_activation");
     if ((!gates || text_is(gates, "sigmoid")) && file->container == CONTAINER_H5 && !file->model_config &&
         tpk_keras_version(file, NULL) < KERAS_2_3)
         tpk_note(
@@ -61,7 +62,7 @@ static tpk_status take_tensor(const matcher *self, placed_weight wanted, stored_
 }
 
 static bool is_called(const char *stored, const char *name) {
-    return strcspn(stored, ":") == strlen(name) && strncmp(stored, name, strlen(name)) == 0;
+    return strcspn(stored, ":") == strlen(name) && starts_with(stored, name);
 }
 
 /* Whether a stored name is such as "base/LSTM/lstm_cell/kernel:0" for this weight. */
@@ -188,7 +189,7 @@ static tpk_status match_by_name(const matcher *self, const model_spec *model) {
 static const char *after_path(const char *stored, const char *prefix) {
     static const char old_word[] = "_layer_checkpoint_dependencies", word[] = "layers";
     while (*prefix) {
-        if (strncmp(stored, old_word, strlen(old_word)) == 0 && strncmp(prefix, word, strlen(word)) == 0) {
+        if (starts_with(stored, old_word) && starts_with(prefix, word)) {
             stored += strlen(old_word);
             prefix += strlen(word);
         } else if (*stored == *prefix || (*stored == '\\' && *prefix == '/')) {

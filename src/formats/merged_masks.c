@@ -2,8 +2,7 @@
 #include "formats/merged_masks.h"
 
 #include "base/sizes.h"
-#include "formats/dialect.h"
-#include "formats/inbound_node.h"
+#include "formats/layer_traits.h"
 #include "layers/config_marks.h"
 
 /* A mask is known by the call that made it, so that one mask on both sides of a residual is seen as one. */
@@ -23,27 +22,6 @@ typedef struct {
 static int mask_of(call_masks *const *calls, tensor_ref tensor) {
     const call_masks *call = &calls[tensor.layer][tensor.call];
     return call->outputs && tensor.output < call->count ? call->outputs[tensor.output] : NO_MASK;
-}
-
-static bool is_on(const config *options, const char *key) {
-    return !tpk_config_is_false(tpk_config_get(options, key));
-}
-
-bool tpk_starts_mask(const layer_spec *layer) {
-    return text_is(layer->class_name, "Masking") || is_on(layer->options, "mask_zero");
-}
-
-/* The spatial dropouts aside. */
-static bool is_on_images(const char *class_name) {
-    return ((strstr(class_name, "1D") || strstr(class_name, "2D")) && !strstr(class_name, "Dropout")) ||
-           tpk_is_among(" Resizing CenterCrop" AUGMENTATION_CLASSES, class_name);
-}
-
-bool tpk_ends_mask(const layer_spec *layer) {
-    const config *wrapped = tpk_config_get(tpk_config_get(layer->options, "layer"), "config");
-    const config *sequences = tpk_config_get(wrapped ? wrapped : layer->options, "return_sequences");
-    return (sequences && tpk_config_is_false(sequences)) || is_on_images(layer->class_name) ||
-           tpk_is_among(" Flatten Reshape Permute RepeatVector Dot ", layer->class_name);
 }
 
 /* `is_keras2` says whose meaning the layer has. */

@@ -4,12 +4,6 @@
 
 #include "formats/model_spec.h"
 
-#define MERGING_CLASSES " Add Subtract Multiply Average Maximum Minimum Concatenate "
-
-/* Whether the layer's first output always has a mask, and whether it never has. */
-bool tpk_starts_mask(const layer_spec *layer);
-bool tpk_ends_mask(const layer_spec *layer);
-
 /* Notes each layer to which that Keras would give another meaning because of the masks that reach it. */
 void tpk_check_merged_masks(config_builder *builder, const model_spec *model, int keras, notes *refused);
 

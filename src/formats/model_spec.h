@@ -51,8 +51,8 @@ typedef struct {
      *  - An initializer, regularizer or constraint is null, a string, or {"class_name", "config"}.
      *  - A key that Keras 3 dropped stays only if its value would change a result. */
     const config *options;
-    model_spec
-        *nested; /* NULL unless it is a model or a TimeDistributed. Its weights are then that model's. */
+    /* NULL unless it is a model or a TimeDistributed. Its weights are then that model's. */
+    model_spec *nested;
     call_spec *calls;
     int call_count;
     weight_spec *weights; /* In Keras 3's order. tpk_parse_model leaves these out. */
@@ -78,8 +78,8 @@ typedef struct {
 typedef struct {
     /* One, or NULL, for each output. Empty if there are none, or they cannot be restored. */
     tpk_measures losses;
-    const char *
-        loss_problem; /* In the second case, a clause that says why: "its loss \"hinge\" is not supported". */
+    /* In the second case, a clause that says why: "its loss \"hinge\" is not supported". */
+    const char *loss_problem;
     tpk_numbers loss_weights;
     tpk_measures metrics;            /* Each names its output. */
     tpk_optimizer_options optimizer; /* Its name is NULL if there is none, or it cannot be restored. */

@@ -16,4 +16,18 @@ bool tpk_makes_masks(const config *model);
  * Any other operation gets a class name that no layer has. */
 void tpk_fold_operations(config_builder *builder, config *settings, int version, bool has_masks);
 
+/* What that shares with mask_operations.c. An entry is an item of the list of layers. */
+
+static inline const char *entry_name(const config *entry) {
+    const char *name = tpk_config_get_string(entry, "name");
+    return name ? name : "";
+}
+
+static inline const config *entry_nodes(const config *entry) {
+    return tpk_config_get(entry, "inbound_nodes");
+}
+
+bool tpk_is_keras3_operation(const config *entry);
+void tpk_fold_masks(config_builder *builder, const config *settings, config *layers);
+
 #endif

@@ -19,7 +19,7 @@ typedef struct {
 static tpk_status read_model(model_parser *parser, const config *entry, const char *name, model_spec **made);
 
 static const char *class_of(const config *entry) {
-    return tpk_modern_class(tpk_config_get_string(entry, "class_name"));
+    return tpk_modern_class(class_name_of(entry));
 }
 
 /* A Sequential's config is the bare list up to Keras 2.2.2. NULL for a subclassed model. */
@@ -36,12 +36,12 @@ static bool is_model(const config *entry) {
 
 static const char *name_of(const config *entry) {
     const char *name = tpk_config_get_string(entry, "name");
-    return name ? name : tpk_config_get_string(tpk_config_get(entry, "config"), "name");
+    return name ? name : string_setting_of(entry, "name");
 }
 
 static bool is_trainable(const config *entry) {
-    const config *trainable = tpk_config_get(tpk_config_get(entry, "config"), "trainable");
-    const config *wrapped = tpk_config_get(tpk_config_get(entry, "config"), "layer");
+    const config *trainable = setting_of(entry, "trainable");
+    const config *wrapped = setting_of(entry, "layer");
     return (!trainable || !tpk_config_is_false(trainable)) &&
            (!wrapped || is_model(wrapped) || is_trainable(wrapped));
 }
@@ -117,7 +117,7 @@ static tpk_status read_wrapped(model_parser *parser, const config *wrapped, laye
     if (is_model(wrapped))
         return read_model(parser, wrapped, name_of(wrapped) ? name_of(wrapped) : layer->name, &layer->nested);
     config *stack = tpk_config_new(builder, CONFIG_OBJECT);
-    tpk_config_set(builder, stack, "class_name", tpk_config_string(builder, "Sequential"));
+    tpk_config_set_string(builder, stack, "class_name", "Sequential");
     tpk_config_append(tpk_config_set(builder, stack, "config", tpk_config_new(builder, CONFIG_LIST)),
                       tpk_config_copy(builder, wrapped));
     if (builder->failed)
@@ -164,8 +164,8 @@ static tpk_status add_layer(model_parser *parser, const config *entry, model_spe
 /* The shape that a first layer's input_length and input_dim stand for; NULL if they give none. */
 static config *shape_from_sizes(config_builder *builder, const config *entry) {
     const config *stored = tpk_config_get(entry, "config");
-    const config *length = tpk_config_get(stored, "input_length"),
-                 *width = tpk_config_get(stored, "input_dim");
+    const config *length = tpk_config_get(stored, "input_length");
+    const config *width = tpk_config_get(stored, "input_dim");
     const bool embedding = text_is(class_of(entry), "Embedding");
     if (!config_is(embedding ? length : width, CONFIG_INTEGER))
         return NULL;
@@ -182,9 +182,9 @@ static config *shape_from_sizes(config_builder *builder, const config *entry) {
 /* The input shape of a Sequential without an InputLayer, from wherever it is given; NULL if nowhere. */
 static config *find_input_shape(config_builder *builder, const config *model, const config *first) {
     const config *places[] = {
-        tpk_config_get(tpk_config_get(first, "config"), "batch_input_shape"),
-        tpk_config_get(tpk_config_get(first, "config"), "batch_shape"),
-        tpk_config_get(tpk_config_get(model, "config"), "build_input_shape"),
+        setting_of(first, "batch_input_shape"),
+        setting_of(first, "batch_shape"),
+        setting_of(model, "build_input_shape"),
         tpk_config_get(tpk_config_get(model, "build_config"), "input_shape"),
         tpk_config_get(tpk_config_get(first, "build_config"), "input_shape"),
     };
@@ -205,7 +205,7 @@ static tpk_status add_implied_input(model_parser *parser, const config *entry, m
         dtype = tpk_config_get_string(stored, "dtype");
     config *options = tpk_config_new(builder, CONFIG_OBJECT);
     tpk_config_set(builder, options, "batch_shape", find_input_shape(builder, entry, first));
-    tpk_config_set(builder, options, "dtype", tpk_config_string(builder, dtype ? dtype : "float32"));
+    tpk_config_set_string(builder, options, "dtype", dtype ? dtype : "float32");
     const char *name =
         tpk_arena_format(builder->memory, "%s_input", name_of(first) ? name_of(first) : model->name);
     if (!name)
@@ -307,7 +307,7 @@ tpk_status tpk_parse_model(keras_file *file, model_spec **model, notes *unsuppor
         return TPK_FAIL(TPK_ERROR_FORMAT, "it holds weights but no model");
     config *root = NULL;
     TPK_TRY(tpk_config_from_json(&file->memory, file->model_config, "the model config", &root));
-    const char *class_name = tpk_config_get_string(root, "class_name"), *name = name_of(root);
+    const char *class_name = class_name_of(root), *name = name_of(root);
     if (!class_name)
         return TPK_FAIL(TPK_ERROR_FORMAT, "the model config has no class_name");
     if (!is_model(root) || tpk_is_custom_object(root)) {

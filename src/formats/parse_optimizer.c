@@ -1,5 +1,6 @@
 /* Reads an optimizer's config, with the meaning that its version of Keras gave it. */
 #include "base/options.h"
+#include "base/text.h"
 #include "formats/parse_training.h"
 #include "training/optimizer.h"
 
@@ -25,7 +26,7 @@ static const char *read_schedule(training_reader *reader, const config *stored,
         return "";
     *schedule = (tpk_schedule_options){.struct_size = sizeof *schedule, .name = class->name};
     const char *foreign = tpk_read_settings(reader, stored, tpk_schedule_settings(class), schedule, handled);
-    const config *initial = tpk_config_get(tpk_config_get(stored, "config"), "initial_learning_rate");
+    const config *initial = setting_of(stored, "initial_learning_rate");
     if (foreign)
         return tpk_problem(reader, "its schedule %s has a value of %s that is not supported", name, foreign);
     if (tpk_schedule_has_initial_rate(class) != config_is_number(initial))
@@ -76,7 +77,7 @@ const char *tpk_parse_optimizer(training_reader *reader, const config *stored) {
     const bool legacy = is_legacy(settings, reader->version);
     const char *name = tpk_object_name(stored) ? tpk_object_name(stored) : "?";
     /* Keras 2.11 and later register their own optimizers as custom objects. */
-    if (!legacy && reader->version < KERAS_3 && strncmp(name, "Custom>", strlen("Custom>")) == 0)
+    if (!legacy && reader->version < KERAS_3 && starts_with(name, "Custom>"))
         name += strlen("Custom>");
     const optimizer_class *class = tpk_is_custom_object(stored) ? NULL : tpk_find_optimizer(name);
     /* A legacy AdamW is some other package's, whose decay does not follow the rate. */

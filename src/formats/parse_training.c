@@ -45,7 +45,7 @@ const char *tpk_read_settings(training_reader *reader, const config *object, set
 
 static const config *unwrap_function(const config *object) {
     const char *name = tpk_object_name(object);
-    const config *function = tpk_config_get(tpk_config_get(object, "config"), "fn");
+    const config *function = setting_of(object, "fn");
     return function && (text_is(name, "MeanMetricWrapper") || text_is(name, "LossFunctionWrapper")) ? function
                                                                                                     : object;
 }
@@ -156,7 +156,7 @@ static const char *read_loss_weights(training_reader *reader, const config *stor
 
 /* The name under which Keras reported it, less the output's, which Keras 2 saves as part of it. */
 static const char *label_of(const training_reader *reader, const config *stored, int output) {
-    const char *label = tpk_config_get_string(tpk_config_get(stored, "config"), "name");
+    const char *label = string_setting_of(stored, "name");
     const char *prefix = output_name(reader->model, output);
     const size_t length = strlen(prefix);
     if (label && reader->version < KERAS_3 && reader->model->output_count > 1 &&

@@ -9,6 +9,7 @@
 #include "base/memory.h"
 #include "base/sizes.h"
 #include "base/stored_numbers.h"
+#include "formats/protobuf.h"
 #include "formats/saved_model_table.h"
 #include "saved_model.pb-c.h"
 
@@ -117,8 +118,8 @@ static tpk_status locate_tensor(tensor_bundle *bundle, const table_row *row, bun
                         entry->shard, bundle->shard_count);
     const loaded_file *shard = &bundle->shards[entry->shard];
     byte_span rest = {shard->bytes, shard->size}, before;
-    if (!tpk_take_bytes(&rest, (uint64_t)entry->offset, &before) ||
-        !tpk_take_bytes(&rest, (uint64_t)entry->size, &tensor->data))
+    if (!span_take_bytes(&rest, (uint64_t)entry->offset, &before) ||
+        !span_take_bytes(&rest, (uint64_t)entry->size, &tensor->data))
         return TPK_FAIL(TPK_ERROR_FORMAT,
                         "%s is truncated: it has %zu bytes, and tensor \"%s\" declares %lld at offset %lld",
                         shard->path, shard->size, key, (long long)entry->size, (long long)entry->offset);
@@ -250,8 +251,8 @@ tpk_status tpk_bundle_string(const tensor_bundle *bundle, const char *key, byte_
     TPK_TRY(find_tensor(bundle, key, &tensor));
     byte_span rest = tensor->data, length_checksum;
     uint64_t length = 0;
-    if (tensor->entry->dtype != DT_STRING || !tpk_take_varint(&rest, &length) ||
-        !tpk_take_bytes(&rest, 4, &length_checksum) || length != rest.size)
+    if (tensor->entry->dtype != DT_STRING || !span_take_varint(&rest, &length) ||
+        !span_take_bytes(&rest, 4, &length_checksum) || length != rest.size)
         return TPK_FAIL(TPK_ERROR_FORMAT, "tensor \"%s\" is damaged: it is not one string", key);
     const uint8_t length_bytes[] = {(uint8_t)length, (uint8_t)(length >> 8), (uint8_t)(length >> 16),
                                     (uint8_t)(length >> 24)};

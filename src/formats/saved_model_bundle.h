@@ -4,7 +4,7 @@
 
 #include "formats/keras_file.h"
 
-#include "formats/saved_model_bytes.h"
+#include "formats/byte_span.h"
 
 typedef struct tensor_bundle tensor_bundle;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/sizes.h"
+#include "formats/protobuf.h"
 
 enum {
     MOST_DEPTH = 100,

@@ -2,7 +2,7 @@
 #ifndef TPK_FORMATS_SAVED_MODEL_GRAPH_H
 #define TPK_FORMATS_SAVED_MODEL_GRAPH_H
 
-#include "formats/saved_model_bytes.h"
+#include "formats/byte_span.h"
 #include "formats/saved_model_metadata.h"
 #include "saved_model.pb-c.h"
 

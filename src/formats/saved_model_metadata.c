@@ -6,7 +6,8 @@
 #include "base/config_json.h"
 #include "base/file.h"
 #include "base/memory.h"
-#include "formats/saved_model_bytes.h"
+#include "formats/dialect.h"
+#include "formats/protobuf.h"
 #include "saved_model.pb-c.h"
 
 /* NULL if `object` is no object, or its value for `key` is of another kind. */
@@ -15,13 +16,7 @@ static config *member(config *object, const char *key, config_kind kind) {
     return config_is(value, kind) ? value : NULL;
 }
 
-static bool has_class(const config *object, const char *class_name) {
-    const char *own = tpk_config_get_string(object, "class_name");
-    return own && strcmp(own, class_name) == 0;
-}
-
-/* Throughout `value`, puts a plain string for one that is wrapped to keep its Python type, as an .h5 has it.
- */
+/* Throughout `value`, makes plain each string that is wrapped to keep its Python type, as an .h5 has it. */
 static void simplify(config *value) {
     const char *bytes = has_class(value, "__bytes__") ? tpk_config_get_string(value, "value") : NULL;
     if (bytes)
@@ -59,7 +54,7 @@ static void supply_input_shape(config_builder *builder, config *model, config *s
 
 static tpk_status read_model(config *model, keras_file *file) {
     simplify(model);
-    const char *class_name = tpk_config_get_string(model, "class_name");
+    const char *class_name = class_name_of(model);
     if (!class_name)
         return TPK_FAIL(TPK_ERROR_FORMAT, "keras_metadata.pb is damaged: the model has no class");
     /* "model_config" is made by the code that writes .h5 files, but not every version stores it. */
@@ -74,7 +69,7 @@ static tpk_status read_model(config *model, keras_file *file) {
     config_builder builder = {.memory = &file->memory};
     supply_input_shape(&builder, model, settings);
     config *whole = tpk_config_new(&builder, CONFIG_OBJECT);
-    tpk_config_set(&builder, whole, "class_name", tpk_config_string(&builder, class_name));
+    tpk_config_set_string(&builder, whole, "class_name", class_name);
     tpk_config_set(&builder, whole, "config", tpk_config_copy(&builder, settings));
     TPK_TRY(tpk_config_to_json(&builder, whole, &file->model_config));
 

@@ -37,14 +37,14 @@ static int compare_keys(byte_span a, byte_span b) {
 }
 
 static bool take_handle(byte_span *rest, block_handle *handle) {
-    return tpk_take_varint(rest, &handle->offset) && tpk_take_varint(rest, &handle->size);
+    return span_take_varint(rest, &handle->offset) && span_take_varint(rest, &handle->size);
 }
 
 /* Verifies a block, and gives the part that holds its rows. */
 static tpk_status open_block(const table_reader *reader, block_handle handle, byte_span *rows) {
     byte_span rest = reader->blocks, before, block, trailer;
-    if (!tpk_take_bytes(&rest, handle.offset, &before) || !tpk_take_bytes(&rest, handle.size, &block) ||
-        !tpk_take_bytes(&rest, TRAILER_BYTES, &trailer))
+    if (!span_take_bytes(&rest, handle.offset, &before) || !span_take_bytes(&rest, handle.size, &block) ||
+        !span_take_bytes(&rest, TRAILER_BYTES, &trailer))
         return damaged("a block lies beyond the end of the file");
     if (masked_crc(tpk_crc32c(0, block.bytes, block.size + 1)) != little_endian(trailer.bytes + 1, 4))
         return damaged("a block does not match its checksum");
@@ -65,9 +65,9 @@ static tpk_status open_block(const table_reader *reader, block_handle handle, by
 static tpk_status take_row(table_reader *reader, byte_span *rest, table_row *row) {
     uint64_t borrowed = 0, own_size = 0, value_size = 0;
     byte_span own;
-    if (!tpk_take_varint(rest, &borrowed) || !tpk_take_varint(rest, &own_size) ||
-        !tpk_take_varint(rest, &value_size) || borrowed > row->key.size ||
-        !tpk_take_bytes(rest, own_size, &own) || !tpk_take_bytes(rest, value_size, &row->value))
+    if (!span_take_varint(rest, &borrowed) || !span_take_varint(rest, &own_size) ||
+        !span_take_varint(rest, &value_size) || borrowed > row->key.size ||
+        !span_take_bytes(rest, own_size, &own) || !span_take_bytes(rest, value_size, &row->value))
         return damaged("an entry does not fit in its block");
     const size_t size = borrowed + own.size;
     if (size > reader->key_bytes_left)

@@ -2,7 +2,8 @@
 #ifndef TPK_FORMATS_SAVED_MODEL_TABLE_H
 #define TPK_FORMATS_SAVED_MODEL_TABLE_H
 
-#include "formats/saved_model_bytes.h"
+#include "base/arena.h"
+#include "formats/byte_span.h"
 
 typedef struct {
     byte_span key, value; /* A zero byte follows the key, so that messages can print it. */

@@ -3,14 +3,6 @@
 #include "formats/dialect.h"
 #include "formats/text_parts.h"
 
-static bool has_class(const config *entry, const char *class_name) {
-    return text_is(tpk_config_get_string(entry, "class_name"), class_name);
-}
-
-static const char *entry_name(const config *entry) {
-    return tpk_config_get_string(tpk_config_get(entry, "config"), "name");
-}
-
 /* Counts the references to a layer's outputs, which are lists of its name and two numbers, and renames them
  * unless `new_name` is NULL. */
 static int find_references(config *tree, const char *name, const char *new_name) {
@@ -28,7 +20,7 @@ static int find_references(config *tree, const char *name, const char *new_name)
 }
 
 static bool alone_reads_input(config *settings, config *input, config *layer) {
-    const char *name = has_class(input, "InputLayer") ? entry_name(input) : NULL;
+    const char *name = has_class(input, "InputLayer") ? string_setting_of(input, "name") : NULL;
     config *own_calls = tpk_config_find(layer, "inbound_nodes");
     if (!name || config_count(own_calls) != 1 || find_references(own_calls, name, NULL) != 1)
         return false;
@@ -39,8 +31,7 @@ static bool alone_reads_input(config *settings, config *input, config *layer) {
     return !find_references(tpk_config_find(settings, "output_layers"), name, NULL);
 }
 
-/* Keras's vocabulary.txt has a token on each line, the reserved ones included. Windows ends each with "\r\n".
- */
+/* Keras's vocabulary.txt has a token on each line, the reserved ones too. Windows ends each with "\r\n". */
 static config *split_lines(config_builder *builder, const char *text) {
     const char *unknown = strstr(text, UNKNOWN_TOKEN);
     const char *ending = unknown && unknown[strlen(UNKNOWN_TOKEN)] == '\r' ? "\r\n" : "\n";
@@ -90,8 +81,7 @@ static tpk_status take_vocabulary(config_builder *builder, const keras_file *fil
     return TPK_OK;
 }
 
-/* The config of an InputLayer for the vectorizer's rows. It keeps the batch size of `old`, if that has one.
- */
+/* The config of an InputLayer for the vectorizer's rows. It keeps any batch size that `old` has. */
 static config *describe_rows(config_builder *builder, const tpk_vectorizer *vectorizer, const config *old,
                              const char *name) {
     const config *old_shape =
@@ -104,17 +94,16 @@ static config *describe_rows(config_builder *builder, const tpk_vectorizer *vect
                                                            : tpk_config_new(builder, CONFIG_NULL));
     tpk_config_append(shape, width == TPK_ANY ? tpk_config_new(builder, CONFIG_NULL)
                                               : tpk_config_integer(builder, width));
-    tpk_config_set(builder, settings, "dtype",
-                   tpk_config_string(builder, vectorizer->mode == OUTPUT_INT ? "int32" : "float32"));
-    tpk_config_set(builder, settings, "name", tpk_config_string(builder, name));
+    tpk_config_set_string(builder, settings, "dtype", vectorizer->mode == OUTPUT_INT ? "int32" : "float32");
+    tpk_config_set_string(builder, settings, "name", name);
     return settings;
 }
 
 tpk_status tpk_lift_text_layer(config_builder *builder, config *model, keras_file *file, notes *unsupported) {
     config *settings = tpk_config_find(model, "config"), *layers = tpk_config_find(settings, "layers");
-    config *input = layers ? layers->first : NULL,
-           *layer = input && has_class(input, "InputLayer") ? input->next : input;
-    const char *name = entry_name(layer);
+    config *input = layers ? layers->first : NULL;
+    config *layer = input && has_class(input, "InputLayer") ? input->next : input;
+    const char *name = string_setting_of(layer, "name");
     const bool is_stack = has_class(model, "Sequential");
     if (!layer || !name || !has_class(layer, TEXT_VECTORIZATION) || tpk_is_custom_object(layer))
         return TPK_OK;
@@ -136,9 +125,9 @@ tpk_status tpk_lift_text_layer(config_builder *builder, config *model, keras_fil
     tpk_vectorizer_free(vectorizer);
     file->text_layer = own;
     if (!is_stack)
-        find_references(tpk_config_find(settings, "input_layers"), entry_name(input), name);
+        find_references(tpk_config_find(settings, "input_layers"), string_setting_of(input, "name"), name);
     tpk_config_set(builder, layer, "config", rows);
-    tpk_config_set(builder, layer, "class_name", tpk_config_string(builder, "InputLayer"));
+    tpk_config_set_string(builder, layer, "class_name", "InputLayer");
     tpk_config_set(builder, layer, "inbound_nodes", tpk_config_new(builder, CONFIG_LIST));
     layers->first = layer;
     return builder->failed ? TPK_OUT_OF_MEMORY() : TPK_OK;
@@ -161,7 +150,7 @@ tpk_status tpk_read_text_parts(keras_file *file, tpk_names *class_names, tpk_vec
     if (file->text_layer)
         return tpk_vectorizer_from_config(&file->memory, TEXT_VECTORIZATION, file->text_layer, vectorizer);
     const config *stored = tpk_config_get(record, "vectorizer");
-    return stored ? tpk_vectorizer_from_config(&file->memory, tpk_config_get_string(stored, "class_name"),
+    return stored ? tpk_vectorizer_from_config(&file->memory, class_name_of(stored),
                                                tpk_config_get(stored, "config"), vectorizer)
                   : TPK_OK;
 }

@@ -20,7 +20,7 @@ static tpk_status parse_part(arena *memory, const char *text, config **part) {
 static const char *unused_name(arena *memory, const config *layers) {
     const char *name = "text";
     for (const config *entry = layers->first; entry && name;) {
-        const bool taken = text_is(tpk_config_get_string(tpk_config_get(entry, "config"), "name"), name);
+        const bool taken = text_is(string_setting_of(entry, "name"), name);
         name = taken ? tpk_arena_format(memory, "raw_%s", name) : name;
         entry = taken ? layers->first : entry->next;
     }
@@ -33,8 +33,7 @@ static tpk_status insert_layer(config_builder *builder, config *model, const tpk
     config *settings = tpk_config_find(model, "config"), *layers = tpk_config_find(settings, "layers");
     config *layer = layers->first, *input = NULL, *calls = NULL;
     const char *name = unused_name(memory, layers);
-    /* With the other shape, Keras would take the rows of counts to have another rank. It takes data of both.
-     */
+    /* With the other shape, Keras would give the rows of counts another rank. It takes data of both. */
     const char *rows = vectorizer->split == SPLIT_NOTHING ? "[null, 1]" : "[null]";
     TPK_TRY(
         parse_part(memory, name ? tpk_arena_format(memory, STRING_INPUT, name, name, rows) : NULL, &input));
@@ -46,10 +45,10 @@ static tpk_status insert_layer(config_builder *builder, config *model, const tpk
     config *own = tpk_vectorizer_to_config(builder, vectorizer);
     tpk_config_set(builder, own, "name", tpk_config_copy(builder, tpk_config_get(old, "name")));
     tpk_config_set(builder, layer, "config", own);
-    tpk_config_set(builder, layer, "class_name", tpk_config_string(builder, TEXT_VECTORIZATION));
+    tpk_config_set_string(builder, layer, "class_name", TEXT_VECTORIZATION);
     input->next = layer;
     layers->first = input;
-    if (text_is(tpk_config_get_string(model, "class_name"), "Sequential")) {
+    if (has_class(model, "Sequential")) {
         tpk_config_remove(input, "name");
         tpk_config_remove(input, "inbound_nodes");
         tpk_config_set(builder, tpk_config_find(model, "build_config"), "input_shape",
@@ -97,14 +96,13 @@ tpk_status tpk_add_text_parts(keras_file *file, tpk_names class_names, const tpk
     if (!vectorizer && class_names.count == 0)
         return TPK_OK;
     config *record = tpk_config_new(&builder, CONFIG_OBJECT);
-    tpk_config_set(&builder, record, "version", tpk_config_integer(&builder, TEXT_RECORD_VERSION));
+    tpk_config_set_integer(&builder, record, "version", TEXT_RECORD_VERSION);
     tpk_config_set(&builder, record, "class_names", tpk_names_to_config(&builder, class_names));
     if (vectorizer) {
         config *stored =
             tpk_config_set(&builder, record, "vectorizer", tpk_config_new(&builder, CONFIG_OBJECT));
-        tpk_config_set(
-            &builder, stored, "class_name",
-            tpk_config_string(&builder, vectorizer->is_tokenizer ? "Tokenizer" : TEXT_VECTORIZATION));
+        tpk_config_set_string(&builder, stored, "class_name",
+                              vectorizer->is_tokenizer ? "Tokenizer" : TEXT_VECTORIZATION);
         tpk_config_set(&builder, stored, "config", tpk_vectorizer_to_config(&builder, vectorizer));
     }
     return tpk_config_to_json(&builder, record, &file->text_record);

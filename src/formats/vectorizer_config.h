@@ -18,4 +18,7 @@ config *tpk_vectorizer_to_config(config_builder *builder, const tpk_vectorizer *
 tpk_status tpk_vectorizer_from_config(arena *memory, const char *class_name, const config *settings,
                                       tpk_vectorizer **vectorizer);
 
+/* Fills in what the options leave open from the keys of Keras's Tokenizer. */
+void tpk_take_tokenizer_arguments(const config *settings, tpk_tokenizer_options *options);
+
 #endif

@@ -63,7 +63,7 @@ static char *snake_case(arena *memory, const char *name) {
     for (const char *at = name; snake && *at; at++) {
         if (at > name && is_upper(*at) && (is_lower(at[-1]) || is_lower(at[1])))
             *end++ = '_';
-        *end++ = (char)(is_upper(*at) ? *at - 'A' + 'a' : *at);
+        *end++ = ascii_lower(*at);
     }
     return snake;
 }

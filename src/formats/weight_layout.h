@@ -2,7 +2,7 @@
 #ifndef TPK_FORMATS_WEIGHT_LAYOUT_H
 #define TPK_FORMATS_WEIGHT_LAYOUT_H
 
-#include "formats/dialect.h"
+#include "formats/layer_traits.h"
 
 typedef struct {
     const layer_spec *layer;

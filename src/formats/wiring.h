@@ -3,7 +3,7 @@
 #define TPK_FORMATS_WIRING_H
 
 #include "base/word_table.h"
-#include "formats/dialect.h"
+#include "formats/layer_traits.h"
 
 /* Limits on a whole config, nested models included. */
 enum { MAX_MODEL_PARTS = 100000, MAX_LAYER_OPTIONS = 256 };

@@ -1,26 +1,7 @@
-/* Bounded reads, and protobuf-c on an arena. */
-#include "formats/saved_model_bytes.h"
+/* protobuf-c on an arena. */
+#include "formats/protobuf.h"
 
 #include "base/unused.h"
-
-bool tpk_take_bytes(byte_span *rest, uint64_t size, byte_span *taken) {
-    if (size > rest->size)
-        return false;
-    *taken = (byte_span){rest->bytes, size};
-    *rest = (byte_span){rest->bytes + size, rest->size - size};
-    return true;
-}
-
-bool tpk_take_varint(byte_span *rest, uint64_t *value) {
-    *value = 0;
-    byte_span next;
-    for (int shift = 0; shift < 64 && tpk_take_bytes(rest, 1, &next); shift += 7) {
-        *value |= (uint64_t)(next.bytes[0] & 0x7f) << shift;
-        if (next.bytes[0] < 0x80)
-            return true;
-    }
-    return false;
-}
 
 /* protobuf-c gives NULL both for a malformed message and for a lack of memory; this tells them apart. */
 typedef struct {
