@@ -1,5 +1,6 @@
 /* Checkpoints: a resumed run against one that was never stopped and kept none, and what is refused.
  * model/kills has the runs that are killed. */
+#include <math.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +10,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/sizes.h"
+#include "model/model.h"
 #include "model/resumable.h"
 #include "support/mock_bucket.h"
 #include "support/model_process.h"
@@ -329,6 +331,34 @@ static const float VALUES[] = {1, 2, 3, 4};
     tpk_model_fit(model, TPK_DATA(.x = COLUMN(VALUES, 4), .y = COLUMN(VALUES, 4)), \
                   TPK_OPTS(fit, .batch_size = 1, __VA_ARGS__), NULL)
 
+typedef enum { DRAWN, DRAWN_BY_ANOTHER_LIBM, SET_TO_THE_DRAWN, SET_TO_ANOTHER } first_weight;
+
+static tpk_status fit_from(const char *folder, first_weight how) {
+    const started_graph s = start_graph(0, TPK_SHAPE(1));
+    tpk_model *model = finish_model(s, tpk_dense(s.graph, s.input, TPK_OPTS(dense, .units = 1)));
+    const float drawn = *weight_values(model, 0), next = nextafterf(drawn, 0);
+    if (how == DRAWN_BY_ANOTHER_LIBM)
+        *model->weights[0].weight->values = next;
+    else if (how != DRAWN)
+        set_weight_values(model, 0, how == SET_TO_THE_DRAWN ? &drawn : &next);
+    COMPILE(model, 0, .loss = "mse");
+    tpk_callback *backup = NULL;
+    assert_ok(tpk_backup_and_restore_new(TPK_OPTS(backup_and_restore, .backup_dir = folder), &backup));
+    const tpk_status status = FIT(model, .callbacks = {&backup, 1});
+    tpk_callback_free(backup);
+    tpk_model_free(model);
+    return status;
+}
+
+TEST(first_weights_are_the_same_by_their_values_or_by_their_draws) {
+    char *folder = make_folder();
+    assert_ok(fit_from(folder, DRAWN));
+    assert_ok(fit_from(folder, DRAWN_BY_ANOTHER_LIBM));
+    assert_ok(fit_from(folder, SET_TO_THE_DRAWN));
+    assert_fails(fit_from(folder, SET_TO_ANOTHER), TPK_ERROR_STATE, "the weights that it started from");
+    remove_folder(folder);
+}
+
 static tpk_model *small_model(void) {
     tpk_model *model = scalar_model(TPK_ANY, NULL, 0);
     COMPILE(model, 0, .optimizer = SGD(0.01), .loss = "mse");
@@ -482,6 +512,7 @@ int main(void) {
         cmocka_unit_test(a_dataset_is_known_by_its_stages_and_its_first_batch),
         cmocka_unit_test(a_run_that_took_no_step_gives_way_to_another),
         cmocka_unit_test(other_cores_resume_with_a_warning),
+        cmocka_unit_test(first_weights_are_the_same_by_their_values_or_by_their_draws),
         cmocka_unit_test(a_folder_takes_one_run_at_a_time),
         cmocka_unit_test(a_log_gets_back_lost_rows_and_keeps_those_of_others),
         cmocka_unit_test(events_in_a_bucket_go_on_too),
