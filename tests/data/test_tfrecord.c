@@ -1,5 +1,7 @@
 /* TFRecord files that are damaged or unusual, and Examples that do not fit their description. parity/datasets
  * checks sound ones against TensorFlow. */
+#include <ctype.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +11,7 @@
 #include "base/memory.h"
 #include "base/sizes.h"
 #include "support/mock_bucket.h"
+#include "support/model_process.h"
 #include "support/pipelines.h"
 #include "tpukeras/tfrecord.h"
 
@@ -118,6 +121,29 @@ TEST(a_length_that_looks_like_gzip_is_a_length_and_an_unclosed_writer_leaves_not
     remove_folder(folder);
 }
 
+/* In Turkish the lower case of I is not i. Few machines have that locale, so the test compiles its like. */
+TEST(gzip_may_be_in_lower_case_in_any_locale) {
+    char *folder = make_folder();
+    const path_text source =
+        write_text(folder, "source", "LC_CTYPE\ntolower (<U0049>,<U0049>)\nEND LC_CTYPE\n");
+    const path_text characters =
+        write_text(folder, "characters", "CHARMAP\n<U0000>..<U007F> \\x00\nEND CHARMAP\n");
+    RUN_PROGRAM(NULL, "localedef", "-c", "-i", source.text, "-f", characters.text,
+                join_path(folder, "dotless").text);
+    setenv("LOCPATH", folder, 1);
+    const bool has_locale = setlocale(LC_CTYPE, "dotless") && tolower('I') != 'i';
+    tpk_tfrecord_writer *writer = NULL;
+    const tpk_status status = tpk_tfrecord_writer_new(
+        join_path(folder, "a").text, TPK_OPTS(tfrecord_writer, .compression_type = "gzip"), &writer);
+    setlocale(LC_CTYPE, "C");
+    unsetenv("LOCPATH");
+    tpk_tfrecord_writer_free(writer);
+    remove_folder(folder);
+    if (!has_locale)
+        skip_without("localedef");
+    assert_ok(status);
+}
+
 TEST(shards_go_to_a_bucket_and_come_back_by_a_glob) {
     mock_bucket *bucket = start_bucket();
     write_records("gs://bucket/set/a-0.tfrecord", 3);
@@ -178,6 +204,7 @@ int main(void) {
         cmocka_unit_test(damage_to_any_byte_costs_only_its_record_and_a_cut_only_the_rest),
         cmocka_unit_test(other_files_and_a_cut_gzip_are_named),
         cmocka_unit_test(a_length_that_looks_like_gzip_is_a_length_and_an_unclosed_writer_leaves_nothing),
+        cmocka_unit_test(gzip_may_be_in_lower_case_in_any_locale),
         cmocka_unit_test(shards_go_to_a_bucket_and_come_back_by_a_glob),
         cmocka_unit_test(features_that_do_not_fit_are_named),
     };
