@@ -4,7 +4,8 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 
 # A folder includes only itself and those before it.
-set(folders base kernels pod ir ops passes tpu stablehlo pjrt cpu runtime layers training data formats model serving)
+set(folders base kernels pod ir ops passes tpu stablehlo pjrt cpu runtime layers training
+            files text images data loaders formats model serving)
 
 add_library(tpukeras SHARED)
 add_library(tpukeras::tpukeras ALIAS tpukeras)

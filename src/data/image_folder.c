@@ -8,7 +8,7 @@
 
 #include "base/sizes.h"
 #include "base/text.h"
-#include "data/glob.h"
+#include "files/glob.h"
 
 /* The class's folder, three more, and the file. */
 static const char DEEPEST[] = "/*/*/*/*/*";

@@ -5,8 +5,8 @@
 
 #include "base/arena.h"
 #include "base/array.h"
-#include "data/csv_table.h"
 #include "data/stage.h"
+#include "text/csv_table.h"
 
 typedef struct {
     tpk_dataset base;

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "data/npy_header.h"
 #include "data/stage.h"
-#include "data/stream.h"
+#include "files/npy_header.h"
+#include "files/stream.h"
 
 /* To pass over more than this, opening the file again further on is cheaper than reading. */
 enum { MOST_READ_PAST_BYTES = 1 << 20 };

@@ -1,9 +1,9 @@
 /* Datasets of strings and of paths, and a file as an item's array. */
 #include <string.h>
 
-#include "data/glob.h"
 #include "data/stage.h"
-#include "data/stream.h"
+#include "files/glob.h"
+#include "files/stream.h"
 
 typedef struct {
     tpk_dataset base;

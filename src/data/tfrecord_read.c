@@ -4,8 +4,8 @@
 #include "base/stored_numbers.h"
 #include "base/unused.h"
 #include "data/stage.h"
-#include "data/stream.h"
 #include "data/tfrecord_frame.h"
+#include "files/stream.h"
 #include "tpukeras/tfrecord.h"
 
 typedef struct {

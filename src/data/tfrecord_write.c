@@ -4,8 +4,8 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/text.h"
-#include "data/output_stream.h"
 #include "data/tfrecord_frame.h"
+#include "files/output_stream.h"
 #include "tpukeras/tfrecord.h"
 
 struct tpk_tfrecord_writer {

@@ -10,8 +10,8 @@
 
 #include "base/config_json.h"
 #include "base/memory.h"
-#include "data/output_stream.h"
-#include "data/stream.h"
+#include "files/output_stream.h"
+#include "files/stream.h"
 #include "formats/file_kind.h"
 #include "formats/flat_file.h"
 #include "formats/isolation.h"

@@ -9,8 +9,8 @@
 #include "base/memory.h"
 #include "base/options.h"
 #include "base/stored_numbers.h"
-#include "data/npy_header.h"
-#include "data/stream.h"
+#include "files/npy_header.h"
+#include "files/stream.h"
 #include "formats/file_kind.h"
 
 enum { LENGTH_BYTES = 8 };

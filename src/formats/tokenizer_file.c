@@ -1,9 +1,9 @@
 /* Loading the JSON of Keras's Tokenizer, or a bare word index. */
 #include "base/config_json.h"
 #include "base/options.h"
-#include "data/text_stream.h"
 #include "formats/dialect.h"
 #include "formats/vectorizer_config.h"
+#include "text/text_stream.h"
 
 /* An argument of another kind would be passed over, and its default would silently give other ids. */
 static tpk_status check_arguments(const config *settings) {

@@ -2,7 +2,7 @@
 #ifndef TPK_FORMATS_VECTORIZER_CONFIG_H
 #define TPK_FORMATS_VECTORIZER_CONFIG_H
 
-#include "data/vectorizer.h"
+#include "text/vectorizer.h"
 
 #define TEXT_VECTORIZATION "TextVectorization"
 

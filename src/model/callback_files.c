@@ -9,7 +9,7 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "data/folders.h"
+#include "files/folders.h"
 #include "model/callback.h"
 #include "model/log_text.h"
 #include "model/progress.h"

@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "data/output_stream.h"
+#include "files/output_stream.h"
 #include "model/callback.h"
 #include "model/timeline_file.h"
 #include "model/tpu_question.h"

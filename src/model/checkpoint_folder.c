@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "data/folders.h"
+#include "files/folders.h"
 #include "model/checkpoint.h"
 
 #define NAME_PREFIX "step-"

@@ -6,7 +6,7 @@
 
 #include "base/clock.h"
 #include "base/saved_error.h"
-#include "data/output_stream.h"
+#include "files/output_stream.h"
 #include "model/callback.h"
 #include "model/svg_chart.h"
 #include "tpukeras/remote.h"

@@ -4,7 +4,7 @@
 
 #include "base/floats.h"
 #include "base/memory.h"
-#include "data/folders.h"
+#include "files/folders.h"
 #include "ir/rewrite.h"
 #include "model/batching.h"
 #include "model/shapes.h"
@@ -14,7 +14,7 @@
 #include "stablehlo/stablehlo.h"
 #include "tpukeras/npz.h"
 
-#include "data/output_stream.h"
+#include "files/output_stream.h"
 #include "tpukeras/stablehlo.h"
 
 typedef struct {

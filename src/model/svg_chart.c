@@ -7,8 +7,8 @@
 
 #include "base/number_text.h"
 #include "base/sizes.h"
-#include "data/output_stream.h"
-#include "data/utf8.h"
+#include "files/output_stream.h"
+#include "text/utf8.h"
 
 /* A chart's cell, and the frame of its curves within that. */
 enum {

@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "data/vectorizer.h"
 #include "formats/dialect.h"
 #include "model/compile.h"
+#include "text/vectorizer.h"
 #include "tpukeras/fit.h"
 #include "tpukeras/structure.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/number_text.h"
-#include "data/output_stream.h"
+#include "files/output_stream.h"
 
 static tpk_status put(output_stream *output, const char *text) {
     return tpk_output_write(output, text, strlen(text));

@@ -7,8 +7,8 @@
 
 #include "base/floats.h"
 #include "base/memory.h"
-#include "data/vectorizer.h"
 #include "model/compile.h"
+#include "text/vectorizer.h"
 
 enum { DEFAULT_MAX_ROWS = 32, MAX_CASES = 256 };
 

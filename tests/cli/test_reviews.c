@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "cli/fixtures.h"
-#include "data/tarball.h"
+#include "files/tarball.h"
 
 static path_text archive;
 

@@ -7,7 +7,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/sizes.h"
-#include "data/review_cache.h"
+#include "loaders/review_cache.h"
 #include "stored/families.h"
 #include "stored/ledger.h"
 

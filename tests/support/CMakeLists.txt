@@ -12,4 +12,4 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$" AND NOT TPUKERAS_SANI
         target_compile_definitions(test_support PUBLIC LACKS_SIMDE)
     endif()
 endif()
-target_link_libraries(test_support PRIVATE PkgConfig::IMAGE_LIBRARIES PkgConfig::DATA_LIBRARIES)
+target_link_libraries(test_support PRIVATE PkgConfig::IMAGE_LIBRARIES PkgConfig::FILE_LIBRARIES)

@@ -1,0 +1,8 @@
+option(TPUKERAS_IMAGE_CODECS "Read and write JPEG and PNG files (needs libjpeg and libpng)" ON)
+if(TPUKERAS_IMAGE_CODECS)
+    pkg_check_modules(IMAGE_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL libjpeg libpng>=1.6)
+    tpukeras_folder_uses(images PkgConfig::IMAGE_LIBRARIES)
+    tpukeras_folder_omits(images codecs_absent.c)
+else()
+    tpukeras_folder_omits(images jpeg.c png.c)
+endif()
