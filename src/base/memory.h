@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 /* A cache line, and the widest vector. */
-enum { ALIGNMENT = 64 };
+enum { ALIGNMENT = 64, LINE_FLOATS = ALIGNMENT / sizeof(float) };
 
 /* Each of these returns NULL if there is no memory or count * size overflows, and never for a size of 0. */
 

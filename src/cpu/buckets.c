@@ -1,5 +1,5 @@
-/* Buckets: in a pod, neighbouring sums travel together, and leave as soon as they are enough to be worth it.
- */
+/* Buckets: in a pod, neighbouring sums travel together, and leave as soon as they are enough to be
+ * worth it. */
 #include "cpu/replica_sums.h"
 #include "pod/exchange.h"
 

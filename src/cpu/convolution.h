@@ -43,14 +43,13 @@ extern const ir_op_def tpk_op_winograd, tpk_op_winograd_over_rows;
 void tpk_lower_winograd(lowering *lower);
 void tpk_lower_winograd_over_rows(lowering *lower);
 
-/* window.c. These two are convolutions with a group for each channel, whose operands need no more rounding.
- */
+/* window.c. These two are convolutions with a group for each channel, whose operands need no
+ * more rounding. */
 
 extern const ir_op_def tpk_op_depthwise, tpk_op_depthwise_over_rows;
 
 void tpk_lower_window(lowering *lower);
 void tpk_lower_depthwise_over_rows(lowering *lower);
 void tpk_lower_max_pool_gradient(lowering *lower);
-void tpk_lower_resample(lowering *lower);
 
 #endif

@@ -52,8 +52,7 @@ static bool fuse_product(ir_rewriter *rewriter, const ir_op *op) {
         tpk_ir_output(body, results[i], UPDATES_NOTHING);
     const ir_op *joined = tpk_ir_emit(rewriter->target, &tpk_op_fused_product, &(ir_attributes){.body = body},
                                       operands, body->parameter_count, op->result_count);
-    for (int i = 0; i < op->result_count; i++)
-        rewriter->map[op->results[i].id] = result_of(joined, i);
+    tpk_ir_replace_all(rewriter, op, joined);
     return true;
 }
 

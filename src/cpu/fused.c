@@ -6,7 +6,7 @@ enum { BLOCK = 512, NO_RESULT = -1 };
 
 /* How each value of the body is found for the block at hand. */
 typedef enum {
-    UNUSED,    /* By the blocks, that is: a broadcast or the product may read it whole. */
+    UNREAD,    /* By the blocks, that is: a broadcast or the product may read it whole. */
     OPERAND,   /* Where it is stored, */
     WIDENED,   /* or from there in a slot. */
     PRODUCT,   /* In the caller's tile. */
@@ -165,7 +165,7 @@ static bool keeps_slot(const home *at) {
 }
 
 static bool needs_slot(const home *at) {
-    return at->origin != UNUSED && at->origin != OPERAND && at->origin != PRODUCT;
+    return at->origin != UNREAD && at->origin != OPERAND && at->origin != PRODUCT;
 }
 
 static bool slot_is_free(const home *homes, int slot, int at) {
@@ -189,7 +189,7 @@ static void assign_homes(const ir_op *fused, const kernel_set *kernels, fused_pl
         homes[body->outputs[i].value->op->id].result = i;
     for (int i = 0; i < body->op_count; i++) {
         if (body->ops[i]->def == &tpk_op_parameter && homes[i].last_use == 0)
-            homes[i].origin = UNUSED;
+            homes[i].origin = UNREAD;
         if (!needs_slot(&homes[i]))
             continue;
         int slot = keeps_slot(&homes[i]) ? plan->slots : 0;

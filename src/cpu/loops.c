@@ -44,7 +44,7 @@ static const char *infer_row_loop(const ir_op *op, ir_type *results) {
     const int64_t rows = loop_rows(op);
     for (int i = 0; i < op->result_count; i++) {
         const ir_type *type = &op->attributes.body->outputs[i].value->type;
-        results[i] = is_batched(type) ? with_dim(*type, 0, rows * fold_of(type))
+        results[i] = is_batched(type) ? with_rows(*type, rows)
                                       : tpk_type_insert(*type, 0, ceil_div(rows, op->attributes.size));
     }
     return rows > 0 ? NULL : "it needs a batch";

@@ -1,39 +1,7 @@
-/* Running the ops that only make or move elements. */
+/* Running the ops that only copy elements: broadcasts, slices, concatenations and gathers. */
 #include <string.h>
 
 #include "cpu/epilogue.h"
-
-void tpk_add_element_step(lowering *lower, void (*run)(const task *), const void *plan) {
-    const int64_t elements = element_count(&lower->op->results[0].type);
-    tpk_add_step(lower,
-                 (step){.run = run,
-                        .tasks = ceil_div(elements, TASK_ELEMENTS),
-                        .cost = 0.5 * (double)elements,
-                        .plan = plan},
-                 0);
-}
-
-range tpk_task_elements(const task *t) {
-    const ir_type type = live_type(t, &t->step->op->results[0].type);
-    return piece_of(element_count(&type), TASK_ELEMENTS, t->index);
-}
-
-void tpk_fill_constant(const kernel_set *kernels, const ir_op *constant, float *out, int64_t count) {
-    float value = (float)constant->attributes.number;
-    if (constant->results[0].type.element == IR_I32)
-        memcpy(&value, &(int32_t){(int32_t)constant->attributes.number}, sizeof value);
-    kernels->fill(out, value, count);
-}
-
-static void run_constant(const task *t) {
-    const range elements = tpk_task_elements(t);
-    tpk_fill_constant(task_kernels(t), t->step->op, (float *)task_result(t, 0) + elements.first,
-                      elements.count);
-}
-
-void tpk_lower_constant(lowering *lower) {
-    tpk_add_element_step(lower, run_constant, NULL);
-}
 
 void tpk_fill_broadcast(const kernel_set *kernels, const ir_op *broadcast, const float *source, float *out,
                         int64_t first, int64_t count) {

@@ -1,10 +1,9 @@
 /* Storing in two bytes each batch whose elements are known to be rounded to bfloat16. It changes no value. */
+#include "base/floats.h"
 #include "cpu/buffer_plan.h"
 #include "cpu/epilogue.h"
 #include "ir/rewrite.h"
 #include "passes/passes.h"
-
-#include "base/floats.h"
 
 /* By value id, for values that own memory. */
 typedef struct {

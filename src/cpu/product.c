@@ -231,8 +231,8 @@ typedef struct {
     tiling cut;
 } batched_plan;
 
-/* Part of the matrix (rows, columns) at `data`, from (row, column) on. If `turned`, its transpose is stored.
- */
+/* Part of the matrix (rows, columns) at `data`, from (row, column) on. If `turned`, its transpose
+ * is stored. */
 static matrix_view corner_of(const float *data, int64_t rows, int64_t columns, bool turned, int64_t row,
                              int64_t column) {
     return turned ? (matrix_view){data + column * rows + row, 1, rows}

@@ -12,8 +12,6 @@
 #include "cpu/prefix.h"
 #include "cpu/recurrent.h"
 
-enum { LINE_FLOATS = ALIGNMENT / sizeof(float) };
-
 typedef struct {
     const kernel_set *kernels;
     cell_shape shape;

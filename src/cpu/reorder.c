@@ -1,10 +1,10 @@
-/* Running the ops that put elements in another order, number them, or draw them at random. */
+/* Running the ops that put elements in another order. */
 #include <string.h>
 
 #include "cpu/step.h"
 
-/* The result's dimensions, with neighbours that stay together joined, and each one's stride in the operand.
- */
+/* The result's dimensions, with neighbours that stay together joined, and each one's stride in
+ * the operand. */
 typedef struct {
     int rank;
     int64_t dims[TPK_MAX_RANK], strides[TPK_MAX_RANK];
@@ -54,30 +54,4 @@ void tpk_lower_reordering(lowering *lower) {
         plan->origin += reversed ? (x->dims[axis] - 1) * stride : 0;
     }
     tpk_add_element_step(lower, run_walk, plan);
-}
-
-static void run_iota(const task *t) {
-    const range elements = tpk_task_elements(t);
-    for (int64_t i = elements.first; i < elements.first + elements.count; i++)
-        ((float *)task_result(t, 0))[i] = (float)i;
-}
-
-void tpk_lower_iota(lowering *lower) {
-    tpk_add_element_step(lower, run_iota, NULL);
-}
-
-static void run_random_uniform(const task *t) {
-    const draw_key key = tpk_draw_key(task_operand(t, 0), (uint32_t)t->step->op->attributes.start);
-    const uint32_t *rows = task_operand(t, 1);
-    const int64_t width = draws_per_row(t->step->op);
-    const range elements = tpk_task_elements(t);
-    for (int64_t at = elements.first, end = at + elements.count, run = 0; at < end; at += run) {
-        run = min64(end - at, width - at % width);
-        task_kernels(t)->draw_uniform((float *)task_result(t, 0) + at, key, rows ? rows[at / width] : 0,
-                                      at % width, run);
-    }
-}
-
-void tpk_lower_random_uniform(lowering *lower) {
-    tpk_add_element_step(lower, run_random_uniform, NULL);
 }

@@ -2,8 +2,8 @@
  *
  * A host with many replicas runs them in *waves*. A *phase* is a run of ops through which one wave goes
  * before the next starts, so a value that is used only within its phase needs memory for one wave alone. Each
- * replica's gradient is such a value: the op that sums it keeps the stack of the sum tree from wave to wave.
- */
+ * replica's gradient is such a value: the op that sums it keeps the stack of the sum tree from wave
+ * to wave. */
 #ifndef TPK_CPU_REPLICA_SUMS_H
 #define TPK_CPU_REPLICA_SUMS_H
 
@@ -13,12 +13,12 @@ static inline bool sums_replicas(const ir_op *op) {
     return op->def == &tpk_op_all_reduce || (op->def == &tpk_op_merge && has_flag(op, MERGE_REPLICAS));
 }
 
-/* ---- phases.c ---- */
+/* phases.c */
 
 /* By op id. NULL if the module fails. */
 const op_phase *tpk_find_phases(const schedule *plan);
 
-/* ---- all_reduce.c ---- */
+/* all_reduce.c */
 
 /* Adds the step of an op that sums replicas, with the memory for its stack. */
 void tpk_add_replica_sum(lowering *lower, step added, size_t scratch_bytes);
@@ -32,7 +32,7 @@ void tpk_pause_sum(const task *t, sum_tree *tree);
 /* Where a slot of the stack is kept. The first is the op's result. */
 float *tpk_stack_slot(const task *t, int slot);
 
-/* ---- buckets.c ---- */
+/* buckets.c */
 
 /* The sums that have their places in the exchange, but no step yet that sends them. */
 typedef struct {

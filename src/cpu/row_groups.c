@@ -27,13 +27,6 @@ typedef struct {
     bool feeds_loop, feeds_others;
 } placement;
 
-static bool reads_batch(const ir_op *op) {
-    for (int i = 0; i < op->operand_count; i++)
-        if (op->operands[i] && is_batched(operand_type(op, i)))
-            return true;
-    return false;
-}
-
 static bool needs_loop(const ir_op *op) {
     return (op->def == &tpk_op_recurrent_forward || op->def == &tpk_op_recurrent_backward ||
             op->def == &tpk_op_scan || op->def == &tpk_op_sparse_sum) &&

@@ -86,31 +86,6 @@ bool tpk_reads_narrow(const ir_op_def *def) {
     return (find_lowering(def).abilities & READS_NARROW) != 0;
 }
 
-void tpk_add_step(lowering *lower, step added, size_t scratch_bytes) {
-    schedule *plan = lower->schedule;
-    ir_module *module = plan->graph->module;
-    step *steps = tpk_arena_grow(&module->memory, plan->steps, (size_t)plan->step_count, sizeof *steps);
-    if (!steps) {
-        tpk_ir_fail(module, TPK_ERROR_MEMORY, "out of memory");
-        return;
-    }
-    added.op = lower->op;
-    added.phase = lower->phase;
-    added.per_replica = lower->per_replica;
-    added.kept = is_kept(&plan->host, lower->op);
-    plan->steps = steps;
-    steps[plan->step_count++] = added;
-    plan->cost += added.cost;
-    if (scratch_bytes > plan->scratch_bytes)
-        plan->scratch_bytes = aligned_bytes(scratch_bytes);
-}
-
-void *tpk_carve(carver *scratch, int64_t count, size_t size) {
-    void *piece = scratch->only_counts ? NULL : scratch->base + scratch->used;
-    scratch->used += aligned_bytes((size_t)count * size);
-    return piece;
-}
-
 /* Returns the bytes of the op's temporary. */
 static size_t lower_op(schedule *plan, const ir_op *op, open_bucket *bucket) {
     for (int i = 0; i < op->result_count; i++)

@@ -50,8 +50,8 @@ typedef struct {
     const frame *frame;
     int64_t replica, index;
     char *scratch; /* Aligned, and this thread's own. */
-    replica_range
-        wave; /* The replicas that this job is for. Like `replica`, it counts from this process's first. */
+    /* The replicas that this job is for. Like `replica`, it counts from this process's first. */
+    replica_range wave;
 } task;
 
 /* Tasks have fixed bounds and each output has one writer, so no result depends on who runs them. */

@@ -83,11 +83,6 @@ static ir_value *prefix_keys(const ir_rewriter *rewriter, const ir_op *recurrenc
                         &(int){MAX_FOLLOWED_OPS});
 }
 
-static void map_results(ir_rewriter *rewriter, const ir_op *op, const ir_op *replacement) {
-    for (int i = 0; i < op->result_count; i++)
-        rewriter->map[op->results[i].id] = result_of(replacement, i);
-}
-
 static ir_attributes attributes_for(const host_target *host, const ir_op *op) {
     const int64_t units = operand_type(op, RNN_U)->dims[0];
     return (ir_attributes){.name = op->attributes.name,
@@ -129,9 +124,9 @@ static void select_forward(ir_rewriter *rewriter, const ir_op *op) {
         prefix.flags &= PRODUCT_BF16;
         operands[FORWARD_PREFIX] = tpk_ir_apply(&tpk_op_recurrent_prefix, &prefix, operands, 2);
     }
-    map_results(rewriter, op,
-                tpk_ir_emit(rewriter->target, &tpk_op_recurrent_forward, &attributes, operands,
-                            FORWARD_OPERANDS, RNN_RESULTS));
+    tpk_ir_replace_all(rewriter, op,
+                       tpk_ir_emit(rewriter->target, &tpk_op_recurrent_forward, &attributes, operands,
+                                   FORWARD_OPERANDS, RNN_RESULTS));
 }
 
 static void select_backward(ir_rewriter *rewriter, const ir_op *op) {
@@ -148,9 +143,9 @@ static void select_backward(ir_rewriter *rewriter, const ir_op *op) {
         [BACKWARD_D_SEQUENCE] = tpk_ir_mapped(rewriter, op->operands[RNN_D_SEQUENCE]),
         [BACKWARD_D_H] = tpk_ir_mapped(rewriter, op->operands[RNN_D_H]),
         [BACKWARD_D_C] = tpk_ir_mapped(rewriter, op->operands[RNN_D_C])};
-    map_results(rewriter, op,
-                tpk_ir_emit(rewriter->target, &tpk_op_recurrent_backward, &attributes, operands,
-                            BACKWARD_OPERANDS, RNN_GRADIENTS));
+    tpk_ir_replace_all(rewriter, op,
+                       tpk_ir_emit(rewriter->target, &tpk_op_recurrent_backward, &attributes, operands,
+                                   BACKWARD_OPERANDS, RNN_GRADIENTS));
 }
 
 bool tpk_has_recurrent_kernel(const ir_op *op) {

@@ -180,10 +180,12 @@ void tpk_lower_merge(lowering *lower) {
     const ir_type *table = &lower->op->attributes.type;
     const int slots = tpk_tree_slots(lower->schedule->own.count);
     lower->schedule->has_sparse_sums = true;
-    (sums_replicas(lower->op) ? tpk_add_replica_sum
-                              : tpk_add_step)(lower,
-                                              (step){.run = run_merge,
-                                                     .tasks = ceil_div(table->dims[0], BLOCK_IDS),
-                                                     .cost = slots * (double)element_count(table)},
-                                              (size_t)(slots * row_width(table)) * BLOCK_IDS * sizeof(float));
+    const step merging = {.run = run_merge,
+                          .tasks = ceil_div(table->dims[0], BLOCK_IDS),
+                          .cost = slots * (double)element_count(table)};
+    const size_t scratch_bytes = (size_t)(slots * row_width(table)) * BLOCK_IDS * sizeof(float);
+    if (sums_replicas(lower->op))
+        tpk_add_replica_sum(lower, merging, scratch_bytes);
+    else
+        tpk_add_step(lower, merging, scratch_bytes);
 }

@@ -43,6 +43,7 @@ void tpk_lower_gather(lowering *lower);
 void tpk_lower_reduce_sum(lowering *lower);
 void tpk_lower_reduce_max(lowering *lower);
 void tpk_lower_reordering(lowering *lower);
+void tpk_lower_resample(lowering *lower);
 void tpk_lower_iota(lowering *lower);
 void tpk_lower_random_uniform(lowering *lower);
 void tpk_lower_all_finite(lowering *lower);

@@ -12,8 +12,15 @@ static int64_t common_divisor(int64_t a, int64_t b) {
 /* A phase takes its taps from the last to the first, so that they read the operand in rising order. */
 sweep tpk_sweep(const ir_window *w, bool transposed, int64_t phase) {
     if (!transposed)
-        return (sweep){w->output,   0,        1,       w->output, -w->before, w->stride,
-                       w->dilation, w->input, w->size, 0,         1};
+        return (sweep){.count = w->output,
+                       .step = 1,
+                       .results = w->output,
+                       .origin = -w->before,
+                       .stride = w->stride,
+                       .spacing = w->dilation,
+                       .sources = w->input,
+                       .taps = w->size,
+                       .tap_step = 1};
     const int64_t common = common_divisor(w->stride, w->dilation), period = w->stride / common;
     int64_t last = w->size - 1;
     while (last >= 0 && (phase + w->before - last * w->dilation) % w->stride != 0)

@@ -125,24 +125,28 @@ static void transform_tiles(const tile_reader *self, winograd_transform kind, ra
 
 /* The tiles of the image that an op makes, or for the kernel's gradient of its second operand. */
 static tile_grid output_grid(const ir_type *image, int64_t m) {
-    return (tile_grid){m,
-                       m,
-                       ceil_div(image->dims[1], m),
-                       ceil_div(image->dims[2], m),
-                       0,
-                       0,
-                       image->dims[1],
-                       image->dims[2],
-                       image->dims[3]};
+    return (tile_grid){.m = m,
+                       .side = m,
+                       .down = ceil_div(image->dims[1], m),
+                       .across = ceil_div(image->dims[2], m),
+                       .height = image->dims[1],
+                       .width = image->dims[2],
+                       .channels = image->dims[3]};
 }
 
 static tile_grid input_grid(const ir_op *op, tile_grid output) {
     const ir_type *image = operand_type(op, 0);
     sweep sweeps[IMAGE_AXES];
     tpk_sweeps_of_phase(op, 0, sweeps);
-    return (tile_grid){output.m,       output.m + 2,          output.down,
-                       output.across,  sweeps[HEIGHT].origin, sweeps[WIDTH].origin,
-                       image->dims[1], image->dims[2],        image->dims[3]};
+    return (tile_grid){.m = output.m,
+                       .side = output.m + 2,
+                       .down = output.down,
+                       .across = output.across,
+                       .top = sweeps[HEIGHT].origin,
+                       .left = sweeps[WIDTH].origin,
+                       .height = image->dims[1],
+                       .width = image->dims[2],
+                       .channels = image->dims[3]};
 }
 
 /* Tasks go through the blocks of columns first, then those of rows, and then the blocks or parts of the

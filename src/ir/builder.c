@@ -47,8 +47,18 @@ ir_value **tpk_ir_value_list(ir_module *module, int64_t count) {
     return tpk_ir_allocate(module, count, sizeof(ir_value *));
 }
 
-static void *grow(ir_module *module, void *items, int count, size_t size) {
+void *tpk_ir_grow(ir_module *module, void *items, int count, size_t size) {
     return checked(module, tpk_arena_grow(&module->memory, items, (size_t)count, size));
+}
+
+const band *tpk_ir_band(ir_module *module, band sizes, int32_t **first, float **weights) {
+    band *made = tpk_ir_allocate(module, 1, sizeof *made);
+    sizes.first = *first = tpk_ir_allocate(module, sizes.outputs, sizeof **first);
+    sizes.weights = *weights = tpk_ir_allocate(module, sizes.outputs * sizes.taps, sizeof **weights);
+    if (!made || !*first || !*weights)
+        return NULL;
+    *made = sizes;
+    return made;
 }
 
 ir_graph *tpk_ir_graph_new(ir_module *module) {
@@ -177,7 +187,7 @@ const ir_op *tpk_ir_emit(ir_graph *graph, const ir_op_def *def, const ir_attribu
     const ir_op *equal = find_equal(op);
     if (equal)
         return equal;
-    ir_op **ops = grow(module, graph->ops, graph->op_count, sizeof(ir_op *));
+    ir_op **ops = tpk_ir_grow(module, graph->ops, graph->op_count, sizeof(ir_op *));
     if (!ops || !make_results(op))
         return &module->no_op;
     graph->ops = ops;
@@ -211,7 +221,8 @@ ir_value *tpk_ir_parameter(ir_graph *graph, const char *name, ir_type type, ir_s
         .start = graph->parameter_count,
         .flags = scope};
     ir_value *value = result_of(tpk_ir_emit(graph, &tpk_op_parameter, &attributes, NULL, 0, 1), 0);
-    ir_value **parameters = grow(module, graph->parameters, graph->parameter_count, sizeof(ir_value *));
+    ir_value **parameters =
+        tpk_ir_grow(module, graph->parameters, graph->parameter_count, sizeof(ir_value *));
     if (parameters) {
         graph->parameters = parameters;
         parameters[graph->parameter_count++] = value;
@@ -220,7 +231,7 @@ ir_value *tpk_ir_parameter(ir_graph *graph, const char *name, ir_type type, ir_s
 }
 
 void tpk_ir_output(ir_graph *graph, ir_value *value, int updates) {
-    ir_output *outputs = grow(graph->module, graph->outputs, graph->output_count, sizeof *outputs);
+    ir_output *outputs = tpk_ir_grow(graph->module, graph->outputs, graph->output_count, sizeof *outputs);
     if (outputs) {
         graph->outputs = outputs;
         outputs[graph->output_count++] = (ir_output){value, updates};

@@ -45,15 +45,15 @@ typedef struct {
 /* One op's inputs and outputs in the reference interpreter, which holds every element as a double. */
 typedef struct {
     const ir_op *op;
-    const double *const *operands;
-    double *const *results; /* Zeroed. */
-    bool float64;           /* Ignore the precision that the op asks for. */
+    const double *const *operands; /* Without those that are absent. */
+    double *const *results;        /* Zeroed. */
+    bool float64;                  /* Ignore the precision that the op asks for. */
 } ir_evaluation;
 
 /* A kind of op. An op's kind is the address of one of these. */
 typedef struct {
     const char *name;
-    const char *flag_names[4];
+    const char *flag_names[4]; /* Each flag that the op can have needs one. */
     /* Gives the result types, or returns what is wrong with the op. */
     const char *(*infer)(const ir_op *op, ir_type *results);
     /* Optional: without it, the widest scope among the operands. */
@@ -128,6 +128,12 @@ static inline const char *swap_origin(ir_module *module, const char *origin) {
 void *tpk_ir_allocate(ir_module *module, int64_t count, size_t size);
 ir_value **tpk_ir_value_list(ir_module *module, int64_t count);
 
+/* tpk_arena_grow in that memory. */
+void *tpk_ir_grow(ir_module *module, void *items, int count, size_t size);
+
+/* A band there, of those sizes, and its zeroed arrays for the caller to fill. */
+const band *tpk_ir_band(ir_module *module, band sizes, int32_t **first, float **weights);
+
 ir_graph *tpk_ir_graph_new(ir_module *module);
 
 extern const ir_op_def tpk_op_parameter;
@@ -162,6 +168,18 @@ static inline bool has_flag(const ir_op *op, unsigned flag) {
     return (op->attributes.flags & flag) != 0;
 }
 
+/* For `infer`: whether an optional operand is absent or has that type. */
+static inline bool is_absent_or(const ir_op *op, int operand, ir_type type) {
+    return !op->operands[operand] || tpk_type_equal(operand_type(op, operand), &type);
+}
+
+static inline bool reads_batch(const ir_op *op) {
+    for (int i = 0; i < op->operand_count; i++)
+        if (op->operands[i] && is_batched(operand_type(op, i)))
+            return true;
+    return false;
+}
+
 /* The op that gave `value` if it is of this kind, or else NULL. */
 static inline const ir_op *made_by(const ir_value *value, const ir_op_def *def) {
     return value && value->op->def == def ? value->op : NULL;
@@ -172,9 +190,5 @@ static inline const ir_op *made_by(const ir_value *value, const ir_op_def *def) 
 tpk_status tpk_ir_verify(const ir_graph *graph);
 
 void tpk_ir_print(const ir_graph *graph, FILE *stream);
-
-static inline bool is_absent_or(const ir_op *op, int operand, ir_type type) {
-    return !op->operands[operand] || tpk_type_equal(operand_type(op, operand), &type);
-}
 
 #endif

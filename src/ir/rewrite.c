@@ -37,7 +37,7 @@ static bool start(ir_rewriter *rewriter, const ir_graph *source, ir_graph *targe
 }
 
 static ir_type resized(ir_type type, int64_t rows) {
-    return rows > 0 && is_batched(&type) ? with_dim(type, 0, rows * fold_of(&type)) : type;
+    return rows > 0 ? with_rows(type, rows) : type;
 }
 
 static void copy_parameters(ir_rewriter *rewriter, int64_t rows) {
@@ -88,8 +88,7 @@ void tpk_ir_remake(ir_rewriter *rewriter, const ir_op *op, const ir_attributes *
     const ir_op *copy = tpk_ir_emit(rewriter->target, op->def, attributes ? attributes : &op->attributes,
                                     operands, op->operand_count, op->result_count);
     swap_origin(rewriter->source->module, outer);
-    for (int i = 0; i < op->result_count; i++)
-        rewriter->map[op->results[i].id] = result_of(copy, i);
+    tpk_ir_replace_all(rewriter, op, copy);
 }
 
 void tpk_ir_copy(ir_rewriter *rewriter, const ir_op *op, const ir_attributes *attributes) {
@@ -101,6 +100,11 @@ void tpk_ir_copy(ir_rewriter *rewriter, const ir_op *op, const ir_attributes *at
 bool tpk_ir_replace(ir_rewriter *rewriter, const ir_op *op, ir_value *value) {
     rewriter->map[op->results[0].id] = value;
     return value != NULL;
+}
+
+void tpk_ir_replace_all(ir_rewriter *rewriter, const ir_op *op, const ir_op *replacement) {
+    for (int i = 0; i < op->result_count; i++)
+        rewriter->map[op->results[i].id] = result_of(replacement, i);
 }
 
 static void copy_ops(ir_rewriter *rewriter, ir_rule rule) {
@@ -134,6 +138,22 @@ void tpk_ir_inline(ir_graph *graph, const ir_graph *body, ir_value *const *argum
         results[i] = tpk_ir_mapped(&rewriter, body->outputs[i].value);
 }
 
+const ir_graph *tpk_ir_decomposition(const ir_op *op) {
+    ir_module *module = op->graph->module;
+    ir_graph *graph = tpk_ir_graph_new(module);
+    ir_value **operands = tpk_ir_value_list(module, op->operand_count);
+    ir_value **results = tpk_ir_value_list(module, op->result_count);
+    if (!operands || !results)
+        return graph;
+    for (int i = 0; i < op->operand_count; i++)
+        if (op->operands[i])
+            operands[i] = tpk_ir_parameter(graph, NULL, *operand_type(op, i), op->operands[i]->scope);
+    op->def->decompose(op, operands, results);
+    for (int i = 0; i < op->result_count; i++)
+        tpk_ir_output(graph, results[i], UPDATES_NOTHING);
+    return graph;
+}
+
 typedef struct {
     int64_t rows;
     void (*after)(ir_rewriter *, const ir_op *);
@@ -163,15 +183,13 @@ const ir_graph *tpk_ir_resize(const ir_graph *source, int64_t rows,
 }
 
 static const band *copy_band(const band *source, ir_module *module) {
-    const int64_t terms = source->outputs * source->taps;
-    band *copy = tpk_ir_allocate(module, 1, sizeof *copy);
-    int32_t *first = tpk_ir_allocate(module, source->outputs, sizeof *first);
-    float *weights = tpk_ir_allocate(module, terms, sizeof *weights);
-    if (!copy || !first || !weights)
+    int32_t *first = NULL;
+    float *weights = NULL;
+    const band *copy = tpk_ir_band(module, *source, &first, &weights);
+    if (!copy)
         return source;
-    *copy = *source;
-    copy->first = memcpy(first, source->first, (size_t)source->outputs * sizeof *first);
-    copy->weights = memcpy(weights, source->weights, (size_t)terms * sizeof *weights);
+    memcpy(first, source->first, (size_t)source->outputs * sizeof *first);
+    memcpy(weights, source->weights, (size_t)(source->outputs * source->taps) * sizeof *weights);
     return copy;
 }
 

@@ -45,6 +45,9 @@ void tpk_ir_remake(ir_rewriter *rewriter, const ir_op *op, const ir_attributes *
 /* Maps the op's only result to `value` and returns true, or returns false if `value` is NULL. */
 bool tpk_ir_replace(ir_rewriter *rewriter, const ir_op *op, ir_value *value);
 
+/* Maps each of the op's results to the same one of an op in the target. */
+void tpk_ir_replace_all(ir_rewriter *rewriter, const ir_op *op, const ir_op *replacement);
+
 /* Maps the live op's results and returns true, or returns false to have it copied. */
 typedef bool (*ir_rule)(ir_rewriter *rewriter, const ir_op *op);
 
@@ -53,6 +56,9 @@ ir_graph *tpk_ir_rewrite(const ir_graph *source, ir_rule rule, void *context);
 
 /* Copies the ops of `body` into `graph`, with `arguments` for its parameters, and gives its outputs. */
 void tpk_ir_inline(ir_graph *graph, const ir_graph *body, ir_value *const *arguments, ir_value **results);
+
+/* A composite op's decomposition as a graph, with a parameter for each operand that is present. */
+const ir_graph *tpk_ir_decomposition(const ir_op *op);
 
 /* Copies a graph with every batch, in its bodies too, of `rows` rows. `after`, unless NULL, is shown each
  * op of the graph itself once it is copied. */

@@ -71,6 +71,11 @@ static inline ir_type with_dim(ir_type type, int64_t axis, int64_t size) {
     return type;
 }
 
+/* The type in a step of that many rows. Only a batch changes. */
+static inline ir_type with_rows(ir_type type, int64_t rows) {
+    return is_batched(&type) ? with_dim(type, 0, rows * fold_of(&type)) : type;
+}
+
 /* Inserting past TPK_MAX_RANK gives a type that the builder refuses. */
 ir_type tpk_type_insert(ir_type type, int64_t axis, int64_t size);
 ir_type tpk_type_remove(ir_type type, int64_t axis, int64_t count);

@@ -11,8 +11,8 @@
 
 enum { FORWARD_ROWS = 16, PRODUCT_STRIDE = MAX_GATES * BLOCK_UNITS };
 
-_Static_assert(ABREAST *LANES == BLOCK_UNITS, "a row of a block is activated at once");
-_Static_assert(FORWARD_ROWS *PRODUCT_STRIDE <= NARROW_TERM_ROWS * WIDEST_PANEL,
+_Static_assert(BLOCK_UNITS / LANES == ABREAST, "a row of a block is activated at once");
+_Static_assert((FORWARD_ROWS * PRODUCT_STRIDE) <= NARROW_TERM_ROWS * WIDEST_PANEL,
                "the products must fit the scratch");
 
 /* The vectors that go through an activation together: `vectors` of each of `rows` rows, both constants. The
@@ -159,8 +159,8 @@ static void finish_block(const squad *block, cell_kind cell, int64_t rows) {
     }
 }
 
-/* What the product reads of h. With dropout, each gate's operand follows the one before, `width` floats on.
- */
+/* What the product reads of h. With dropout, each gate's operand follows the one before, `width`
+ * floats on. */
 INLINE matrix_view stage_states(const cell_forward_call *call, float *staged) {
     const cell_shape shape = call->shape;
     const int64_t stride = record_parts(shape.cell) * shape.width,

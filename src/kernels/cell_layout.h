@@ -23,8 +23,6 @@ enum { SIMPLE_OUTPUT = 1 };
 /* Beyond this width the weights and the records do not fit the second-level cache together. */
 enum { FAR_WIDTH = 192 };
 
-enum { LINE_FLOATS = ALIGNMENT / sizeof(float) };
-
 /* A prefetch is a hint, which cannot fault if it strays past the end of an array. */
 INLINE void prefetch(const float *from, int64_t count) {
     for (int64_t at = 0; at < count; at += LINE_FLOATS)

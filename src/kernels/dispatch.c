@@ -68,8 +68,8 @@ const kernel_set *tpk_runnable_kernels(int index) {
     return NULL;
 }
 
-/* The bfloat16 instructions have been measured faster only on AMD's CPUs; elsewhere they must be asked for.
- */
+/* The bfloat16 instructions have been measured faster only on AMD's CPUs; elsewhere they must be
+ * asked for. */
 static const kernel_set *best_kernels(void) {
 #if defined(__x86_64__)
     if (avx512_bf16_if_runnable() && !__builtin_cpu_is("amd"))

@@ -122,7 +122,6 @@ static inline void gemm_in_blocks(const gemm_call *call, void (*consume)(const p
 /* While it works on one packed panel it fetches the next, which may be as far away as main memory. After the
  * last comes the caller's `following`. */
 INLINE void multiply_by_panels(product p, void (*multiply_panels)(const product *)) {
-    enum { LINE_FLOATS = ALIGNMENT / sizeof(float) };
     if (p.rows == 1) {
         multiply_panels(&p);
         return;

@@ -13,7 +13,7 @@
  * builder chose otherwise. */
 enum { SINGLE_THREAD_TERMS = 65536 * 4 };
 
-_Static_assert(BLOCK_ROWS *MXU_TILE *PANEL_COLUMNS <= SINGLE_THREAD_TERMS, "OpenBLAS would use its threads");
+_Static_assert(SINGLE_THREAD_TERMS >= BLOCK_FLOATS * PANEL_COLUMNS, "OpenBLAS would use its threads");
 
 static __typeof__(cblas_sgemm) *sgemm;
 

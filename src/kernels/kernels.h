@@ -116,8 +116,8 @@ typedef struct {
     /* Takes d from the gradient of y, which came from `softmax`, to that of x. */
     void (*softmax_gradient)(float *d, const float *y, float scale, int64_t rows, int64_t columns);
     void (*layer_norm)(const layer_norm_rows *call, const float *beta);
-    /* From d, the gradient of that result, writes x's to `out` unless it is NULL, and adds to the other two.
-     */
+    /* From d, the gradient of that result, writes x's to `out` unless it is NULL, and adds to the
+     * other two. */
     void (*layer_norm_gradient)(const layer_norm_rows *call, const float *d, float *d_gamma, float *d_beta);
 
     /* Elements `first` on of a row, as tpk_draw gives them. */

@@ -7,7 +7,7 @@
 /* The rounds are one long chain, so several vectors go through them abreast. */
 enum { DRAW_VECTORS = 4, DRAW_BLOCK = 2 * DRAW_VECTORS * LANES };
 
-_Static_assert(DRAW_VECTORS *LANES % DRAW_RUN == 0, "a block must hold whole runs");
+_Static_assert(DRAW_BLOCK / 2 % DRAW_RUN == 0, "a block must hold whole runs");
 
 INLINE vector unit_interval(vector_bits bits) {
     return (__builtin_convertvector((vector_integers)(bits >> 9), vector) + splat(0.5F)) * splat(0x1p-23F);

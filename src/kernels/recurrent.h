@@ -83,8 +83,8 @@ typedef struct {
     cell_shape shape;
     int64_t rows;
     const float *packed, *factors, *records;
-    float *d_states; /* (rows, states, width): gradients of the state after, replaced by those of the state
-                        before. */
+    /* (rows, states, width): gradients of the state after, replaced by those of the state before. */
+    float *d_states;
     /* For each row, gates * units floats to which the gradient of its input is added, unrounded. Rows add in
      * order, and several may name the same floats. NULL if not wanted. */
     float *const *d_inputs;
@@ -95,13 +95,13 @@ typedef struct {
 } cell_backward_call;
 
 typedef struct {
-    /* The kernel is (units, gates * units). `bias`, of a GRU's candidate and inside its reset, may be NULL.
-     */
+    /* The kernel is (units, gates * units). `bias`, of a GRU's candidate and inside its reset, may
+     * be NULL. */
     void (*pack)(const cell_shape *shape, float *packed, const float *kernel, const float *bias);
     void (*forward)(const cell_forward_call *call);
     void (*backward)(const cell_backward_call *call);
-    /* Adds the products of `count` rows of terms to `sum`: cell_matrix_floats, aligned, which start as zero.
-     */
+    /* Adds the products of `count` rows of terms to `sum`: cell_matrix_floats, aligned, which start
+     * as zero. */
     void (*sum_gradient)(const cell_shape *shape, float *sum, const float *terms, int64_t count,
                          float *scratch);
     /* Writes that sum in the shape of the kernel. */

@@ -2,10 +2,11 @@
 #ifndef TPK_KERNELS_TABLE_H
 #define TPK_KERNELS_TABLE_H
 
+#include "kernels/cell_backward.h"
+#include "kernels/cell_forward.h"
 #include "kernels/gemm.h"
 #include "kernels/map.h"
 #include "kernels/random.h"
-#include "kernels/recurrent_table.h"
 #include "kernels/rows.h"
 #include "kernels/window.h"
 #include "kernels/winograd.h"
@@ -51,7 +52,13 @@
     .layer_norm = layer_norm, \
     .layer_norm_gradient = layer_norm_gradient, \
     .draw_uniform = draw_uniform, \
-    .recurrent = RECURRENT_KERNELS, \
+    .recurrent = { \
+        .pack = cell_pack, \
+        .forward = cell_forward, \
+        .backward = cell_backward, \
+        .sum_gradient = cell_sum_gradient, \
+        .unpack_gradient = cell_unpack_gradient, \
+    }, \
     .image = { \
         .window = { \
             [WINDOW_SUM] = window_sum, \

@@ -11,10 +11,6 @@ static tpk_status check_not_negative(double value, const char *option) {
                       : TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %g; it must not be negative", option, value);
 }
 
-static ir_value *above(ir_value *x, double threshold) {
-    return tpk_ir_binary(MAP_GREATER, x, tpk_ir_constant_like(x, threshold));
-}
-
 static const option_field activation_fields[] = {
     FIELD(activation, activation, FIELD_ACTIVATION, .fallback = "linear"), {.key = NULL}};
 
@@ -49,9 +45,7 @@ static tpk_status configure_relu(tpk_layer *layer) {
 static void trace_relu(const layer_call *call) {
     const tpk_relu_options *self = call->layer->given;
     ir_value *x = call->inputs[0], *threshold = tpk_ir_constant_like(x, self->threshold);
-    ir_value *upper = self->max_value.is_set
-                          ? tpk_ir_binary(MAP_MINIMUM, x, tpk_ir_constant_like(x, self->max_value.value))
-                          : x;
+    ir_value *upper = self->max_value.is_set ? tpk_ir_at_most(x, self->max_value.value) : x;
     if (self->threshold == 0 && self->negative_slope == 0) {
         call->outputs[0] = tpk_ir_binary(MAP_MAXIMUM, upper, threshold);
         return;
@@ -61,7 +55,7 @@ static void trace_relu(const layer_call *call) {
                           : tpk_ir_constant_like(x, 0);
     /* A NaN is neither above nor equal, and must pass. */
     lower = tpk_ir_select(tpk_ir_binary(MAP_EQUAL, x, x), lower, x);
-    call->outputs[0] = tpk_ir_select(above(x, self->threshold), upper, lower);
+    call->outputs[0] = tpk_ir_select(tpk_ir_exceeds(x, self->threshold), upper, lower);
 }
 
 static const layer_class relu_class = {.class_name = "ReLU",
@@ -170,8 +164,8 @@ static const option_field thresholded_relu_fields[] = {
 
 static void trace_thresholded_relu(const layer_call *call) {
     const tpk_thresholded_relu_options *self = call->layer->given;
-    call->outputs[0] =
-        tpk_ir_multiply(call->inputs[0], tpk_ir_convert(above(call->inputs[0], self->theta.value), IR_F32));
+    call->outputs[0] = tpk_ir_multiply(
+        call->inputs[0], tpk_ir_convert(tpk_ir_exceeds(call->inputs[0], self->theta.value), IR_F32));
 }
 
 static const layer_class thresholded_relu_class = {.class_name = "ThresholdedReLU",

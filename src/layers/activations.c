@@ -10,24 +10,15 @@ static ir_value *linear(ir_value *x) {
 }
 
 static ir_value *relu(ir_value *x) {
-    return tpk_ir_binary(MAP_MAXIMUM, x, tpk_ir_constant_like(x, 0));
-}
-
-static ir_value *plus(ir_value *x, double number) {
-    return tpk_ir_add(x, tpk_ir_constant_like(x, number));
-}
-
-static ir_value *exceeds(ir_value *x, double limit) {
-    return tpk_ir_binary(MAP_GREATER, x, tpk_ir_constant_like(x, limit));
+    return tpk_ir_at_least(x, 0);
 }
 
 static ir_value *clip(ir_value *x, double low, double high) {
-    return tpk_ir_binary(MAP_MINIMUM, tpk_ir_binary(MAP_MAXIMUM, x, tpk_ir_constant_like(x, low)),
-                         tpk_ir_constant_like(x, high));
+    return tpk_ir_at_most(tpk_ir_at_least(x, low), high);
 }
 
 ir_value *tpk_trace_leaky_relu(ir_value *x, double slope) {
-    return tpk_ir_select(exceeds(x, 0), x, tpk_ir_scale(x, slope));
+    return tpk_ir_select(tpk_ir_exceeds(x, 0), x, tpk_ir_scale(x, slope));
 }
 
 static ir_value *leaky_relu(ir_value *x) {
@@ -44,9 +35,9 @@ static ir_value *exponential(ir_value *x) {
 
 /* The side that is dropped must not overflow either, or its gradient would be 0 times infinity. */
 ir_value *tpk_trace_elu(ir_value *x, double alpha) {
-    ir_value *positive = exceeds(x, 0);
+    ir_value *positive = tpk_ir_exceeds(x, 0);
     ir_value *power = exponential(tpk_ir_select(positive, tpk_ir_constant_like(x, 0), x));
-    return tpk_ir_select(positive, x, tpk_ir_scale(plus(power, -1), alpha));
+    return tpk_ir_select(positive, x, tpk_ir_scale(tpk_ir_shift(power, -1), alpha));
 }
 
 static ir_value *elu(ir_value *x) {
@@ -59,7 +50,8 @@ static ir_value *selu(ir_value *x) {
 }
 
 static ir_value *gelu(ir_value *x) {
-    return tpk_ir_multiply(tpk_ir_scale(x, 0.5), plus(tpk_ir_unary(MAP_ERF, tpk_ir_scale(x, sqrt(0.5))), 1));
+    return tpk_ir_multiply(tpk_ir_scale(x, 0.5),
+                           tpk_ir_shift(tpk_ir_unary(MAP_ERF, tpk_ir_scale(x, sqrt(0.5))), 1));
 }
 
 static ir_value *silu(ir_value *x) {
@@ -80,11 +72,11 @@ static ir_value *mish(ir_value *x) {
 }
 
 static ir_value *softsign(ir_value *x) {
-    return tpk_ir_divide(x, plus(tpk_ir_unary(MAP_ABS, x), 1));
+    return tpk_ir_divide(x, tpk_ir_shift(tpk_ir_unary(MAP_ABS, x), 1));
 }
 
 static ir_value *squareplus(ir_value *x) {
-    return tpk_ir_scale(tpk_ir_add(x, tpk_ir_unary(MAP_SQRT, plus(tpk_ir_multiply(x, x), 4))), 0.5);
+    return tpk_ir_scale(tpk_ir_add(x, tpk_ir_unary(MAP_SQRT, tpk_ir_shift(tpk_ir_multiply(x, x), 4))), 0.5);
 }
 
 static ir_value *hard_tanh(ir_value *x) {
@@ -96,7 +88,7 @@ static ir_value *tanh_shrink(ir_value *x) {
 }
 
 static ir_value *hard_shrink(ir_value *x) {
-    return tpk_ir_select(exceeds(tpk_ir_unary(MAP_ABS, x), 0.5), x, tpk_ir_constant_like(x, 0));
+    return tpk_ir_select(tpk_ir_exceeds(tpk_ir_unary(MAP_ABS, x), 0.5), x, tpk_ir_constant_like(x, 0));
 }
 
 static ir_value *soft_shrink(ir_value *x) {
@@ -104,7 +96,7 @@ static ir_value *soft_shrink(ir_value *x) {
 }
 
 static ir_value *clipped_line(ir_value *x, double slope) {
-    return clip(plus(tpk_ir_scale(x, slope), 0.5), 0, 1);
+    return clip(tpk_ir_shift(tpk_ir_scale(x, slope), 0.5), 0, 1);
 }
 
 static ir_value *sparse_sigmoid(ir_value *x) {
@@ -112,7 +104,7 @@ static ir_value *sparse_sigmoid(ir_value *x) {
 }
 
 static ir_value *sparse_plus(ir_value *x) {
-    return tpk_ir_select(exceeds(x, 1), x, tpk_ir_multiply(sparse_sigmoid(x), sparse_sigmoid(x)));
+    return tpk_ir_select(tpk_ir_exceeds(x, 1), x, tpk_ir_multiply(sparse_sigmoid(x), sparse_sigmoid(x)));
 }
 
 static ir_value *hard_sigmoid(ir_value *x) {

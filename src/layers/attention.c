@@ -35,7 +35,7 @@ ir_value *tpk_trace_band(ir_graph *graph, int64_t queries, int64_t keys, int64_t
     const ir_type type = matrix_type(queries, keys);
     ir_value *lead = tpk_ir_subtract(tpk_ir_iota(graph, type, 1), tpk_ir_iota(graph, type, 0));
     return tpk_ir_both(tpk_ir_binary(MAP_GREATER, tpk_ir_constant_like(lead, (double)ahead + 1), lead),
-                       tpk_ir_binary(MAP_GREATER, lead, tpk_ir_constant_like(lead, -(double)behind - 1)));
+                       tpk_ir_exceeds(lead, -(double)behind - 1));
 }
 
 ir_value *tpk_trace_joint_mask(ir_value *a, ir_value *b) {

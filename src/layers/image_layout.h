@@ -20,8 +20,8 @@ typedef struct {
 /* A layer has one axis if its class has "1D" in its name. */
 tpk_status tpk_read_layout(const tpk_layer *layer, const char *data_format, image_layout *layout);
 
-/* An option that has a size for each axis, or one for all, from `least` on. A sequence's height gets `least`.
- */
+/* An option that has a size for each axis, or one for all, from `least` on. A sequence's height
+ * gets `least`. */
 tpk_status tpk_read_sizes(image_layout layout, const char *key, const tpk_shape *given, int64_t least,
                           int64_t sizes[IMAGE_AXES]);
 

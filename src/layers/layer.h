@@ -133,8 +133,8 @@ tpk_node *tpk_graph_fail(tpk_graph *graph, tpk_status status);
 typedef struct {
     const char *name; /* Such as "kernel", or "query/kernel". It must last as long as the graph. */
     tpk_shape shape;
-    /* How the keys of its initializer, regularizer and constraint start, as "recurrent"; NULL for its name.
-     */
+    /* How the keys of its initializer, regularizer and constraint start, as "recurrent"; NULL for
+     * its name. */
     const char *role;
     const config *options; /* That have those keys; NULL for the layer's. */
     const char *group;     /* Where Keras 3 keeps it within the layer's path, if not there itself. */

@@ -52,10 +52,6 @@ static tpk_status build(const graph_call *call) {
                : TPK_OK;
 }
 
-static ir_value *mean_of_last(ir_value *x) {
-    return tpk_ir_scale(tpk_ir_reduce_sum(x, x->type.rank - 1, 1), 1 / (double)last_dim(&x->type));
-}
-
 /* Weight `index` as a vector, or if the layer lacks it, one of `otherwise`. */
 static ir_value *vector_for(const layer_call *call, bool present, int index, const ir_value *x,
                             double otherwise) {
@@ -70,9 +66,10 @@ static ir_value *normalize_last(const layer_call *call, ir_value *x) {
     if (!self->rms_scaling)
         return tpk_ir_layer_norm(x, gamma, vector_for(call, has_beta(self), has_gamma(self), x, 0),
                                  self->epsilon.value);
-    ir_value *centered = tpk_ir_subtract(x, tpk_trace_spread(mean_of_last(x), x->type));
-    ir_value *inverse =
-        tpk_trace_inverse_deviation(mean_of_last(tpk_ir_multiply(centered, centered)), self->epsilon.value);
+    const int last = x->type.rank - 1;
+    ir_value *centered = tpk_ir_subtract(x, tpk_trace_spread(tpk_ir_reduce_mean(x, last, 1), x->type));
+    ir_value *variance = tpk_ir_reduce_mean(tpk_ir_multiply(centered, centered), last, 1);
+    ir_value *inverse = tpk_trace_inverse_deviation(variance, self->epsilon.value);
     return tpk_ir_multiply(tpk_ir_multiply(x, tpk_trace_spread(inverse, x->type)),
                            tpk_ir_broadcast(gamma, 0, x->type));
 }

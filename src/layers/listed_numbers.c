@@ -81,13 +81,13 @@ ir_value *tpk_trace_listed(const layer_call *call, const char *key, tpk_numbers 
     if (numbers.count == 1)
         return tpk_ir_constant(graph, type, numbers.items[0]);
     const int64_t count = (int64_t)numbers.count;
-    band *column = tpk_ir_allocate(graph->module, 1, sizeof *column);
-    const int32_t *zeros = tpk_ir_allocate(graph->module, count, sizeof *zeros);
-    float *weights = tpk_ir_allocate(graph->module, count, sizeof *weights);
-    if (!column || !zeros || !weights)
+    int32_t *first = NULL;
+    float *weights = NULL;
+    const band *column =
+        tpk_ir_band(graph->module, (band){.inputs = 1, .outputs = count, .taps = 1}, &first, &weights);
+    if (!column)
         return &graph->module->no_value;
     tpk_to_float32(weights, numbers.items, TPK_FLOAT64, count);
-    *column = (band){1, count, 1, zeros, weights};
     const tpk_shape shape = tpk_listed_shape(call->layer, key);
     ir_value *vector =
         tpk_ir_resample(tpk_ir_constant(graph, (ir_type){.rank = 1, .dims = {1}}, 1), 0, column);

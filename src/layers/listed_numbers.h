@@ -4,8 +4,8 @@
 
 #include "layers/layer.h"
 
-/* For the two functions of a FIELD_OWN. The first copies the numbers to the graph; the second flattens them.
- */
+/* For the two functions of a FIELD_OWN. The first copies the numbers to the graph; the second
+ * flattens them. */
 tpk_status tpk_write_numbers(config_builder *builder, const char *key, tpk_numbers *numbers, config **value);
 bool tpk_read_numbers(options_reader *reader, const config *value, tpk_numbers *numbers);
 

@@ -76,8 +76,8 @@ static operand operand_of(const layer_call *call, int index, ir_type type) {
     return (operand){widen(x, type), mask};
 }
 
-/* Keras 3 keeps a step that any input has, and one without a mask has all. Keras 2 needs it in every input.
- */
+/* Keras 3 keeps a step that any input has, and one without a mask has all. Keras 2 needs it in
+ * every input. */
 static ir_value *merge_masks(const layer_call *call, ir_value *a, ir_value *b) {
     if (!has_keras2_meaning(call->layer))
         return a && b ? tpk_trace_either(a, b) : NULL;
@@ -290,9 +290,8 @@ static ir_value *dot_operand(const layer_call *call, int index) {
     if (!((const tpk_dot_options *)call->layer->given)->normalize)
         return x;
     ir_value *squares = tpk_ir_reduce_sum(tpk_ir_multiply(x, x), 2, 1);
-    ir_value *least = tpk_ir_constant_like(squares, has_keras2_meaning(call->layer) ? 1e-12 : 1e-14);
-    return tpk_ir_divide(
-        x, tpk_trace_spread(tpk_ir_unary(MAP_SQRT, tpk_ir_binary(MAP_MAXIMUM, squares, least)), x->type));
+    squares = tpk_ir_at_least(squares, has_keras2_meaning(call->layer) ? 1e-12 : 1e-14);
+    return tpk_ir_divide(x, tpk_trace_spread(tpk_ir_unary(MAP_SQRT, squares), x->type));
 }
 
 static void trace_dot(const layer_call *call) {

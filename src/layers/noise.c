@@ -124,7 +124,7 @@ static ir_value *polynomial(ir_value *x, double origin, const double terms[TERMS
     x = tpk_ir_subtract(x, tpk_ir_constant_like(x, origin));
     ir_value *sum = tpk_ir_constant_like(x, terms[0]);
     for (int i = 1; i < TERMS; i++)
-        sum = tpk_ir_add(tpk_ir_multiply(sum, x), tpk_ir_constant_like(x, terms[i]));
+        sum = tpk_ir_shift(tpk_ir_multiply(sum, x), terms[i]);
     return sum;
 }
 
@@ -183,7 +183,7 @@ static void trace_masking(const layer_call *call) {
     ir_value *x = call->inputs[0];
     ir_value *differs = tpk_ir_convert(tpk_trace_differs(x, (double)(float)self->mask_value), IR_F32);
     ir_value *count = tpk_ir_reduce_sum(differs, x->type.rank - 1, 1);
-    call->output_masks[0] = tpk_ir_binary(MAP_GREATER, count, tpk_ir_constant_like(count, 0));
+    call->output_masks[0] = tpk_ir_exceeds(count, 0);
     call->outputs[0] = tpk_trace_fill_masked(x, call->output_masks[0], 0);
 }
 

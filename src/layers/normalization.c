@@ -15,7 +15,7 @@ tpk_status tpk_check_epsilon(double epsilon) {
 }
 
 ir_value *tpk_trace_inverse_deviation(ir_value *variance, double epsilon) {
-    ir_value *sum = tpk_ir_add(variance, tpk_ir_constant_like(variance, fmax(epsilon, LEAST_EPSILON)));
+    ir_value *sum = tpk_ir_shift(variance, fmax(epsilon, LEAST_EPSILON));
     return tpk_ir_divide(tpk_ir_constant_like(sum, 1), tpk_ir_unary(MAP_SQRT, sum));
 }
 
@@ -71,15 +71,11 @@ static ir_value *repeat_over_cores(ir_value *statistic, ir_type type) {
 static const pool all_cores = {sum_over_cores, repeat_over_cores};
 static const pool each_core = {tpk_ir_sum_within_core, tpk_ir_broadcast_within_core};
 
-static ir_value *at_least_one(ir_value *count) {
-    return tpk_ir_binary(MAP_MAXIMUM, count, tpk_ir_constant_like(count, 1));
-}
-
 /* Over the cores that have real rows. Each row carries an equal part of its core's value into one sum. */
 static ir_value *mean_over_cores(ir_value *statistic, ir_value *real_rows) {
     const ir_type type = tpk_type_insert(real_rows->type, 1, last_dim(&statistic->type));
     ir_value *real = tpk_trace_spread(real_rows, type);
-    ir_value *share = tpk_ir_divide(real, each_core.repeat(at_least_one(each_core.sum(real, 1)), type));
+    ir_value *share = tpk_ir_divide(real, each_core.repeat(tpk_ir_at_least(each_core.sum(real, 1), 1), type));
     ir_value *sum = all_cores.sum(tpk_ir_multiply(share, each_core.repeat(statistic, type)), 1);
     return tpk_ir_divide(sum, all_cores.sum(share, 1));
 }
@@ -130,7 +126,7 @@ static standardized standardize_by_batch(const layer_call *call, ir_value *x, in
 
     ir_value *places = counted ? tpk_ir_convert(counted, IR_F32)
                                : tpk_ir_constant(graph_of(x), by_row, (double)span(&x->type, 1, last));
-    ir_value *count = at_least_one(sum_features(rows, places, real));
+    ir_value *count = tpk_ir_at_least(sum_features(rows, places, real), 1);
     ir_value *mean = tpk_ir_divide(sum_features(rows, tpk_trace_fill_masked(x, counted, 0), real), count);
     ir_value *center = tpk_ir_stop_gradient(mean);
     ir_value *centered = tpk_ir_subtract(x, rows->repeat(center, x->type));
@@ -138,8 +134,9 @@ static standardized standardize_by_batch(const layer_call *call, ir_value *x, in
     ir_value *squares = sum_features(rows, tpk_ir_multiply(deviations, deviations), real);
     ir_value *inverse = tpk_trace_inverse_deviation(tpk_ir_divide(squares, count), self->epsilon.value);
 
-    ir_value *freedom =
-        was_fused(call, axis) ? at_least_one(tpk_ir_subtract(count, tpk_ir_constant_like(count, 1))) : count;
+    ir_value *freedom = was_fused(call, axis)
+                            ? tpk_ir_at_least(tpk_ir_subtract(count, tpk_ir_constant_like(count, 1)), 1)
+                            : count;
     follow(call, first_statistic, mean, real_rows);
     follow(call, first_statistic + 1, tpk_ir_divide(squares, freedom), real_rows);
     return (standardized){centered, rows->repeat(inverse, by_row),

@@ -1,5 +1,5 @@
-/* Initializers, regularizers and constraints as Keras's configs, and as text such as "max_norm(3, axis=1)".
- */
+/* Initializers, regularizers and constraints as Keras's configs, and as text such as
+ * "max_norm(3, axis=1)". */
 #ifndef TPK_LAYERS_OBJECT_TEXT_H
 #define TPK_LAYERS_OBJECT_TEXT_H
 

@@ -67,15 +67,14 @@ static void trace_average(const layer_call *call) {
     const int axis = first_pooled_axis(self), axes = self->layout.axes;
     ir_value *x = call->inputs[0], *mask = call->masks[0];
     if (!mask || axes > 1) {
-        give(call,
-             tpk_ir_scale(tpk_ir_reduce_sum(x, axis, axes), 1 / (double)span(&x->type, axis, axis + axes)));
+        give(call, tpk_ir_reduce_mean(x, axis, axes));
         return;
     }
     x = tpk_trace_move_axis(x, axis, 1);
     mask = tpk_trace_spread(mask, tpk_type_remove(x->type, 2, 1));
     ir_value *sum = tpk_ir_reduce_sum(tpk_trace_fill_masked(x, mask, 0), 1, 1);
     ir_value *count = tpk_ir_reduce_sum(tpk_ir_convert(mask, IR_F32), 1, 1);
-    count = tpk_ir_binary(MAP_MAXIMUM, count, tpk_ir_constant_like(count, 1));
+    count = tpk_ir_at_least(count, 1);
     give(call, tpk_ir_divide(sum, tpk_trace_spread(count, sum->type)));
 }
 

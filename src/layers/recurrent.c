@@ -157,10 +157,10 @@ static ir_value *shown_steps(ir_value *mask, const tpk_recurrent_options *option
         return mask;
     ir_value *times = tpk_ir_iota(graph_of(mask), mask->type, 1);
     ir_value *left = options->go_backwards
-                         ? tpk_ir_add(times, tpk_ir_constant_like(times, 1))
+                         ? tpk_ir_shift(times, 1)
                          : tpk_ir_subtract(tpk_ir_constant_like(times, (double)mask->type.dims[1]), times);
     ir_value *at_first = tpk_ir_reduce_max(tpk_ir_select(mask, left, tpk_ir_constant_like(left, 0)), 1);
-    at_first = tpk_ir_add(at_first, tpk_ir_constant_like(at_first, 0.5));
+    at_first = tpk_ir_shift(at_first, 0.5);
     return tpk_ir_binary(MAP_GREATER, tpk_ir_broadcast(at_first, 1, mask->type), left);
 }
 

@@ -36,7 +36,7 @@ ir_value *tpk_trace_penalty(regularizer self, ir_value *x, int axis) {
 
 static ir_value *not_negative(const constraint *self, ir_value *weight) {
     (void)self;
-    return tpk_ir_binary(MAP_MAXIMUM, weight, tpk_ir_constant_like(weight, 0));
+    return tpk_ir_at_least(weight, 0);
 }
 
 static ir_value *bound_norms(const constraint *self, ir_value *weight) {
@@ -49,10 +49,9 @@ static ir_value *bound_norms(const constraint *self, ir_value *weight) {
         if (summed >> (unsigned)axis & 1U)
             sums = tpk_ir_reduce_sum(sums, axis, 1);
     ir_value *norms = tpk_ir_unary(MAP_SQRT, sums);
-    ir_value *raised = tpk_ir_binary(MAP_MAXIMUM, norms, tpk_ir_constant_like(norms, self->low));
-    ir_value *bounded = tpk_ir_binary(MAP_MINIMUM, raised, tpk_ir_constant_like(norms, self->high));
+    ir_value *bounded = tpk_ir_at_most(tpk_ir_at_least(norms, self->low), self->high);
     ir_value *wanted = tpk_ir_add(tpk_ir_scale(bounded, self->rate), tpk_ir_scale(norms, 1 - self->rate));
-    ir_value *factors = tpk_ir_divide(wanted, tpk_ir_add(norms, tpk_ir_constant_like(norms, KERAS_EPSILON)));
+    ir_value *factors = tpk_ir_divide(wanted, tpk_ir_shift(norms, KERAS_EPSILON));
     for (int axis = 0; axis < rank; axis++)
         if (summed >> (unsigned)axis & 1U)
             factors = tpk_ir_broadcast(factors, axis,

@@ -1,5 +1,5 @@
-/* Keras's regularizers, which add to the loss, and its constraints, which act on a weight after each update.
- */
+/* Keras's regularizers, which add to the loss, and its constraints, which act on a weight after
+ * each update. */
 #ifndef TPK_LAYERS_REGULARIZERS_H
 #define TPK_LAYERS_REGULARIZERS_H
 

@@ -68,12 +68,12 @@ static tpk_status build_up(const graph_call *call) {
 
 /* Output i is at input i / factor. Past the last input, that one is repeated. */
 static ir_value *stretch_from_corners(ir_value *image, int axis, int64_t factor) {
-    ir_module *module = graph_of(image)->module;
     const int64_t inputs = image->type.dims[1 + axis], outputs = inputs * factor, taps = min64(inputs, 2);
-    band *map = tpk_ir_allocate(module, 1, sizeof *map);
-    int32_t *first = tpk_ir_allocate(module, outputs, sizeof *first);
-    float *weights = tpk_ir_allocate(module, outputs * taps, sizeof *weights);
-    if (!map || !first || !weights)
+    int32_t *first = NULL;
+    float *weights = NULL;
+    const band *map =
+        tpk_ir_band(graph_of(image)->module, (band){inputs, outputs, .taps = taps}, &first, &weights);
+    if (!map)
         return image;
     for (int64_t i = 0; i < outputs; i++) {
         first[i] = (int32_t)min64(i / factor, inputs - taps);
@@ -81,7 +81,6 @@ static ir_value *stretch_from_corners(ir_value *image, int axis, int64_t factor)
         weights[i * taps] = 1 - share;
         weights[(i + 1) * taps - 1] = share;
     }
-    *map = (band){inputs, outputs, taps, first, weights};
     return tpk_ir_resample(image, 1 + axis, map);
 }
 
@@ -149,8 +148,8 @@ ir_value *tpk_trace_cropped_resize(const image_target *target, ir_value *image) 
                     false);
 }
 
-/* As in Keras, the sizes are worked out in float32, and the two borders are equal even if one is left over.
- */
+/* As in Keras, the sizes are worked out in float32, and the two borders are equal even if one is
+ * left over. */
 static ir_value *pad_to_aspect(ir_value *image, const int64_t *target, double filler) {
     const image_size size = size_of_image(image);
     int64_t border[IMAGE_AXES];

@@ -197,7 +197,7 @@ tpk_tensor *tpk_tensor_scale(const tpk_tensor *x, double factor) {
 }
 
 tpk_tensor *tpk_tensor_shift(const tpk_tensor *x, double offset) {
-    return x ? tensor_like(x, tpk_ir_add(x->value, tpk_ir_constant_like(x->value, offset))) : NULL;
+    return x ? tensor_like(x, tpk_ir_shift(x->value, offset)) : NULL;
 }
 
 tpk_tensor *tpk_tensor_clip(const tpk_tensor *x, double low, double high) {

@@ -17,8 +17,8 @@ tpk_tensor *tpk_tensor_of(ir_value *value, unsigned precision);
  * nothing has yet, with a message about `what`, such as "its output", and gives the placeholder. */
 ir_value *tpk_tensor_value(ir_graph *graph, const tpk_tensor *tensor, const char *what);
 
-/* For the ops: a tensor in the trace of `like`, and an error there that names the op. The second gives NULL.
- */
+/* For the ops: a tensor in the trace of `like`, and an error there that names the op. The second
+ * gives NULL. */
 static inline tpk_tensor *tensor_like(const tpk_tensor *like, ir_value *value) {
     return tpk_tensor_of(value, like->precision);
 }

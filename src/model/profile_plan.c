@@ -76,7 +76,7 @@ static void charge_kernels(const layer_table *table, const tpu_plan *plan, tpu_s
 static tpk_status list_buffer(const layer_table *table, const tpu_buffer *held, int64_t rows) {
     tpk_profile *profile = table->profile;
     const ir_op *op = held->value->op;
-    const ir_type type = tpk_type_with_rows(&held->value->type, rows);
+    const ir_type type = with_rows(held->value->type, rows);
     char dims[TPK_MAX_RANK * 22] = "";
     for (int i = 0; i < type.rank; i++)
         snprintf(dims + strlen(dims), sizeof dims - strlen(dims), "%s%lld", i ? "," : "",

@@ -10,7 +10,6 @@
 #include "model/device_step.h"
 #include "model/hbm_check.h"
 #include "model/shapes.h"
-#include "passes/own_share.h"
 #include "passes/passes.h"
 
 static int staging_count(const compiled_step *self) {

@@ -16,15 +16,6 @@ ir_type tpk_batch_type(const tracer *self, const tpk_shape *shape) {
     return type;
 }
 
-static void *grow(const tracer *self, void *items, int count, size_t size) {
-    ir_module *module = self->graph->module;
-    void *grown =
-        module->status == TPK_OK ? tpk_arena_grow(&module->memory, items, (size_t)count, size) : NULL;
-    if (!grown)
-        tpk_ir_fail(module, TPK_ERROR_MEMORY, "out of memory");
-    return grown;
-}
-
 ir_value *tpk_trace_parameter(tracer *self, const char *name, const char *role, ir_type type, ir_scope scope,
                               parameter_source source) {
     ir_graph *graph = self->graph;
@@ -32,7 +23,8 @@ ir_value *tpk_trace_parameter(tracer *self, const char *name, const char *role, 
         if (self->sources[i].bind == source.bind && self->sources[i].subject == source.subject &&
             self->sources[i].index == source.index)
             return graph->parameters[i];
-    parameter_source *sources = grow(self, self->sources, graph->parameter_count, sizeof source);
+    parameter_source *sources =
+        tpk_ir_grow(self->graph->module, self->sources, graph->parameter_count, sizeof source);
     if (!sources)
         return &graph->module->no_value;
     self->sources = sources;
@@ -74,7 +66,8 @@ static traced_update *find_update(const tracer *self, const ir_value *parameter)
 
 void tpk_trace_update(tracer *self, ir_value *parameter, ir_value *next) {
     traced_update *earlier = find_update(self, parameter);
-    traced_update *all = earlier ? NULL : grow(self, self->updates, self->update_count, sizeof *all);
+    traced_update *all =
+        earlier ? NULL : tpk_ir_grow(self->graph->module, self->updates, self->update_count, sizeof *all);
     if (earlier)
         earlier->next = next;
     if (all) {

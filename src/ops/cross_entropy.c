@@ -11,7 +11,7 @@ static const char *infer(const ir_op *op, ir_type *results) {
 static void decompose(const ir_op *op, ir_value *const *operands, ir_value **results) {
     (void)op;
     ir_value *x = operands[0], *z = operands[1];
-    ir_value *positive = tpk_ir_binary(MAP_MAXIMUM, x, tpk_ir_constant_like(x, 0));
+    ir_value *positive = tpk_ir_at_least(x, 0);
     ir_value *tail = tpk_ir_unary(MAP_EXP, tpk_ir_unary(MAP_NEGATE, tpk_ir_unary(MAP_ABS, x)));
     ir_value *linear = tpk_ir_subtract(positive, tpk_ir_multiply(x, z));
     results[0] = tpk_ir_add(linear, tpk_ir_unary(MAP_LOG1P, tail));

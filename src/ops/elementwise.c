@@ -133,8 +133,12 @@ static ir_value *unary_gradient(map_function function, ir_value *x, ir_value *y,
                                tpk_ir_unary(MAP_EXP, tpk_ir_unary(MAP_NEGATE, tpk_ir_multiply(x, x))));
     case MAP_ROUND: /* As a conversion to bfloat16 and back would. */
         return tpk_ir_unary(MAP_ROUND, d);
-    default: /* MAP_LOGISTIC */
+    case MAP_LOGISTIC:
         return tpk_ir_multiply(d, tpk_ir_multiply(y, tpk_ir_subtract(one, y)));
+    default:
+        tpk_ir_fail(graph_of(x)->module, TPK_ERROR_INTERNAL, "unary_gradient has no case for %s",
+                    y->op->def->name);
+        return NULL;
     }
 }
 
@@ -229,6 +233,22 @@ ir_value *tpk_ir_divide(ir_value *a, ir_value *b) {
 
 ir_value *tpk_ir_scale(ir_value *x, double factor) {
     return tpk_ir_multiply(x, tpk_ir_constant_like(x, factor));
+}
+
+ir_value *tpk_ir_shift(ir_value *x, double offset) {
+    return tpk_ir_add(x, tpk_ir_constant_like(x, offset));
+}
+
+ir_value *tpk_ir_at_least(ir_value *x, double limit) {
+    return tpk_ir_binary(MAP_MAXIMUM, x, tpk_ir_constant_like(x, limit));
+}
+
+ir_value *tpk_ir_at_most(ir_value *x, double limit) {
+    return tpk_ir_binary(MAP_MINIMUM, x, tpk_ir_constant_like(x, limit));
+}
+
+ir_value *tpk_ir_exceeds(ir_value *x, double limit) {
+    return tpk_ir_binary(MAP_GREATER, x, tpk_ir_constant_like(x, limit));
 }
 
 ir_value *tpk_ir_both(ir_value *a, ir_value *b) {

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "ir/rewrite.h"
 #include "ops/ops.h"
 
 typedef struct {
@@ -13,22 +14,6 @@ typedef struct {
     const double **values; /* By id. */
     arena memory;
 } interpreter;
-
-const ir_graph *tpk_ir_decomposition(const ir_op *op) {
-    ir_module *module = op->graph->module;
-    ir_graph *graph = tpk_ir_graph_new(module);
-    ir_value **operands = tpk_ir_value_list(module, op->operand_count);
-    ir_value **results = tpk_ir_value_list(module, op->result_count);
-    if (!operands || !results)
-        return graph;
-    for (int i = 0; i < op->operand_count; i++)
-        if (op->operands[i])
-            operands[i] = tpk_ir_parameter(graph, NULL, *operand_type(op, i), op->operands[i]->scope);
-    op->def->decompose(op, operands, results);
-    for (int i = 0; i < op->result_count; i++)
-        tpk_ir_output(graph, results[i], UPDATES_NOTHING);
-    return graph;
-}
 
 static int64_t copies_of(const interpreter *run, const ir_value *value) {
     return value->scope == SCOPE_REPLICA ? run->replicas : 1;

@@ -10,7 +10,4 @@
 tpk_status tpk_ir_interpret(const ir_graph *graph, int64_t replicas, bool float64,
                             const double *const *arguments, double *const *results);
 
-/* A composite op's decomposition as a graph, with a parameter for each operand that is present. */
-const ir_graph *tpk_ir_decomposition(const ir_op *op);
-
 #endif

@@ -1,5 +1,5 @@
-/* Layer normalization and its gradient: composites, so that the host can take a row through each in one pass.
- */
+/* Layer normalization and its gradient: composites, so that the host can take a row through each in
+ * one pass. */
 #include "ops/gradient.h"
 #include "ops/ops.h"
 
@@ -21,18 +21,14 @@ static const char *infer_forward(const ir_op *op, ir_type *results) {
     return check_operands(op, 2);
 }
 
-static ir_value *row_means(ir_value *x) {
-    return tpk_ir_scale(tpk_ir_reduce_sum(x, x->type.rank - 1, 1), 1 / (double)last_dim(&x->type));
-}
-
 static void decompose_forward(const ir_op *op, ir_value *const *operands, ir_value **results) {
     const ir_type *type = &operands[X]->type;
-    ir_value *centered =
-        tpk_ir_subtract(operands[X], tpk_ir_broadcast(row_means(operands[X]), type->rank - 1, *type));
-    ir_value *variance = row_means(tpk_ir_multiply(centered, centered));
-    ir_value *deviation =
-        tpk_ir_unary(MAP_SQRT, tpk_ir_add(variance, tpk_ir_constant_like(variance, op->attributes.number)));
-    ir_value *standard = tpk_ir_divide(centered, tpk_ir_broadcast(deviation, type->rank - 1, *type));
+    const int last = type->rank - 1;
+    ir_value *mean = tpk_ir_reduce_mean(operands[X], last, 1);
+    ir_value *centered = tpk_ir_subtract(operands[X], tpk_ir_broadcast(mean, last, *type));
+    ir_value *variance = tpk_ir_reduce_mean(tpk_ir_multiply(centered, centered), last, 1);
+    ir_value *deviation = tpk_ir_unary(MAP_SQRT, tpk_ir_shift(variance, op->attributes.number));
+    ir_value *standard = tpk_ir_divide(centered, tpk_ir_broadcast(deviation, last, *type));
     results[0] = tpk_ir_add(tpk_ir_multiply(standard, tpk_ir_broadcast(operands[GAMMA], 0, *type)),
                             tpk_ir_broadcast(operands[BETA], 0, *type));
 }

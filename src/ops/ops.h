@@ -23,8 +23,14 @@ ir_value *tpk_ir_add(ir_value *a, ir_value *b);
 ir_value *tpk_ir_subtract(ir_value *a, ir_value *b);
 ir_value *tpk_ir_multiply(ir_value *a, ir_value *b);
 ir_value *tpk_ir_divide(ir_value *a, ir_value *b);
-ir_value *tpk_ir_scale(ir_value *x, double factor);
 ir_value *tpk_ir_select(ir_value *condition, ir_value *if_true, ir_value *if_false);
+
+/* Each element with one number. The last gives truth values. */
+ir_value *tpk_ir_scale(ir_value *x, double factor);
+ir_value *tpk_ir_shift(ir_value *x, double offset);
+ir_value *tpk_ir_at_least(ir_value *x, double limit);
+ir_value *tpk_ir_at_most(ir_value *x, double limit);
+ir_value *tpk_ir_exceeds(ir_value *x, double limit);
 
 /* Of truth values in one shape. NULL stands for true. */
 ir_value *tpk_ir_both(ir_value *a, ir_value *b);
@@ -92,6 +98,9 @@ extern const ir_op_def tpk_op_reduce_sum, tpk_op_reduce_max, tpk_op_all_finite, 
 
 /* Sums away `count` dimensions, from `axis` on. */
 ir_value *tpk_ir_reduce_sum(ir_value *x, int64_t axis, int64_t count);
+
+/* Likewise their mean. None of them may be a batch, whose padding would count. */
+ir_value *tpk_ir_reduce_mean(ir_value *x, int64_t axis, int64_t count);
 
 enum { WITHIN_CORE = 1 };
 
@@ -164,8 +173,8 @@ ir_value *tpk_ir_softmax(ir_value *x);
 /* Its logarithm, which stays finite where the softmax would round to zero. */
 ir_value *tpk_ir_log_softmax(ir_value *x);
 
-/* layer_norm.c. The gradient takes x, gamma and the result's gradient, and gives those of x, gamma and beta.
- */
+/* layer_norm.c. The gradient takes x, gamma and the result's gradient, and gives those of x, gamma
+ * and beta. */
 
 extern const ir_op_def tpk_op_layer_norm, tpk_op_layer_norm_gradient;
 

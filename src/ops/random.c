@@ -1,5 +1,5 @@
-/* Random draws, as a pure function of a key and of each element's place. `start` is the number of the draw.
- */
+/* Random draws, as a pure function of a key and of each element's place. `start` is the number of
+ * the draw. */
 #include "base/random.h"
 #include "ops/ops.h"
 

@@ -14,16 +14,14 @@ enum { RNN_REVERSE = 2 };
 /* The operands of a recurrence, then the further ones of its gradient, whose results are the gradients of the
  * first RNN_GRADIENTS. All but the first two may be absent. */
 enum {
-    RNN_XW, /* (batch, steps, gates * units): the inputs, already multiplied by the kernel and with the bias.
-             */
+    RNN_XW, /* (batch, steps, gates * units): the inputs times the kernel, plus the bias. */
     RNN_U,  /* (units, gates * units) */
     RNN_H0, /* (batch, units); zeros if absent. */
     RNN_C0,
     RNN_BIAS, /* (units): what a GRU that resets after its product adds to its candidate's product. */
     RNN_GRADIENTS,
-    RNN_MASK =
-        RNN_GRADIENTS, /* (batch, steps) truth values. A step that is false leaves the state as it is. */
-    RNN_FACTORS,       /* (batch, gates, units): dropout, by which each gate sees h multiplied. */
+    RNN_MASK = RNN_GRADIENTS, /* (batch, steps) truth values. A false step leaves the state as it is. */
+    RNN_FACTORS,              /* (batch, gates, units): dropout, by which each gate sees h multiplied. */
     RNN_OPERANDS,
     RNN_FROM_TAPE = RNN_OPERANDS,
     RNN_D_SEQUENCE, /* Each of these three is absent if it is zero. */

@@ -41,6 +41,10 @@ ir_value *tpk_ir_reduce_sum(ir_value *x, int64_t axis, int64_t count) {
                : tpk_ir_apply(&tpk_op_reduce_sum, &(ir_attributes){.axis = axis, .count = count}, &x, 1);
 }
 
+ir_value *tpk_ir_reduce_mean(ir_value *x, int64_t axis, int64_t count) {
+    return tpk_ir_scale(tpk_ir_reduce_sum(x, axis, count), 1 / (double)span(&x->type, axis, axis + count));
+}
+
 ir_value *tpk_ir_sum_within_core(ir_value *x, int64_t count) {
     return tpk_ir_apply(&tpk_op_reduce_sum, &(ir_attributes){.count = count, .flags = WITHIN_CORE}, &x, 1);
 }

@@ -24,8 +24,8 @@ static tpk_status evaluate_resample(const ir_evaluation *e) {
     return TPK_OK;
 }
 
-/* Sets, for each input, the first output that has a weight for it. Returns the longest run of such outputs.
- */
+/* Sets, for each input, the first output that has a weight for it. Returns the longest run of
+ * such outputs. */
 static int64_t find_readers(const band *map, int32_t *first) {
     int64_t longest = 1;
     for (int64_t input = 0; input < map->inputs; input++)

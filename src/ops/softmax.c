@@ -1,11 +1,6 @@
 /* Softmax and its logarithm: composites, whose gradients are simpler than their decompositions'. */
 #include "ops/ops.h"
 
-static const char *check_rows(const ir_type *x) {
-    return x->element == IR_F32 && x->rank >= 2 && last_dim(x) > 0 ? NULL
-                                                                   : "it takes floats of rank 2 or more";
-}
-
 static ir_value *along_rows(ir_value *per_row, const ir_value *like) {
     return tpk_ir_broadcast(per_row, like->type.rank - 1, like->type);
 }
@@ -16,7 +11,8 @@ static ir_value *row_sums(ir_value *x) {
 
 static const char *infer_softmax(const ir_op *op, ir_type *results) {
     results[0] = *operand_type(op, 0);
-    return check_rows(results);
+    const bool fits = results->element == IR_F32 && results->rank >= 2 && last_dim(results) > 0;
+    return fits ? NULL : "it takes floats of rank 2 or more";
 }
 
 static ir_value *below_largest(ir_value *x) {

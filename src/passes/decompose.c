@@ -1,6 +1,5 @@
 /* Replacing composites with primitives, for a back end that has nothing better for them. */
 #include "ir/rewrite.h"
-#include "ops/interpreter.h"
 #include "passes/passes.h"
 
 typedef struct {
@@ -15,7 +14,7 @@ static bool decompose_op(ir_rewriter *rewriter, const ir_op *op) {
         tpk_ir_copy(rewriter, op, &attributes);
         return true;
     }
-    if (!op->def->decompose || how->keep(op))
+    if (!op->def->decompose || (how->keep && how->keep(op)))
         return false;
     ir_value **arguments = tpk_ir_mapped_operands(rewriter, op);
     if (!arguments)

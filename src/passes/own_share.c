@@ -1,8 +1,8 @@
-/* A linear function of a sum over the cores is the sum of that function of each core's part. */
-#include "passes/own_share.h"
-
+/* Leaving the last sums over the cores out of a per-core program, for the caller to take. A linear function
+ * of a sum over the cores is the sum of that function of each core's part. */
 #include "ir/rewrite.h"
 #include "ops/ops.h"
+#include "passes/passes.h"
 
 enum { ALL_OPERANDS = -1, EITHER_OPERAND = -2, LAST_TWO_OPERANDS = -3 };
 

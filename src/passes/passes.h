@@ -7,9 +7,8 @@
 /* Adds the gradients of a scalar `loss` with respect to `count` values to its graph. */
 void tpk_differentiate(ir_value *loss, ir_value *const *values, int count, ir_value **gradients);
 
-/* Mixed precision. A result of MAP_ROUND is still a float, but a back end stores it in two bytes. */
-
-/* What a layer's output becomes: rounded, and its gradient too, unless it needs no storing. */
+/* What a layer's output becomes in mixed precision: rounded, and its gradient too, unless it needs no
+ * storing. A result of MAP_ROUND is still a float, but a back end stores it in two bytes. */
 ir_value *tpk_round_activation(ir_value *x);
 
 /* Whether x is what that gives. */
@@ -25,7 +24,11 @@ const ir_graph *tpk_simplify(const ir_graph *graph);
 /* Gives each core `rows` rows of the batch, and puts an all_reduce after each sum over rows. */
 const ir_graph *tpk_shard(const ir_graph *graph, int64_t rows);
 
-/* Puts their decompositions in place of the composites that `keep` does not accept. */
+/* Makes `count` outputs, from `first` on, each replica's own share of what they were: the shares add up to
+ * it. A part that comes from no sum over rows, such as a regularizer's gradient, is shared equally. */
+const ir_graph *tpk_give_own_shares(const ir_graph *per_core, int first, int count, int64_t replicas);
+
+/* Puts their decompositions in place of the composites, but for those that `keep`, unless NULL, accepts. */
 const ir_graph *tpk_decompose(const ir_graph *graph, bool (*keep)(const ir_op *op));
 
 /* A chain of element-wise ops on one shape. The body may also hold constants, and broadcasts of its

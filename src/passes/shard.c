@@ -5,12 +5,9 @@
 #include "passes/passes.h"
 
 static void reduce_partial_sums(ir_rewriter *rewriter, const ir_op *op) {
-    if (op->def == &tpk_op_reduce_sum && has_flag(op, WITHIN_CORE))
+    if (!reads_batch(op) || (op->def == &tpk_op_reduce_sum && has_flag(op, WITHIN_CORE)))
         return;
-    bool reads_batch = false;
-    for (int i = 0; i < op->operand_count; i++)
-        reads_batch |= op->operands[i] && is_batched(operand_type(op, i));
-    for (int i = 0; i < op->result_count && reads_batch; i++) {
+    for (int i = 0; i < op->result_count; i++) {
         const ir_value *result = &op->results[i];
         if (is_batched(&result->type) || rewriter->uses[result->id].count == 0)
             continue;

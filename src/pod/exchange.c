@@ -10,7 +10,7 @@
 #include "pod/state.h"
 
 /* MPI counts in ints, so a larger bucket goes as several. */
-enum { MAX_BUCKET_FLOATS = 1 << 28, LINE_FLOATS = ALIGNMENT / sizeof(float) };
+enum { MAX_BUCKET_FLOATS = 1 << 28 };
 
 /* A poll can cost a system call for each peer. */
 static const double POLL_SECONDS = 50e-6;

@@ -170,13 +170,8 @@ static void write_module(hlo_writer *out, const ir_graph *graph) {
     tpk_hlo_print(out, "}\n");
 }
 
-static bool keeps_none(const ir_op *op) {
-    (void)op;
-    return false;
-}
-
 tpk_status tpk_write_stablehlo(const ir_graph *per_core, int64_t replicas, char **text) {
-    const ir_graph *primitives = tpk_simplify(tpk_decompose(per_core, keeps_none));
+    const ir_graph *primitives = tpk_simplify(tpk_decompose(per_core, NULL));
     TPK_TRY(tpk_ir_verify(primitives));
     hlo_writer out = {.replicas = replicas};
     write_module(&out, primitives);

@@ -6,7 +6,7 @@
 
 /* Gives a string for tpk_release. Its function `main` has the graph's parameters and outputs, in order. A
  * truth value among them is the float 0 or 1, as on the host, and an output that updates a parameter may take
- * that one's memory.  */
+ * that one's memory. */
 tpk_status tpk_write_stablehlo(const ir_graph *per_core, int64_t replicas, char **text);
 
 #endif

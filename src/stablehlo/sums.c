@@ -43,9 +43,8 @@ static hlo_value all_reduce(hlo_writer *out, const ir_op *op, hlo_value *operand
     return sum.results.items[0];
 }
 
-/* What XLA makes of float32 operands at its default precision depends on the device, so neither is left to
- * it.
- */
+/* What XLA makes of float32 operands at its default precision depends on the device, so neither is
+ * left to it. */
 const char *tpk_hlo_factors(hlo_writer *out, const ir_op *op, hlo_value *operands) {
     if (!has_flag(op, PRODUCT_BF16))
         return "precision_config = [#stablehlo<precision HIGHEST>, #stablehlo<precision HIGHEST>]";

@@ -20,13 +20,6 @@ bool tpk_op_is_used(const value_facts *facts, const ir_op *op) {
     return false;
 }
 
-bool tpk_touches_batch(const ir_op *op) {
-    bool touches = is_batched(&op->results[0].type);
-    for (int i = 0; i < op->operand_count; i++)
-        touches |= op->operands[i] && is_batched(operand_type(op, i));
-    return touches;
-}
-
 static void note_uses(const ir_op *op, value_facts *facts) {
     const op_role role = tpk_role_of(op);
     const value_facts *result = &facts[op->results[0].id];
@@ -35,7 +28,7 @@ static void note_uses(const ir_op *op, value_facts *facts) {
                                 .must_be_whole = role == ROLE_HEAVY || role == ROLE_ALONE,
                                 .needs_float32 = !tpk_rounds_operands(op)};
     const value_facts *use = role == ROLE_VIEW ? result : &direct;
-    const bool precedes_batch = result->precedes_batch || tpk_touches_batch(op);
+    const bool precedes_batch = result->precedes_batch || touches_batch(op);
     for (int i = 0; i < op->operand_count; i++) {
         if (!op->operands[i] || (i > 0 && op->operands[i] == op->operands[i - 1]))
             continue;
@@ -85,7 +78,7 @@ static bool is_worth_storing(const ir_op *op, const value_facts *own) {
 static void decide(const ir_value *value, value_facts *facts, const tpu_target *target) {
     const ir_op *op = value->op;
     const op_role role = tpk_role_of(op);
-    const ir_type type = tpk_type_with_rows(&value->type, target->rows);
+    const ir_type type = with_rows(value->type, target->rows);
     value_facts *own = &facts[value->id];
     own->width = width_of(value, facts);
     own->elements = tpk_elements_of(&type);

@@ -1,6 +1,5 @@
-/* Which values of a program XLA would keep in HBM, and which it would compute inside the kernels that read
- * them.
- */
+/* Which values of a program XLA would keep in HBM, and which it would compute inside the kernels that
+ * read them. */
 #ifndef TPK_TPU_FUSION_H
 #define TPK_TPU_FUSION_H
 
@@ -31,6 +30,9 @@ typedef struct {
 value_facts *tpk_decide_storage(const ir_graph *graph, const tpu_target *target, arena *memory);
 
 bool tpk_op_is_used(const value_facts *facts, const ir_op *op);
-bool tpk_touches_batch(const ir_op *op);
+
+static inline bool touches_batch(const ir_op *op) {
+    return is_batched(&op->results[0].type) || reads_batch(op);
+}
 
 #endif

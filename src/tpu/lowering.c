@@ -5,11 +5,6 @@
 #include "ops/ops.h"
 #include "passes/passes.h"
 
-static bool keeps_none(const ir_op *op) {
-    (void)op;
-    return false;
-}
-
 static bool assume_finite(ir_rewriter *rewriter, const ir_op *op) {
     if (op->def == &tpk_op_all_finite)
         return tpk_ir_replace(rewriter, op, tpk_ir_constant(rewriter->target, op->results[0].type, 1));
@@ -27,5 +22,5 @@ static bool assume_finite(ir_rewriter *rewriter, const ir_op *op) {
 /* What tpk_simplify would remove costs next to nothing in a plan, so it is spared. */
 const ir_graph *tpk_lower_for_tpu(const ir_graph *global, int64_t rows_per_core) {
     const ir_graph *unguarded = tpk_ir_rewrite(global, assume_finite, NULL);
-    return tpk_decompose(tpk_shard(unguarded, rows_per_core), keeps_none);
+    return tpk_decompose(tpk_shard(unguarded, rows_per_core), NULL);
 }

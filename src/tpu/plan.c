@@ -9,8 +9,8 @@
 
 enum { NO_KERNEL = -1 };
 
-/* Work on the batch joins no kernel from longer ago than this many moments: its result would wait in memory.
- */
+/* Work on the batch joins no kernel from longer ago than this many moments: its result would wait
+ * in memory. */
 enum { MAX_JOINED_AGE = 3 };
 
 typedef struct {
@@ -61,8 +61,8 @@ static void find_producer(const planner *self, const ir_op *op, double elements,
     }
 }
 
-/* Charges a kernel with an op, the ops inlined into it, and what they read: at most `most` elements of each.
- */
+/* Charges a kernel with an op, the ops inlined into it, and what they read: at most `most` elements
+ * of each. */
 static void charge(const planner *self, const ir_op *op, int index, double most) {
     tpu_kernel *kernel = &self->plan->kernels[index];
     tpk_add_work(op, self->plan->target.rows, self->plan->target.generation, &kernel->work);
@@ -91,7 +91,7 @@ static tpk_status choose_kernel(const planner *self, const ir_op *op, int *index
     const ir_value *swept = role == ROLE_REDUCTION ? op->operands[0] : &op->results[0];
     producer last = {NO_KERNEL, false};
     find_producer(self, op, self->facts[swept->id].elements, &last);
-    const bool on_batch = tpk_touches_batch(op);
+    const bool on_batch = touches_batch(op);
     const int ready = last.kernel == NO_KERNEL ? *self->moment : plan->kernels[last.kernel].moment;
     *index = last.kernel;
     if (last.is_joinable && role != ROLE_HEAVY && role != ROLE_ALONE &&

@@ -5,7 +5,7 @@
 #include "tpu/plan.h"
 
 /* What is fitted to measurements. A share is of a published peak. */
-typedef enum {
+enum {
     MXU_SHARE,
     UPDATE_SHARE, /* Of HBM's rate, for a kernel that updates in place. The others have all of it. */
     INFEED_SHARE,
@@ -13,7 +13,7 @@ typedef enum {
     DISPATCH_SECONDS, /* For the host to start an execution. */
     OVERLAP,          /* The step is this norm of the host's time and the core's: 1 adds them. */
     TPU_CONSTANTS
-} tpu_constant;
+};
 
 extern const double tpk_fitted_constants[TPU_CONSTANTS];
 

@@ -50,10 +50,9 @@ tpk_status tpk_resolve_topology(const char *name, tpu_topology *topology) {
 }
 
 tpk_status tpk_override_cores(int64_t cores, tpu_topology *topology) {
-    if (cores < 0 || cores > TPK_MAX_CORES)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "cores is %lld; it must be from 1 to %d", (long long)cores,
-                        TPK_MAX_CORES);
-    if (cores > 0)
-        topology->cores = cores;
+    if (cores == 0)
+        return TPK_OK;
+    TPK_TRY(tpk_check_between(cores, 1, TPK_MAX_CORES, "cores"));
+    topology->cores = cores;
     return TPK_OK;
 }

@@ -40,10 +40,6 @@ bool tpk_only_moves(const ir_op *op) {
            def == &tpk_op_map[MAP_MINIMUM] || tpk_role_of(op) == ROLE_VIEW;
 }
 
-ir_type tpk_type_with_rows(const ir_type *type, int64_t rows) {
-    return is_batched(type) ? with_dim(*type, 0, rows * fold_of(type)) : *type;
-}
-
 double tpk_elements_of(const ir_type *type) {
     double count = 1;
     for (int i = 0; i < type->rank; i++)
@@ -129,9 +125,9 @@ void tpk_add_work(const ir_op *op, int64_t rows, const tpu_generation *generatio
     const op_role role = tpk_role_of(op);
     if (role == ROLE_STORED || role == ROLE_VIEW || role == ROLE_ALONE)
         return;
-    const ir_type result = tpk_type_with_rows(&op->results[0].type, rows);
+    const ir_type result = with_rows(op->results[0].type, rows);
     const ir_type first =
-        op->operand_count > 0 && op->operands[0] ? tpk_type_with_rows(operand_type(op, 0), rows) : result;
+        op->operand_count > 0 && op->operands[0] ? with_rows(*operand_type(op, 0), rows) : result;
     if (op->def == &tpk_op_dot || op->def == &tpk_op_batched_dot)
         add_products(op, products_of_dot(op, &first, &result), generation, total);
     else if (op->def == &tpk_op_convolution)
@@ -140,7 +136,7 @@ void tpk_add_work(const ir_op *op, int64_t rows, const tpu_generation *generatio
         total->vector_ops +=
             ops_an_element(op) * tpk_padded_elements(role == ROLE_REDUCTION ? &first : &result);
     if (op->def == &tpk_op_scatter_add) {
-        const ir_type ids = tpk_type_with_rows(operand_type(op, 1), rows);
+        const ir_type ids = with_rows(*operand_type(op, 1), rows);
         total->indices += tpk_elements_of(&ids);
     }
 }

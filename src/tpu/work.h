@@ -24,9 +24,6 @@ bool tpk_rounds_operands(const ir_op *op);
 /* Whether each element of its result is one of its operands'. */
 bool tpk_only_moves(const ir_op *op);
 
-/* The type on a core that has this many rows of the batch. */
-ir_type tpk_type_with_rows(const ir_type *type, int64_t rows);
-
 double tpk_elements_of(const ir_type *type);
 
 /* In whole tiles, with the dimensions in the order that wastes least, as XLA would choose it. */

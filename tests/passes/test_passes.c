@@ -3,11 +3,6 @@
 #include "passes/passes.h"
 #include "support/op_cases.h"
 
-static bool keep_none(const ir_op *op) {
-    (void)op;
-    return false;
-}
-
 static bool keep_lstm(const ir_op *op) {
     return op->def == &tpk_op_recurrence;
 }
@@ -39,7 +34,7 @@ TEST(no_pass_changes_the_values_of_any_op_or_gradient) {
         const char *name = op_case_at(i)->name;
         trial t = differentiated_case(op_case_at(i));
         check_values(name, &t, tpk_simplify(t.graph));
-        const ir_graph *primitives = tpk_decompose(t.graph, keep_none);
+        const ir_graph *primitives = tpk_decompose(t.graph, NULL);
         check_values(name, &t, primitives);
         if (count_composites(primitives) != 0)
             fail_test("%s: a composite is left", name);
