@@ -2,14 +2,9 @@
 #include <math.h>
 
 #include "layers/activations.h"
-#include "layers/axis_lists.h"
+#include "layers/axes.h"
 #include "layers/classes.h"
 #include "tpukeras/activations.h"
-
-static tpk_status check_not_negative(double value, const char *option) {
-    return value >= 0 ? TPK_OK
-                      : TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %g; it must not be negative", option, value);
-}
 
 static const option_field activation_fields[] = {
     FIELD(activation, activation, FIELD_ACTIVATION, .fallback = "linear"), {.key = NULL}};
@@ -37,9 +32,9 @@ static const option_field relu_fields[] = {FIELD(relu, max_value, FIELD_OPTIONAL
 
 static tpk_status configure_relu(tpk_layer *layer) {
     const tpk_relu_options *self = layer->given;
-    TPK_TRY(check_not_negative(self->max_value.value, "max_value"));
-    TPK_TRY(check_not_negative(self->negative_slope, "negative_slope"));
-    return check_not_negative(self->threshold, "threshold");
+    TPK_TRY(tpk_check_real(self->max_value.value, 0, HUGE_VAL, "max_value"));
+    TPK_TRY(tpk_check_real(self->negative_slope, 0, HUGE_VAL, "negative_slope"));
+    return tpk_check_real(self->threshold, 0, HUGE_VAL, "threshold");
 }
 
 static void trace_relu(const layer_call *call) {
@@ -75,7 +70,7 @@ static const option_field leaky_relu_fields[] = {
 
 static tpk_status configure_leaky_relu(tpk_layer *layer) {
     const tpk_leaky_relu_options *self = layer->given;
-    return check_not_negative(self->negative_slope.value, "negative_slope");
+    return tpk_check_real(self->negative_slope.value, 0, HUGE_VAL, "negative_slope");
 }
 
 static void trace_leaky_relu(const layer_call *call) {
@@ -200,8 +195,7 @@ static ir_value *softmax_over(ir_value *x, const tpk_shape *axes) {
 /* Where all the scores are masked, Keras 2 gives equal shares and Keras 3 zeros. */
 static void trace_softmax(const layer_call *call) {
     const tpk_softmax_options *self = call->layer->given;
-    ir_value *x = call->inputs[0], *mask = call->masks[0], *zero = tpk_ir_constant_like(x, 0);
-    ir_value *masked = tpk_ir_constant_like(x, MASKED_SCORE);
+    ir_value *x = call->inputs[0], *mask = call->masks[0];
     if (mask && mask->type.rank != x->type.rank)
         tpk_ir_fail(graph_of(x)->module, TPK_ERROR_SHAPE,
                     "its mask has %d dimensions and its input %d; as in Keras, it needs one for each element",
@@ -209,10 +203,10 @@ static void trace_softmax(const layer_call *call) {
     if (!mask)
         call->outputs[0] = softmax_over(x, &self->axis);
     else if (has_keras2_meaning(call->layer))
-        call->outputs[0] = softmax_over(tpk_ir_add(x, tpk_ir_select(mask, zero, masked)), &self->axis);
+        call->outputs[0] = softmax_over(tpk_ir_add(x, tpk_trace_mask_bias(mask)), &self->axis);
     else
-        call->outputs[0] =
-            tpk_ir_select(mask, softmax_over(tpk_ir_select(mask, x, masked), &self->axis), zero);
+        call->outputs[0] = tpk_trace_fill_masked(
+            softmax_over(tpk_trace_fill_masked(x, mask, MASKED_SCORE), &self->axis), mask, 0);
 }
 
 static const layer_class softmax_class = {.class_name = "Softmax",

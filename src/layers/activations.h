@@ -12,7 +12,4 @@ ir_activation tpk_activation_named(const char *name);
 ir_value *tpk_trace_leaky_relu(ir_value *x, double slope);
 ir_value *tpk_trace_elu(ir_value *x, double alpha);
 
-/* What Keras adds to a score to mask it. */
-#define MASKED_SCORE (-1e9)
-
 #endif

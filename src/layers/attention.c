@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-#include "layers/activations.h"
-#include "layers/axis_lists.h"
+#include "layers/axes.h"
 #include "layers/classes.h"
 #include "tpukeras/attention.h"
 
@@ -31,29 +30,11 @@ tpk_status tpk_check_attention_inputs(const graph_call *call) {
     return TPK_OK;
 }
 
-ir_value *tpk_trace_band(ir_graph *graph, int64_t queries, int64_t keys, int64_t behind, int64_t ahead) {
+ir_value *tpk_trace_near_keys(ir_graph *graph, int64_t queries, int64_t keys, int64_t behind, int64_t ahead) {
     const ir_type type = matrix_type(queries, keys);
     ir_value *lead = tpk_ir_subtract(tpk_ir_iota(graph, type, 1), tpk_ir_iota(graph, type, 0));
     return tpk_ir_both(tpk_ir_binary(MAP_GREATER, tpk_ir_constant_like(lead, (double)ahead + 1), lead),
                        tpk_ir_exceeds(lead, -(double)behind - 1));
-}
-
-ir_value *tpk_trace_joint_mask(ir_value *a, ir_value *b) {
-    if (!a || !b)
-        return a ? a : b;
-    const bool a_leads =
-        a->type.rank > b->type.rank || (a->type.rank == b->type.rank && is_batched(&a->type));
-    ir_type type = a_leads ? a->type : b->type;
-    const ir_type *other = a_leads ? &b->type : &a->type;
-    for (int i = 1; i <= other->rank; i++)
-        type.dims[type.rank - i] = max64(type.dims[type.rank - i], other->dims[other->rank - i]);
-    return tpk_ir_both(tpk_ir_expand(a, type), tpk_ir_expand(b, type));
-}
-
-ir_value *tpk_trace_mask_bias(ir_value *mask) {
-    const ir_type type = with_element(mask->type, IR_F32);
-    return tpk_ir_select(mask, tpk_ir_constant(graph_of(mask), type, 0),
-                         tpk_ir_constant(graph_of(mask), type, MASKED_SCORE));
 }
 
 static tpk_status build_scores(const graph_call *call) {
@@ -98,7 +79,7 @@ static ir_value *mask_scores(const layer_call *call, ir_value *scores) {
     /* Before TensorFlow 2.10 this was an option of the layer. */
     if (call->arguments->use_causal_mask ||
         !tpk_config_is_false(tpk_config_get(call->layer->options, "causal")))
-        mask = tpk_trace_joint_mask(mask, tpk_trace_band(graph_of(scores), queries, keys, queries, 0));
+        mask = tpk_trace_joint_mask(mask, tpk_trace_near_keys(graph_of(scores), queries, keys, queries, 0));
     return mask ? tpk_ir_add(scores, tpk_ir_expand(tpk_trace_mask_bias(mask), scores->type)) : scores;
 }
 
@@ -119,10 +100,12 @@ static void apply_scores(const layer_call *call, ir_value *scores, double dropou
         call->outputs[1] = weights;
 }
 
-static const option_field attention_fields[] = {
-    FIELD(attention, use_scale, FIELD_FALSE), FIELD(attention, score_mode, FIELD_NAME, .fallback = "dot"),
-    FIELD(attention, dropout, FIELD_RATE),    {.key = "seed", .kind = FIELD_IGNORED},
-    {.key = "causal", .kind = FIELD_IGNORED}, {.key = NULL}};
+static const option_field attention_fields[] = {FIELD(attention, use_scale, FIELD_FALSE),
+                                                FIELD(attention, score_mode, FIELD_NAME, .fallback = "dot"),
+                                                FIELD(attention, dropout, FIELD_RATE),
+                                                IGNORED_FIELD("seed"),
+                                                IGNORED_FIELD("causal"),
+                                                {.key = NULL}};
 
 static tpk_status configure_attention(tpk_layer *layer) {
     static const char *const modes[] = {"dot", "concat"};
@@ -190,8 +173,8 @@ tpk_node *tpk_attention(tpk_graph *graph, tpk_nodes inputs, const tpk_attention_
 
 static const option_field additive_fields[] = {FIELD(additive_attention, use_scale, FIELD_TRUE),
                                                FIELD(additive_attention, dropout, FIELD_RATE),
-                                               {.key = "seed", .kind = FIELD_IGNORED},
-                                               {.key = "causal", .kind = FIELD_IGNORED},
+                                               IGNORED_FIELD("seed"),
+                                               IGNORED_FIELD("causal"),
                                                {.key = NULL}};
 
 static tpk_status build_additive(const graph_call *call) {

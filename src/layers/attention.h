@@ -22,12 +22,6 @@ tpk_status tpk_check_attention_inputs(const graph_call *call);
 
 /* For scores whose last two axes are the queries and the keys, truth values (queries, keys): whether
  * the key is at most `ahead` steps after the query and at most `behind` before it. */
-ir_value *tpk_trace_band(ir_graph *graph, int64_t queries, int64_t keys, int64_t behind, int64_t ahead);
-
-/* Whether both masks are true, in their shapes broadcast as NumPy does. Either may be NULL. */
-ir_value *tpk_trace_joint_mask(ir_value *a, ir_value *b);
-
-/* What to add to the scores for that mask. */
-ir_value *tpk_trace_mask_bias(ir_value *mask);
+ir_value *tpk_trace_near_keys(ir_graph *graph, int64_t queries, int64_t keys, int64_t behind, int64_t ahead);
 
 #endif

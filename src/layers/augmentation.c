@@ -10,13 +10,11 @@ typedef struct {
     const char *data_format;
 } tpk_augmentation_options;
 
-#define KEPT(name) \
-    { .key = (name), .kind = FIELD_IGNORED }
-
-static const option_field fields[] = {KEPT("seed"),        KEPT("data_format"),         KEPT("mode"),
-                                      KEPT("factor"),      KEPT("height_factor"),       KEPT("width_factor"),
-                                      KEPT("fill_mode"),   KEPT("fill_value"),          KEPT("interpolation"),
-                                      KEPT("value_range"), KEPT("bounding_box_format"), {.key = NULL}};
+static const option_field fields[] = {
+    IGNORED_FIELD("seed"),        IGNORED_FIELD("data_format"),         IGNORED_FIELD("mode"),
+    IGNORED_FIELD("factor"),      IGNORED_FIELD("height_factor"),       IGNORED_FIELD("width_factor"),
+    IGNORED_FIELD("fill_mode"),   IGNORED_FIELD("fill_value"),          IGNORED_FIELD("interpolation"),
+    IGNORED_FIELD("value_range"), IGNORED_FIELD("bounding_box_format"), {.key = NULL}};
 
 static void pass_on(const layer_call *call) {
     call->outputs[0] = call->inputs[0];
@@ -42,7 +40,7 @@ static const layer_class unchanging[] = {AUGMENTATION("RandomBrightness", "rando
 static const option_field crop_fields[] = {FIELD(augmentation, height, FIELD_SIZE),
                                            FIELD(augmentation, width, FIELD_SIZE),
                                            DATA_FORMAT_FIELD(augmentation),
-                                           KEPT("seed"),
+                                           IGNORED_FIELD("seed"),
                                            KERAS_2_MEANING_FIELD,
                                            {.key = NULL}};
 

@@ -1,4 +1,4 @@
-/* Checks and tracing that several layers share: of axes, shapes and masks. */
+/* Checking and arranging axes. */
 #include "layers/axes.h"
 
 #include <string.h>
@@ -11,19 +11,22 @@ tpk_status tpk_check_axis(int64_t axis, const tpk_shape *shape) {
                     place == 0 ? "the batch of" : "outside", tpk_shape_text(shape).text);
 }
 
+tpk_status tpk_check_axes(const tpk_shape *axes, const tpk_shape *shape) {
+    bool listed[TPK_MAX_RANK] = {false};
+    for (int i = 0; i < axes->rank; i++) {
+        TPK_TRY(tpk_check_axis(axes->dims[i], shape));
+        const int64_t axis = axis_within(axes->dims[i], shape->rank);
+        if (listed[axis])
+            return TPK_FAIL(TPK_ERROR_ARGUMENT, "axis %lld is listed twice", (long long)axis);
+        listed[axis] = true;
+    }
+    return TPK_OK;
+}
+
 tpk_status tpk_check_rank(const tpk_shape *shape, int rank, const char *meaning) {
     return shape->rank == rank ? TPK_OK
                                : TPK_FAIL(TPK_ERROR_SHAPE, "it takes %s, but its input has the shape %s",
                                           meaning, tpk_shape_text(shape).text);
-}
-
-bool tpk_is_channels_first(const char *name) {
-    return strcmp(name, "channels_first") == 0;
-}
-
-tpk_status tpk_check_data_format(const char *name) {
-    static const char *const formats[] = {"channels_last", "channels_first"};
-    return TPK_FIND_ROW(formats, name, "data_format") ? TPK_OK : TPK_ERROR_ARGUMENT;
 }
 
 bool tpk_fit_sizes(int64_t *sizes, int count, int64_t elements) {
@@ -67,12 +70,6 @@ ir_type tpk_type_with_rows_of(const ir_type *batch, const tpk_shape *shape) {
     return type;
 }
 
-bool tpk_trace_check(const ir_value *any, tpk_status status) {
-    if (status != TPK_OK)
-        tpk_ir_fail(graph_of(any)->module, status, "%s", tpk_last_error());
-    return status == TPK_OK;
-}
-
 ir_value *tpk_trace_move_axis(ir_value *x, int64_t from, int64_t to) {
     int64_t order[TPK_MAX_RANK] = {0};
     for (int64_t i = 0, next = 0; i < x->type.rank; i++) {
@@ -82,23 +79,21 @@ ir_value *tpk_trace_move_axis(ir_value *x, int64_t from, int64_t to) {
     return from == to ? x : tpk_ir_transpose(x, order);
 }
 
-ir_value *tpk_trace_spread(ir_value *mask, ir_type type) {
-    return tpk_ir_broadcast(mask, mask->type.rank, type);
+axis_order tpk_order_with_last(const tpk_shape *axes, int rank) {
+    axis_order order = {{0}, {0}};
+    for (int i = 0; i < axes->rank; i++)
+        order.back[axis_within(axes->dims[i], rank)] = rank - axes->rank + i;
+    for (int axis = 1, others = 1; axis < rank; axis++) {
+        if (order.back[axis] == 0)
+            order.back[axis] = others++;
+        order.forward[order.back[axis]] = axis;
+    }
+    return order;
 }
 
-ir_value *tpk_trace_either(ir_value *a, ir_value *b) {
-    return a == b ? a : tpk_ir_select(a, a, b);
-}
-
-ir_value *tpk_trace_fill_masked(ir_value *x, ir_value *mask, double filler) {
-    return mask ? tpk_ir_select(tpk_trace_spread(mask, x->type), x, tpk_ir_constant_like(x, filler)) : x;
-}
-
-ir_value *tpk_trace_numbers(ir_graph *graph, const double *numbers, int64_t count) {
-    ir_value **parts = tpk_ir_value_list(graph->module, count);
-    if (!parts)
-        return &graph->module->no_value;
-    for (int64_t i = 0; i < count; i++)
-        parts[i] = tpk_ir_constant(graph, (ir_type){.rank = 1, .dims = {1}}, numbers[i]);
-    return count == 1 ? parts[0] : tpk_ir_concatenate(parts, (int)count, 0);
+ir_value *tpk_join_axes(ir_value *x, int first, int count) {
+    if (graph_of(x)->module->status != TPK_OK) /* x may be a placeholder, without those axes. */
+        return x;
+    const int64_t size = span(&x->type, first, first + count);
+    return tpk_ir_reshape(x, tpk_type_insert(tpk_type_remove(x->type, first, count), first, size));
 }

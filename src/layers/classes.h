@@ -12,7 +12,7 @@ extern const layer_class *const tpk_convolution_classes[];
 extern const layer_class *const tpk_merging_classes[];
 extern const layer_class *const tpk_noise_classes[];
 extern const layer_class *const tpk_normalization_classes[];
-extern const layer_class *const tpk_pooling_classes[];
+extern const layer_class *const tpk_global_pooling_classes[];
 extern const layer_class *const tpk_recurrent_classes[];
 extern const layer_class *const tpk_reshaping_classes[];
 extern const layer_class *const tpk_resizing_classes[];

@@ -5,8 +5,7 @@
 /* The layer came from a file older than Keras 3, and its class has changed since. */
 #define KERAS_2_MEANING "keras2_meaning"
 
-#define KERAS_2_MEANING_FIELD \
-    { .key = KERAS_2_MEANING, .kind = FIELD_IGNORED }
+#define KERAS_2_MEANING_FIELD IGNORED_FIELD(KERAS_2_MEANING)
 
 /* A value of an UpSampling2D's interpolation: the bilinear of Keras before 2.4, whose pixels are their
  * corners. */

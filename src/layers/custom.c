@@ -247,9 +247,8 @@ static tpk_status write_mark(config_builder *builder, void *options, config **va
     if (given->output_count > MAX_CALL_INPUTS)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "output_count is %zu; it may be up to %d", given->output_count,
                         MAX_CALL_INPUTS);
-    if (given->open_size != 0 && (given->open_size < 2 || given->open_size > INT32_MAX))
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "open_size is %lld; it must be from 2 to %d",
-                        (long long)given->open_size, INT32_MAX);
+    if (given->open_size != 0)
+        TPK_TRY(tpk_check_between(given->open_size, 2, INT32_MAX, "open_size"));
     *value = tpk_config_bool(builder, true);
     return TPK_OK;
 }

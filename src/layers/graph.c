@@ -274,13 +274,6 @@ tpk_node *tpk_call(tpk_graph *graph, tpk_layer *layer, tpk_nodes inputs, const t
     return tpk_call_with_options(layer, inputs, options);
 }
 
-tpk_status tpk_check_size(int64_t size, const char *option) {
-    if (size >= 1 && size <= INT32_MAX)
-        return TPK_OK;
-    return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %lld; it must be from 1 to %d", option, (long long)size,
-                    INT32_MAX);
-}
-
 tpk_layer *tpk_node_layer(const tpk_node *node) {
     return node ? node->layer : NULL;
 }

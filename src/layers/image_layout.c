@@ -3,6 +3,15 @@
 
 #include <string.h>
 
+bool tpk_is_channels_first(const char *name) {
+    return strcmp(name, "channels_first") == 0;
+}
+
+tpk_status tpk_check_data_format(const char *name) {
+    static const char *const formats[] = {"channels_last", "channels_first"};
+    return TPK_FIND_ROW(formats, name, "data_format") ? TPK_OK : TPK_ERROR_ARGUMENT;
+}
+
 tpk_status tpk_read_layout(const tpk_layer *layer, const char *data_format, image_layout *layout) {
     *layout =
         (image_layout){strstr(layer->class->class_name, "1D") ? 1 : 2, tpk_is_channels_first(data_format)};

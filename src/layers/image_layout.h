@@ -17,6 +17,9 @@ typedef struct {
 
 #define DATA_FORMAT_FIELD(type) FIELD(type, data_format, FIELD_NAME, .fallback = "channels_last")
 
+tpk_status tpk_check_data_format(const char *name);
+bool tpk_is_channels_first(const char *name);
+
 /* A layer has one axis if its class has "1D" in its name. */
 tpk_status tpk_read_layout(const tpk_layer *layer, const char *data_format, image_layout *layout);
 

@@ -7,14 +7,33 @@
 #include "layers/object_text.h"
 
 /* The keys that Keras gives every layer. */
-static const option_field common_fields[] = {{.key = "activity_regularizer", .kind = FIELD_IGNORED},
-                                             {.key = "autocast", .kind = FIELD_IGNORED},
+static const option_field common_fields[] = {IGNORED_FIELD("activity_regularizer"),
+                                             IGNORED_FIELD("autocast"),
                                              {.key = "lora_rank", .kind = FIELD_UNSUPPORTED},
-                                             {.key = "lora_alpha", .kind = FIELD_IGNORED},
+                                             IGNORED_FIELD("lora_alpha"),
                                              {.key = NULL}};
 
-static tpk_status write_integers(config_builder *builder, const option_field *field, tpk_shape *shape,
-                                 config **value) {
+tpk_status tpk_check_size(int64_t size, const char *option) {
+    return tpk_check_between(size, 1, INT32_MAX, option);
+}
+
+tpk_status tpk_check_real(double value, double low, double high, const char *option) {
+    if (value >= low && value <= high)
+        return TPK_OK;
+    return isinf(high)
+               ? TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %g; it must be at least %g", option, value, low)
+               : TPK_FAIL(TPK_ERROR_ARGUMENT, "%s is %g; it must be from %g to %g", option, value, low, high);
+}
+
+config *tpk_write_integers(config_builder *builder, const tpk_shape *shape) {
+    config *list = tpk_config_new(builder, CONFIG_LIST);
+    for (int i = 0; i < shape->rank; i++)
+        tpk_config_append(list, tpk_config_integer(builder, shape->dims[i]));
+    return list;
+}
+
+static tpk_status write_shape(config_builder *builder, const option_field *field, tpk_shape *shape,
+                              config **value) {
     if (shape->rank < 0 || shape->rank > TPK_MAX_RANK)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has %d items; it may have up to %d", field->key, shape->rank,
                         TPK_MAX_RANK);
@@ -109,7 +128,7 @@ static tpk_status write_field(config_builder *builder, const option_field *field
         return TPK_OK;
     case FIELD_SHAPE:
     case FIELD_AXES:
-        return write_integers(builder, field, member, value);
+        return write_shape(builder, field, member, value);
     case FIELD_OWN:
         return field->write(builder, options, value);
     default:

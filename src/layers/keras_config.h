@@ -54,6 +54,11 @@ typedef struct {
 #define FIELD(type, member, ...) \
     { .key = #member, .offset = offsetof(tpk_##type##_options, member), .kind = __VA_ARGS__ }
 
+/* The row for a key that changes nothing here, and is kept for Keras. A seed is one: our draws come from the
+ * graph's. */
+#define IGNORED_FIELD(name) \
+    { .key = (name), .kind = FIELD_IGNORED }
+
 /* The three rows for a weight with this role. */
 #define WEIGHT_FIELDS(type, role, initializer)                                     \
     FIELD(type, role##_initializer, FIELD_INITIALIZER, .fallback = (initializer)), \
@@ -74,6 +79,15 @@ bool tpk_option_is_default(config_builder *builder, const layer_class *class, co
  * out initializers, regularizers and constraints, which weights read from the config itself. */
 void tpk_config_to_options(options_reader *reader, const option_field *fields, const config *given,
                            void *options);
+
+/* Refuses a required size that is not from 1 to 2^31 - 1. */
+tpk_status tpk_check_size(int64_t size, const char *option);
+
+/* Refuses an option outside those bounds, by its name. HUGE_VAL is no upper bound. */
+tpk_status tpk_check_real(double value, double low, double high, const char *option);
+
+/* A list even of one item, and with -1 for TPK_ANY. */
+config *tpk_write_integers(config_builder *builder, const tpk_shape *shape);
 
 /* Reads null, an integer or a list of them into a zeroed shape. False for anything else. */
 bool tpk_read_integers(const config *value, tpk_shape *shape);

@@ -6,6 +6,7 @@
 #include "base/options.h"
 #include "base/word_table.h"
 #include "layers/call_arguments.h"
+#include "layers/config_marks.h"
 #include "layers/keras_config.h"
 #include "layers/layer_call.h"
 #include "layers/weight.h"
@@ -100,6 +101,10 @@ static inline bool is_input(const tpk_node *node) {
     return node->layer->class == &tpk_input_class;
 }
 
+static inline bool has_keras2_meaning(const tpk_layer *layer) {
+    return tpk_config_get(layer->options, KERAS_2_MEANING) != NULL;
+}
+
 /* Whether two sizes of a shape can be the same. */
 static inline bool sizes_agree(int64_t a, int64_t b) {
     return a == b || a == TPK_ANY || b == TPK_ANY;
@@ -144,9 +149,6 @@ typedef struct {
 /* Makes weight `index` on a layer's first call, when it must be the next. On a later call, checks that it
  * would have the same shape. Refuses a shape with TPK_ANY. */
 tpk_status tpk_declare_weight(tpk_layer *layer, int index, weight_request request);
-
-/* Refuses a required size that is not from 1 to 2^31 - 1. */
-tpk_status tpk_check_size(int64_t size, const char *option);
 
 /* How many ids the layer takes if it is an Embedding; 0 if not. */
 int64_t tpk_embedding_vocabulary(const tpk_layer *layer);

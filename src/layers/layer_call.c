@@ -1,6 +1,14 @@
 /* What several kinds of layer trace alike. */
 #include "layers/layer_call.h"
 
+#include <math.h>
+
+bool tpk_trace_check(const ir_value *any, tpk_status status) {
+    if (status != TPK_OK)
+        tpk_ir_fail(graph_of(any)->module, status, "%s", tpk_last_error());
+    return status == TPK_OK;
+}
+
 ir_value *tpk_trace_affine(const layer_call *call, ir_value *x, ir_value *kernel, ir_value *bias) {
     ir_value *product = tpk_ir_dot(x, kernel, call->precision);
     return bias ? tpk_ir_add(product, tpk_ir_broadcast(bias, 0, product->type)) : product;
@@ -13,8 +21,10 @@ ir_value *tpk_trace_dropout_factors(const layer_call *call, ir_type type, double
                          tpk_ir_constant_like(draws, 1 / (1 - rate)));
 }
 
-ir_value *tpk_trace_differs(ir_value *x, double number) {
-    x = tpk_ir_convert(x, IR_F32);
-    ir_value *same = tpk_ir_binary(MAP_EQUAL, x, tpk_ir_constant_like(x, number));
-    return tpk_ir_select(same, tpk_ir_constant_like(same, 0), tpk_ir_constant_like(same, 1));
+/* Rows that pad a batch have no variance, and must not make a gradient NaN even if epsilon is 0. */
+static const double LEAST_EPSILON = 1e-20;
+
+ir_value *tpk_trace_inverse_deviation(ir_value *variance, double epsilon) {
+    ir_value *sum = tpk_ir_shift(variance, fmax(epsilon, LEAST_EPSILON));
+    return tpk_ir_divide(tpk_ir_constant_like(sum, 1), tpk_ir_unary(MAP_SQRT, sum));
 }

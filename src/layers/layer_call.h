@@ -3,6 +3,7 @@
 #define TPK_LAYERS_LAYER_CALL_H
 
 #include "layers/call_arguments.h"
+#include "layers/masks.h"
 #include "layers/regularizers.h"
 #include "ops/ops.h"
 #include "tpukeras/graph.h"
@@ -40,13 +41,16 @@ struct layer_call {
     void *tracer; /* The services' own. */
 };
 
+/* Whether the status is TPK_OK. If not, it fails the module of `any` with this thread's message. */
+bool tpk_trace_check(const ir_value *any, tpk_status status);
+
 /* x kernel + bias. The bias may be NULL. */
 ir_value *tpk_trace_affine(const layer_call *call, ir_value *x, ir_value *kernel, ir_value *bias);
 
 /* Of that type: 0 where a draw is below `rate`, and 1 / (1 - rate) elsewhere. */
 ir_value *tpk_trace_dropout_factors(const layer_call *call, ir_type type, double rate);
 
-/* Truth values: whether each element is other than `number`. */
-ir_value *tpk_trace_differs(ir_value *x, double number);
+/* 1 / sqrt(variance + epsilon) */
+ir_value *tpk_trace_inverse_deviation(ir_value *variance, double epsilon);
 
 #endif

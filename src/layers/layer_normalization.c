@@ -1,5 +1,7 @@
 /* LayerNormalization. */
-#include "layers/axis_lists.h"
+#include <math.h>
+
+#include "layers/axes.h"
 #include "layers/normalization.h"
 
 static const option_field fields[] = {
@@ -35,7 +37,7 @@ static tpk_status build(const graph_call *call) {
     const tpk_layer_normalization_options *self = call->layer->given;
     const tpk_shape *x = &call->inputs[0]->shape;
     tpk_shape shape = {.rank = self->axis.rank};
-    TPK_TRY(tpk_check_epsilon(self->epsilon.value));
+    TPK_TRY(tpk_check_real(self->epsilon.value, 0, HUGE_VAL, "epsilon"));
     for (int i = 0; i < shape.rank; i++) {
         TPK_TRY(tpk_check_axis(self->axis.dims[i], x));
         if (i > 0 && self->axis.dims[i] < self->axis.dims[i - 1])

@@ -60,19 +60,30 @@ bool tpk_read_numbers(options_reader *reader, const config *value, tpk_numbers *
     return items && flatten(value, &shape, 0, items, &numbers->count);
 }
 
-tpk_shape tpk_listed_shape(const tpk_layer *layer, const char *key) {
+/* Without any leading sizes of 1. */
+static tpk_shape listed_shape(const tpk_layer *layer, const char *key) {
     const config *value = tpk_config_get(layer->options, key);
     while (config_is(value, CONFIG_LIST) && value->first == value->last)
         value = value->first;
     return shape_of(value);
 }
 
-bool tpk_broadcasts_to(const tpk_shape *listed, const tpk_shape *whole) {
+static bool broadcasts_to(const tpk_shape *listed, const tpk_shape *whole) {
     bool fits = listed->rank <= whole->rank;
     for (int i = 1; fits && i <= listed->rank; i++)
         fits = listed->dims[listed->rank - i] == 1 ||
                listed->dims[listed->rank - i] == whole->dims[whole->rank - i];
     return fits;
+}
+
+tpk_status tpk_check_listed(const graph_call *call, const char *key, const tpk_shape *whole) {
+    const tpk_shape listed = listed_shape(call->layer, key);
+    if (broadcasts_to(&listed, whole))
+        return TPK_OK;
+    return TPK_FAIL(TPK_ERROR_SHAPE,
+                    "its %s has %lld numbers, in the shape %s, but its input has the shape %s", key,
+                    (long long)tpk_shape_elements(&listed), tpk_shape_text(&listed).text,
+                    tpk_shape_text(&call->inputs[0]->shape).text);
 }
 
 /* However many they are, the numbers take one op: they are the weights with which a lone 1 is resampled. */
@@ -88,7 +99,7 @@ ir_value *tpk_trace_listed(const layer_call *call, const char *key, tpk_numbers 
     if (!column)
         return &graph->module->no_value;
     tpk_to_float32(weights, numbers.items, TPK_FLOAT64, count);
-    const tpk_shape shape = tpk_listed_shape(call->layer, key);
+    const tpk_shape shape = listed_shape(call->layer, key);
     ir_value *vector =
         tpk_ir_resample(tpk_ir_constant(graph, (ir_type){.rank = 1, .dims = {1}}, 1), 0, column);
     return tpk_ir_expand(tpk_ir_reshape(vector, tpk_fixed_type(&shape)), type);

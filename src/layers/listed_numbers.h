@@ -9,11 +9,9 @@
 tpk_status tpk_write_numbers(config_builder *builder, const char *key, tpk_numbers *numbers, config **value);
 bool tpk_read_numbers(options_reader *reader, const config *value, tpk_numbers *numbers);
 
-/* The shape of the layer's option, without any leading sizes of 1. */
-tpk_shape tpk_listed_shape(const tpk_layer *layer, const char *key);
-
-/* Whether it can be repeated to fill `whole`, with which it meets at the end. */
-bool tpk_broadcasts_to(const tpk_shape *listed, const tpk_shape *whole);
+/* Refuses an option that cannot be repeated to fill `whole`, a part of the input's shape. They meet at the
+ * end. */
+tpk_status tpk_check_listed(const graph_call *call, const char *key, const tpk_shape *whole);
 
 /* The numbers of that option, repeated to fill `type`. */
 ir_value *tpk_trace_listed(const layer_call *call, const char *key, tpk_numbers numbers, ir_type type);

@@ -6,15 +6,6 @@
 #include "layers/classes.h"
 #include "layers/image_layout.h"
 
-/* A file's seed is kept for Keras. Our draws come from the graph's. */
-#define SEED_FIELD \
-    { .key = "seed", .kind = FIELD_IGNORED }
-
-static tpk_status check_rate(double rate) {
-    return rate >= 0 && rate <= 1 ? TPK_OK
-                                  : TPK_FAIL(TPK_ERROR_ARGUMENT, "rate is %g; it must be from 0 to 1", rate);
-}
-
 static void drop(const layer_call *call, ir_type draws, double rate) {
     ir_value *x = call->inputs[0];
     call->outputs[0] =
@@ -23,8 +14,10 @@ static void drop(const layer_call *call, ir_type draws, double rate) {
             : x;
 }
 
-static const option_field dropout_fields[] = {
-    FIELD(dropout, rate, FIELD_REAL), FIELD(dropout, noise_shape, FIELD_SHAPE), SEED_FIELD, {.key = NULL}};
+static const option_field dropout_fields[] = {FIELD(dropout, rate, FIELD_REAL),
+                                              FIELD(dropout, noise_shape, FIELD_SHAPE),
+                                              IGNORED_FIELD("seed"),
+                                              {.key = NULL}};
 
 /* As in Keras, an open size is the input's counted from the front, though the shapes meet at their ends. */
 static tpk_status check_noise_shape(const tpk_shape *noise, const tpk_shape *x) {
@@ -45,7 +38,7 @@ static tpk_status check_noise_shape(const tpk_shape *noise, const tpk_shape *x) 
 
 static tpk_status build_dropout(const graph_call *call) {
     const tpk_dropout_options *self = call->layer->given;
-    TPK_TRY(check_rate(self->rate));
+    TPK_TRY(tpk_check_real(self->rate, 0, 1, "rate"));
     return check_noise_shape(&self->noise_shape, &call->inputs[0]->shape);
 }
 
@@ -69,11 +62,11 @@ static const layer_class dropout_class = {.class_name = "Dropout",
                                           .trace = trace_dropout};
 
 static const option_field spatial_fields[] = {
-    FIELD(spatial_dropout_1d, rate, FIELD_REAL), SEED_FIELD, {.key = NULL}};
+    FIELD(spatial_dropout_1d, rate, FIELD_REAL), IGNORED_FIELD("seed"), {.key = NULL}};
 
 static tpk_status build_spatial(const graph_call *call) {
     const tpk_spatial_dropout_1d_options *self = call->layer->given;
-    TPK_TRY(check_rate(self->rate));
+    TPK_TRY(tpk_check_real(self->rate, 0, 1, "rate"));
     return tpk_check_rank(&call->inputs[0]->shape, 3, "(batch, steps, features)");
 }
 
@@ -92,13 +85,13 @@ static const layer_class spatial_class = {.class_name = "SpatialDropout1D",
 
 static const option_field planes_fields[] = {FIELD(spatial_dropout_2d, rate, FIELD_REAL),
                                              DATA_FORMAT_FIELD(spatial_dropout_2d),
-                                             SEED_FIELD,
+                                             IGNORED_FIELD("seed"),
                                              {.key = NULL}};
 
 static tpk_status build_planes(const graph_call *call) {
     const tpk_spatial_dropout_2d_options *self = call->layer->given;
     image_layout layout;
-    TPK_TRY(check_rate(self->rate));
+    TPK_TRY(tpk_check_real(self->rate, 0, 1, "rate"));
     TPK_TRY(tpk_read_layout(call->layer, self->data_format, &layout));
     return tpk_measure_image(layout, &call->inputs[0]->shape, &(image_size){.channels = 0});
 }
@@ -146,13 +139,11 @@ static ir_value *normal_from_uniform(ir_value *u) {
 }
 
 static const option_field gaussian_fields[] = {
-    FIELD(gaussian_noise, stddev, FIELD_REAL), SEED_FIELD, {.key = NULL}};
+    FIELD(gaussian_noise, stddev, FIELD_REAL), IGNORED_FIELD("seed"), {.key = NULL}};
 
 static tpk_status configure_gaussian(tpk_layer *layer) {
     const tpk_gaussian_noise_options *self = layer->given;
-    return self->stddev >= 0
-               ? TPK_OK
-               : TPK_FAIL(TPK_ERROR_ARGUMENT, "stddev is %g; it must be at least 0", self->stddev);
+    return tpk_check_real(self->stddev, 0, HUGE_VAL, "stddev");
 }
 
 static void trace_gaussian(const layer_call *call) {

@@ -1,190 +1,232 @@
-/* BatchNormalization. */
+/* Normalization, by a mean and a variance that are given or adapted to data, and that training
+ * leaves alone. */
 #include "layers/normalization.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "base/memory.h"
 #include "layers/axes.h"
 #include "layers/classes.h"
+#include "layers/listed_numbers.h"
 
-/* Rows that pad a batch have no variance, and must not make a gradient NaN even if epsilon is 0. */
-static const double LEAST_EPSILON = 1e-20;
+enum { MEAN, VARIANCE, COUNT };
 
-tpk_status tpk_check_epsilon(double epsilon) {
-    return epsilon >= 0 ? TPK_OK
-                        : TPK_FAIL(TPK_ERROR_ARGUMENT, "epsilon is %g; it must be at least 0", epsilon);
+static const double LEAST_DEVIATION = 1e-7;
+
+static tpk_status write_axis(config_builder *builder, void *options, config **value) {
+    tpk_normalization_options *self = options;
+    if (self->axis.rank < 0 || self->axis.rank > (self->scalar ? 0 : TPK_MAX_RANK))
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "axis has %d items; it may have up to %d, or with `scalar` none",
+                        self->axis.rank, TPK_MAX_RANK);
+    if (self->axis.rank == 0 && !self->scalar)
+        self->axis = TPK_SHAPE(-1);
+    *value = tpk_write_integers(builder, &self->axis);
+    return TPK_OK;
 }
 
-ir_value *tpk_trace_inverse_deviation(ir_value *variance, double epsilon) {
-    ir_value *sum = tpk_ir_shift(variance, fmax(epsilon, LEAST_EPSILON));
-    return tpk_ir_divide(tpk_ir_constant_like(sum, 1), tpk_ir_unary(MAP_SQRT, sum));
+static bool read_axis(options_reader *reader, const config *value, void *options) {
+    (void)reader;
+    tpk_normalization_options *self = options;
+    const bool is_read = tpk_read_integers(value, &self->axis);
+    self->scalar = self->axis.rank == 0;
+    return is_read;
 }
 
-static const option_field batch_fields[] = {
-    FIELD(batch_normalization, axis, FIELD_INTEGER, .number = -1),
-    FIELD(batch_normalization, momentum, FIELD_OPTIONAL_REAL, .number = 0.99),
-    FIELD(batch_normalization, epsilon, FIELD_OPTIONAL_REAL, .number = 1e-3),
-    FIELD(batch_normalization, center, FIELD_TRUE),
-    FIELD(batch_normalization, scale, FIELD_TRUE),
-    FIELD(batch_normalization, synchronized, FIELD_FALSE),
-    WEIGHT_FIELDS(batch_normalization, beta, "zeros"),
-    WEIGHT_FIELDS(batch_normalization, gamma, "ones"),
-    FIELD(batch_normalization, moving_mean_initializer, FIELD_INITIALIZER, .fallback = "zeros"),
-    FIELD(batch_normalization, moving_variance_initializer, FIELD_INITIALIZER, .fallback = "ones"),
-    {.key = "renorm", .kind = FIELD_UNSUPPORTED},
-    KERAS_2_MEANING_FIELD,
+static tpk_status write_statistic(config_builder *builder, const char *key, tpk_numbers *numbers,
+                                  config **value) {
+    *value = tpk_config_new(builder, CONFIG_NULL);
+    return numbers->count > 0 ? tpk_write_numbers(builder, key, numbers, value) : TPK_OK;
+}
+
+static tpk_status write_mean(config_builder *builder, void *options, config **value) {
+    return write_statistic(builder, "mean", &((tpk_normalization_options *)options)->mean, value);
+}
+
+static bool read_mean(options_reader *reader, const config *value, void *options) {
+    return value->kind == CONFIG_NULL ||
+           tpk_read_numbers(reader, value, &((tpk_normalization_options *)options)->mean);
+}
+
+static tpk_status write_variance(config_builder *builder, void *options, config **value) {
+    return write_statistic(builder, "variance", &((tpk_normalization_options *)options)->variance, value);
+}
+
+static bool read_variance(options_reader *reader, const config *value, void *options) {
+    return value->kind == CONFIG_NULL ||
+           tpk_read_numbers(reader, value, &((tpk_normalization_options *)options)->variance);
+}
+
+static const option_field fields[] = {
+    {.key = "axis", .kind = FIELD_OWN, .write = write_axis, .read = read_axis},
+    {.key = "mean", .kind = FIELD_OWN, .write = write_mean, .read = read_mean},
+    {.key = "variance", .kind = FIELD_OWN, .write = write_variance, .read = read_variance},
+    FIELD(normalization, invert, FIELD_FALSE),
     {.key = NULL},
 };
 
-static tpk_status build_batch(const graph_call *call) {
-    const tpk_batch_normalization_options *self = call->layer->given;
+static tpk_status configure(tpk_layer *layer) {
+    const tpk_normalization_options *self = layer->given;
+    if (!self->mean.count != !self->variance.count)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "it needs both a mean and a variance, or neither");
+    for (size_t i = 0; i < self->variance.count; i++)
+        if (self->variance.items[i] < 0)
+            return TPK_FAIL(TPK_ERROR_ARGUMENT, "variance has %g; it must be at least 0",
+                            self->variance.items[i]);
+    return TPK_OK;
+}
+
+static bool has_statistics_along(const tpk_normalization_options *self, int axis, int rank) {
+    for (int i = 0; i < self->axis.rank; i++)
+        if (axis_within(self->axis.dims[i], rank) == axis)
+            return true;
+    return false;
+}
+
+/* They follow the input's order of axes, not the option's. */
+static tpk_shape statistics_shape(const tpk_normalization_options *self, const tpk_shape *x) {
+    tpk_shape shape = {0};
+    for (int axis = 1; axis < x->rank; axis++)
+        if (has_statistics_along(self, axis, x->rank))
+            shape.dims[shape.rank++] = x->dims[axis];
+    return shape;
+}
+
+static tpk_status build(const graph_call *call) {
+    tpk_layer *layer = call->layer;
+    const tpk_normalization_options *self = layer->given;
     const tpk_shape *x = &call->inputs[0]->shape;
-    TPK_TRY(tpk_check_epsilon(self->epsilon.value));
-    if (self->momentum.value < 0 || self->momentum.value > 1)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "momentum is %g; it must be from 0 to 1", self->momentum.value);
-    TPK_TRY(tpk_check_axis(self->axis, x));
-    const tpk_shape shape = TPK_SHAPE(x->dims[axis_within(self->axis, x->rank)]);
-    int count = 0;
-    if (self->scale.value)
-        TPK_TRY(tpk_declare_weight(call->layer, count++, (weight_request){"gamma", .shape = shape}));
-    if (self->center.value)
-        TPK_TRY(tpk_declare_weight(call->layer, count++, (weight_request){"beta", .shape = shape}));
-    TPK_TRY(tpk_declare_weight(call->layer, count,
-                               (weight_request){"moving_mean", .shape = shape, .fixed = true}));
-    return tpk_declare_weight(call->layer, count + 1,
-                              (weight_request){"moving_variance", .shape = shape, .fixed = true});
-}
-
-/* How a statistic, a vector of features, is summed from a batch and given back to it. */
-typedef struct {
-    ir_value *(*sum)(ir_value *x, int64_t axes);
-    ir_value *(*repeat)(ir_value *statistic, ir_type type);
-} pool;
-
-static ir_value *sum_over_cores(ir_value *x, int64_t axes) {
-    return tpk_ir_reduce_sum(x, 0, axes);
-}
-
-static ir_value *repeat_over_cores(ir_value *statistic, ir_type type) {
-    return tpk_ir_broadcast(statistic, 0, type);
-}
-
-static const pool all_cores = {sum_over_cores, repeat_over_cores};
-static const pool each_core = {tpk_ir_sum_within_core, tpk_ir_broadcast_within_core};
-
-/* Over the cores that have real rows. Each row carries an equal part of its core's value into one sum. */
-static ir_value *mean_over_cores(ir_value *statistic, ir_value *real_rows) {
-    const ir_type type = tpk_type_insert(real_rows->type, 1, last_dim(&statistic->type));
-    ir_value *real = tpk_trace_spread(real_rows, type);
-    ir_value *share = tpk_ir_divide(real, each_core.repeat(tpk_ir_at_least(each_core.sum(real, 1), 1), type));
-    ir_value *sum = all_cores.sum(tpk_ir_multiply(share, each_core.repeat(statistic, type)), 1);
-    return tpk_ir_divide(sum, all_cores.sum(share, 1));
-}
-
-static void follow(const layer_call *call, int index, ir_value *statistic, ir_value *real_rows) {
-    const tpk_batch_normalization_options *self = call->layer->given;
-    if (!self->synchronized)
-        statistic = mean_over_cores(statistic, real_rows);
-    ir_value *kept = tpk_ir_scale(call->step->fixed_weight(call, index, NULL), self->momentum.value);
-    ir_value *next = tpk_ir_add(kept, tpk_ir_scale(statistic, 1 - self->momentum.value));
-    call->step->fixed_weight(call, index, tpk_ir_stop_gradient(next));
-}
-
-/* Keras 2 gives images to a kernel of TensorFlow's, which ignores a mask and keeps the unbiased variance. */
-static bool was_fused(const layer_call *call, int64_t axis) {
-    const tpk_batch_normalization_options *self = call->layer->given;
-    const int rank = call->inputs[0]->type.rank;
-    return has_keras2_meaning(call->layer) && !self->synchronized && (rank == 4 || rank == 5) &&
-           (axis == 1 || axis == rank - 1);
-}
-
-/* The result is centered * factor + shift, where those two are vectors of features, or one for each row. */
-typedef struct {
-    ir_value *centered, *factor, *shift;
-} standardized;
-
-static ir_value *spread_features(ir_value *features, const ir_value *x) {
-    return tpk_ir_broadcast(features, features->type.rank - 1, x->type);
-}
-
-/* Sums each row first, so that the padding rows are dropped from few numbers. */
-static ir_value *sum_features(const pool *rows, ir_value *x, ir_value *real) {
-    return rows->sum(tpk_trace_fill_masked(tpk_ir_reduce_sum(x, 1, x->type.rank - 2), real, 0), 1);
-}
-
-/* `axis` has been moved to the end of x. The variance does not change with the mean, so x is centered on a
- * constant copy of it, and the mean's gradient comes through a shift of zero. That spares the gradient a pass
- * over x. */
-static standardized standardize_by_batch(const layer_call *call, ir_value *x, int64_t axis) {
-    const tpk_batch_normalization_options *self = call->layer->given;
-    const pool *rows = self->synchronized ? &all_cores : &each_core;
-    const int last = x->type.rank - 1, first_statistic = call->layer->weight_count - 2;
-    const ir_type by_row = tpk_type_remove(x->type, 1, last - 1);
-    ir_value *real_rows = call->step->real_rows(call, x);
-    ir_value *real = tpk_trace_spread(tpk_trace_differs(real_rows, 0), by_row), *counted = NULL;
-    if (call->masks[0] && !was_fused(call, axis))
-        counted = tpk_trace_move_axis(tpk_trace_spread(call->masks[0], call->inputs[0]->type), axis, last);
-
-    ir_value *places = counted ? tpk_ir_convert(counted, IR_F32)
-                               : tpk_ir_constant(graph_of(x), by_row, (double)span(&x->type, 1, last));
-    ir_value *count = tpk_ir_at_least(sum_features(rows, places, real), 1);
-    ir_value *mean = tpk_ir_divide(sum_features(rows, tpk_trace_fill_masked(x, counted, 0), real), count);
-    ir_value *center = tpk_ir_stop_gradient(mean);
-    ir_value *centered = tpk_ir_subtract(x, rows->repeat(center, x->type));
-    ir_value *deviations = tpk_trace_fill_masked(centered, counted, 0);
-    ir_value *squares = sum_features(rows, tpk_ir_multiply(deviations, deviations), real);
-    ir_value *inverse = tpk_trace_inverse_deviation(tpk_ir_divide(squares, count), self->epsilon.value);
-
-    ir_value *freedom = was_fused(call, axis)
-                            ? tpk_ir_at_least(tpk_ir_subtract(count, tpk_ir_constant_like(count, 1)), 1)
-                            : count;
-    follow(call, first_statistic, mean, real_rows);
-    follow(call, first_statistic + 1, tpk_ir_divide(squares, freedom), real_rows);
-    return (standardized){centered, rows->repeat(inverse, by_row),
-                          rows->repeat(tpk_ir_multiply(tpk_ir_subtract(center, mean), inverse), by_row)};
-}
-
-static standardized standardize_by_history(const layer_call *call, ir_value *x) {
-    const tpk_batch_normalization_options *self = call->layer->given;
-    const int first_statistic = call->layer->weight_count - 2;
-    ir_value *mean = call->step->fixed_weight(call, first_statistic, NULL);
-    ir_value *inverse = tpk_trace_inverse_deviation(call->step->fixed_weight(call, first_statistic + 1, NULL),
-                                                    self->epsilon.value);
-    return (standardized){x, inverse, tpk_ir_unary(MAP_NEGATE, tpk_ir_multiply(mean, inverse))};
-}
-
-/* Gamma meets a core's own statistics only once each row has them, since its gradient is a sum over all
- * cores. */
-static void trace_batch(const layer_call *call) {
-    const tpk_batch_normalization_options *self = call->layer->given;
-    const int rank = call->inputs[0]->type.rank;
-    const int64_t axis = axis_within(self->axis, rank);
-    ir_value *x = tpk_trace_move_axis(call->inputs[0], axis, rank - 1);
-    standardized y = call->training && !call->layer->frozen ? standardize_by_batch(call, x, axis)
-                                                            : standardize_by_history(call, x);
-    if (self->scale.value) {
-        ir_value *gamma = tpk_ir_broadcast(call->weights[0], 0, y.factor->type);
-        y.factor = tpk_ir_multiply(y.factor, gamma);
-        y.shift = tpk_ir_multiply(y.shift, gamma);
+    TPK_TRY(tpk_check_axes(&self->axis, x));
+    const tpk_shape shape = statistics_shape(self, x);
+    if (self->mean.count > 0) {
+        TPK_TRY(tpk_check_listed(call, "mean", &shape));
+        return tpk_check_listed(call, "variance", &shape);
     }
-    if (self->center.value)
-        y.shift = tpk_ir_add(y.shift, tpk_ir_broadcast(call->weights[self->scale.value], 0, y.shift->type));
-    x = tpk_ir_add(tpk_ir_multiply(y.centered, spread_features(y.factor, x)), spread_features(y.shift, x));
-    call->outputs[0] = tpk_trace_move_axis(x, rank - 1, axis);
+    TPK_TRY(tpk_declare_weight(layer, MEAN, (weight_request){"mean", shape, .fixed = true}));
+    TPK_TRY(tpk_declare_weight(layer, VARIANCE, (weight_request){"variance", shape, .fixed = true}));
+    layer->weights[VARIANCE].ones = tpk_shape_elements(&shape);
+    return tpk_declare_weight(layer, COUNT, (weight_request){"count", .fixed = true});
 }
 
-static const layer_class batch_class = {.class_name = "BatchNormalization",
-                                        .default_name = "batch_normalization",
-                                        LAYER_OPTIONS(batch_normalization),
-                                        .fields = batch_fields,
-                                        .keeps_mask = true,
-                                        .takes_mask = true,
-                                        .build = build_batch,
-                                        .trace = trace_batch};
+static void trace(const layer_call *call) {
+    const tpk_normalization_options *self = call->layer->given;
+    ir_value *x = call->inputs[0];
+    const tpk_shape given = tpk_shape_of_type(&x->type), shape = statistics_shape(self, &given);
+    const bool has_weights = self->mean.count == 0;
+    ir_value *mean = has_weights ? call->weights[MEAN]
+                                 : tpk_trace_listed(call, "mean", self->mean, tpk_fixed_type(&shape));
+    ir_value *variance = has_weights
+                             ? call->weights[VARIANCE]
+                             : tpk_trace_listed(call, "variance", self->variance, tpk_fixed_type(&shape));
+    ir_value *deviation = tpk_ir_binary(MAP_MAXIMUM, tpk_ir_unary(MAP_SQRT, variance),
+                                        tpk_ir_constant_like(variance, LEAST_DEVIATION));
+    ir_type row = {.rank = 0};
+    for (int axis = 1; axis < given.rank; axis++)
+        if (row.rank > 0 || has_statistics_along(self, axis, given.rank))
+            row.dims[row.rank++] = has_statistics_along(self, axis, given.rank) ? given.dims[axis] : 1;
+    mean = tpk_ir_expand(tpk_ir_reshape(mean, row), x->type);
+    deviation = tpk_ir_expand(tpk_ir_reshape(deviation, row), x->type);
+    call->outputs[0] = self->invert ? tpk_ir_add(mean, tpk_ir_multiply(x, deviation))
+                                    : tpk_ir_divide(tpk_ir_subtract(x, mean), deviation);
+}
 
-const layer_class *const tpk_normalization_classes[] = {&batch_class, &tpk_layer_normalization_class,
-                                                        &tpk_rescaling_class, &tpk_normalization_class, NULL};
+static const layer_class normalization_class = {.class_name = "Normalization",
+                                                .default_name = "normalization",
+                                                LAYER_OPTIONS(normalization),
+                                                .fields = fields,
+                                                .keeps_mask = true,
+                                                .configure = configure,
+                                                .build = build,
+                                                .trace = trace};
 
-tpk_node *tpk_batch_normalization(tpk_graph *graph, tpk_node *x,
-                                  const tpk_batch_normalization_options *options) {
-    return tpk_add_layer(graph, &batch_class, options, TPK_NODES(x));
+const layer_class *const tpk_normalization_classes[] = {&tpk_batch_normalization_class,
+                                                        &tpk_layer_normalization_class, &tpk_rescaling_class,
+                                                        &normalization_class, NULL};
+
+static tpk_status check_data(const tpk_layer *layer, const tpk_array *data) {
+    if (layer->weight_count == 0)
+        return TPK_FAIL(TPK_ERROR_STATE, "it was given its mean and variance, so it cannot be adapted");
+    TPK_TRY(tpk_check_array(data, "the data"));
+    const tpk_shape *input = &layer->first_output->shape,
+                    shape = statistics_shape(layer->given, &data->shape);
+    if (data->shape.rank == input->rank && tpk_shape_equal(&shape, &layer->weights[MEAN].shape) &&
+        tpk_shape_elements(&data->shape) > 0)
+        return TPK_OK;
+    return TPK_FAIL(TPK_ERROR_SHAPE, "the data has the shape %s, but it takes one or more rows of %s",
+                    tpk_shape_text(&data->shape).text, tpk_shape_text(input).text);
+}
+
+typedef struct {
+    double count, mean, squares; /* The last is the sum of the squared distances from the mean. */
+} moments;
+
+/* Welford's update, which loses nothing to a mean that is far from 0. */
+static void add_elements(const tpk_normalization_options *self, const tpk_array *data, moments *sums) {
+    const tpk_shape *shape = &data->shape;
+    int64_t strides[TPK_MAX_RANK] = {0}, at[TPK_MAX_RANK] = {0}, place = 0;
+    for (int64_t axis = shape->rank - 1, stride = 1; axis > 0; axis--)
+        if (has_statistics_along(self, (int)axis, shape->rank)) {
+            strides[axis] = stride;
+            stride *= shape->dims[axis];
+        }
+    for (int64_t i = 0, count = tpk_shape_elements(shape); i < count; i++) {
+        moments *sum = &sums[place];
+        const double x = tpk_element(data->data, data->dtype, i), distance = x - sum->mean;
+        sum->mean += distance / ++sum->count;
+        sum->squares += distance * (x - sum->mean);
+        for (int axis = shape->rank - 1; axis >= 0; axis--) {
+            place += strides[axis];
+            if (++at[axis] < shape->dims[axis])
+                break;
+            place -= at[axis] * strides[axis];
+            at[axis] = 0;
+        }
+    }
+}
+
+/* `sums` has room for each of the `count` statistics. */
+static tpk_status adapt(tpk_layer *layer, const tpk_array *data, bool accumulate, moments *sums,
+                        int64_t count) {
+    weight *weights = layer->weights;
+    for (int i = MEAN; i <= COUNT; i++)
+        TPK_TRY(tpk_weight_initialize(&weights[i]));
+    const double earlier = weights[COUNT].values[0];
+    for (int64_t i = 0; accumulate && earlier > 0 && i < count; i++)
+        sums[i] = (moments){earlier, weights[MEAN].values[i], (double)weights[VARIANCE].values[i] * earlier};
+    add_elements(layer->given, data, sums);
+    for (int64_t i = 0; i < count; i++)
+        if (!isfinite((float)sums[i].mean) || !isfinite((float)(sums[i].squares / sums[i].count)))
+            return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                            "feature %lld of the data has a value that is not finite, or too large to square",
+                            (long long)i);
+    for (int i = MEAN; i <= COUNT; i++)
+        TPK_TRY(tpk_weight_allocate(&weights[i]));
+    for (int64_t i = 0; i < count; i++) {
+        weights[MEAN].values[i] = (float)sums[i].mean;
+        weights[VARIANCE].values[i] = (float)(sums[i].squares / sums[i].count);
+    }
+    weights[COUNT].values[0] = (float)sums->count;
+    for (int i = MEAN; i <= COUNT; i++)
+        weights[i].version++;
+    return TPK_OK;
+}
+
+tpk_status tpk_normalization_adapt(tpk_layer *layer, const tpk_array *data,
+                                   const tpk_adapt_options *options) {
+    if (!layer || layer->class != &normalization_class)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_normalization_adapt needs a Normalization layer");
+    tpk_adapt_options given;
+    TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_adapt_options"));
+    tpk_status status = check_data(layer, data);
+    if (status == TPK_OK) {
+        const int64_t count = tpk_shape_elements(&layer->weights[MEAN].shape);
+        moments *sums = tpk_allocate((size_t)count, sizeof *sums);
+        status = sums ? adapt(layer, data, given.accumulate, sums, count) : TPK_OUT_OF_MEMORY();
+        tpk_release(sums);
+    }
+    return status == TPK_OK ? TPK_OK : TPK_FAIL(status, "layer \"%s\": %s", layer->name, tpk_last_error());
+}
+
+tpk_node *tpk_normalization(tpk_graph *graph, tpk_node *x, const tpk_normalization_options *options) {
+    return tpk_add_layer(graph, &normalization_class, options, TPK_NODES(x));
 }

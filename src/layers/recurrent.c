@@ -15,20 +15,21 @@ enum { KERNEL, RECURRENT_KERNEL, BIAS };
         WEIGHT_FIELDS(recurrent, kernel, "glorot_uniform"),                                                  \
         WEIGHT_FIELDS(recurrent, recurrent, "orthogonal"), WEIGHT_FIELDS(recurrent, bias, "zeros"),          \
         FIELD(recurrent, activity_regularizer, FIELD_REGULARIZER),                                           \
-        {.key = "time_major", .kind = FIELD_UNSUPPORTED}, {.key = "unroll", .kind = FIELD_IGNORED},          \
-        {.key = "seed", .kind = FIELD_IGNORED}, {                                                            \
-        .key = NULL                                                                                          \
-    }
+        {.key = "time_major", .kind = FIELD_UNSUPPORTED}, IGNORED_FIELD("unroll"), IGNORED_FIELD("seed")
 
 static const option_field lstm_fields[] = {
     FIELD(recurrent, recurrent_activation, FIELD_ACTIVATION, .fallback = "sigmoid"),
-    FIELD(recurrent, unit_forget_bias, FIELD_TRUE), COMMON_FIELDS};
+    FIELD(recurrent, unit_forget_bias, FIELD_TRUE),
+    COMMON_FIELDS,
+    {.key = NULL}};
 
 static const option_field gru_fields[] = {
     FIELD(recurrent, recurrent_activation, FIELD_ACTIVATION, .fallback = "sigmoid"),
-    FIELD(recurrent, reset_after, FIELD_TRUE), COMMON_FIELDS};
+    FIELD(recurrent, reset_after, FIELD_TRUE),
+    COMMON_FIELDS,
+    {.key = NULL}};
 
-static const option_field simple_fields[] = {COMMON_FIELDS};
+static const option_field simple_fields[] = {COMMON_FIELDS, {.key = NULL}};
 
 tpk_status tpk_check_cell_options(cell_kind cell, const tpk_recurrent_options *options) {
     const char *foreign = NULL;
@@ -60,9 +61,8 @@ tpk_status tpk_check_sequence_call(const graph_call *call, int states) {
 }
 
 static tpk_status declare(const graph_call *call, const direction *self, int index, tpk_shape shape) {
-    static const char *const names[] = {"kernel", "recurrent_kernel", "bias"}, *const roles[] = {"kernel",
-                                                                                                 "recurrent",
-                                                                                                 "bias"};
+    static const char *const names[] = {"kernel", "recurrent_kernel", "bias"};
+    static const char *const roles[] = {"kernel", "recurrent", "bias"};
     arena *memory = &call->layer->graph->memory;
     weight_request request = {names[index], shape, roles[index], self->config, NULL, false};
     if (self->side && self->first_weight + index >= call->layer->weight_count) {

@@ -1,8 +1,8 @@
 /* Flatten, Reshape, Permute and RepeatVector. */
 #include "tpukeras/reshaping.h"
 
-#include "layers/axes.h"
 #include "layers/classes.h"
+#include "layers/image_layout.h"
 
 /* TPK_ANY if a size is open. */
 static int64_t row_elements(const tpk_shape *shape) {
@@ -12,16 +12,7 @@ static int64_t row_elements(const tpk_shape *shape) {
     return checked_product(shape->dims + 1, shape->rank - 1);
 }
 
-/* Keras has a list here even for one item, and -1 for the open size. */
-static config *write_list(config_builder *builder, const tpk_shape *shape) {
-    config *list = tpk_config_new(builder, CONFIG_LIST);
-    for (int i = 0; i < shape->rank; i++)
-        tpk_config_append(list, tpk_config_integer(builder, shape->dims[i]));
-    return list;
-}
-
-static const option_field flatten_fields[] = {
-    FIELD(flatten, data_format, FIELD_NAME, .fallback = "channels_last"), {.key = NULL}};
+static const option_field flatten_fields[] = {DATA_FORMAT_FIELD(flatten), {.key = NULL}};
 
 static tpk_status build_flatten(const graph_call *call) {
     const tpk_flatten_options *self = call->layer->given;
@@ -59,7 +50,7 @@ static tpk_status write_target(config_builder *builder, void *options, config **
         else if (open++ > 0)
             return TPK_FAIL(TPK_ERROR_ARGUMENT, "target_shape %s has more than one open size",
                             tpk_shape_text(target).text);
-    *value = write_list(builder, target);
+    *value = tpk_write_integers(builder, target);
     return TPK_OK;
 }
 

@@ -185,7 +185,7 @@ static const option_field resizing_fields[] = {
     FIELD(resizing, fill_value, FIELD_REAL),
     FIELD(resizing, antialias, FIELD_FALSE),
     DATA_FORMAT_FIELD(resizing),
-    {.key = "bounding_box_format", .kind = FIELD_IGNORED},
+    IGNORED_FIELD("bounding_box_format"),
     {.key = NULL},
 };
 

@@ -52,14 +52,28 @@ tpk_tensor *tpk_tensor_scalar(const tpk_tensor *any, double value) {
     return any ? tensor_like(any, tpk_ir_constant(graph_of(any->value), (ir_type){.rank = 0}, value)) : NULL;
 }
 
+/* Each number is an op of its own, so a constant has to be small. */
+enum { MAX_CONSTANT_VALUES = 1024 };
+
+static ir_value *trace_values(ir_graph *graph, const tpk_array *values) {
+    const ir_type type = tpk_fixed_type(&values->shape), one = {.rank = 1, .dims = {1}};
+    const int count = (int)element_count(&type);
+    ir_value **parts = tpk_ir_value_list(graph->module, count);
+    if (!parts)
+        return &graph->module->no_value;
+    for (int i = 0; i < count; i++)
+        parts[i] = tpk_ir_constant(graph, one, tpk_element(values->data, values->dtype, i));
+    return tpk_ir_reshape(count == 1 ? parts[0] : tpk_ir_concatenate(parts, count, 0), type);
+}
+
 static tpk_status check_constant(const tpk_array *values) {
     TPK_TRY(tpk_check_array(values, "the array"));
     const int64_t count = tpk_shape_elements(&values->shape);
-    if (count < 1 || count > MAX_LISTED_NUMBERS)
+    if (count < 1 || count > MAX_CONSTANT_VALUES)
         return TPK_FAIL(
             TPK_ERROR_ARGUMENT,
             "it has %lld values, and may have 1 to %d; keep more in a weight that is not trainable",
-            (long long)count, MAX_LISTED_NUMBERS);
+            (long long)count, MAX_CONSTANT_VALUES);
     return TPK_OK;
 }
 
@@ -68,14 +82,8 @@ tpk_tensor *tpk_tensor_constant(const tpk_tensor *any, const tpk_array *values) 
         return NULL;
     const tpk_status status =
         values ? check_constant(values) : TPK_FAIL(TPK_ERROR_ARGUMENT, "the array is NULL");
-    if (status != TPK_OK)
-        return tpk_tensor_refuse(any, status, "constant");
-    const ir_type type = tpk_fixed_type(&values->shape);
-    const int64_t count = element_count(&type);
-    double numbers[MAX_LISTED_NUMBERS];
-    for (int64_t i = 0; i < count; i++)
-        numbers[i] = tpk_element(values->data, values->dtype, i);
-    return tensor_like(any, tpk_ir_reshape(tpk_trace_numbers(graph_of(any->value), numbers, count), type));
+    return status == TPK_OK ? tensor_like(any, trace_values(graph_of(any->value), values))
+                            : tpk_tensor_refuse(any, status, "constant");
 }
 
 tpk_tensor *tpk_tensor_arange(const tpk_tensor *any, int64_t count) {

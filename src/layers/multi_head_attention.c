@@ -2,9 +2,8 @@
  * attention op on (batch, steps, heads, size). */
 #include <math.h>
 
-#include "layers/activations.h"
 #include "layers/attention.h"
-#include "layers/axis_lists.h"
+#include "layers/axes.h"
 #include "tpukeras/attention.h"
 
 typedef tpk_multi_head_attention_options heads_options;
@@ -22,7 +21,7 @@ static const option_field fields[] = {
     WEIGHT_FIELDS(multi_head_attention, kernel, "glorot_uniform"),
     WEIGHT_FIELDS(multi_head_attention, bias, "zeros"),
     FIELD(multi_head_attention, activity_regularizer, FIELD_REGULARIZER),
-    {.key = "seed", .kind = FIELD_IGNORED},
+    IGNORED_FIELD("seed"),
     KERAS_2_MEANING_FIELD,
     {.key = NULL},
 };
@@ -273,7 +272,7 @@ static ir_value *whole_mask(const layer_call *call, const arrangement *plan) {
         const int64_t queries = scores->dims[2], keys = scores->dims[3];
         const int64_t reach = self->sliding_window ? self->sliding_window - 1 : queries + keys;
         ir_value *stripe =
-            tpk_trace_band(graph, queries, keys, reach, call->arguments->use_causal_mask ? 0 : reach);
+            tpk_trace_near_keys(graph, queries, keys, reach, call->arguments->use_causal_mask ? 0 : reach);
         mask = tpk_trace_joint_mask(mask, tpk_ir_expand(stripe, with_dim(*scores, 1, 1)));
     }
     return mask && scores->rank == 4 ? tpk_ir_expand(mask, with_dim(mask->type, 3, scores->dims[3])) : mask;

@@ -1,7 +1,6 @@
 /* Global pooling, over a sequence's steps or an image's pixels. */
 #include "tpukeras/pooling.h"
 
-#include "layers/axis_lists.h"
 #include "layers/classes.h"
 #include "layers/image_layout.h"
 
@@ -98,7 +97,8 @@ static const layer_class largest[] = {
     {POOLING_CLASS("GlobalMaxPooling1D", "global_max_pooling1d", global_max_pooling_1d, max)},
     {POOLING_CLASS("GlobalMaxPooling2D", "global_max_pooling2d", global_max_pooling_2d, max)}};
 
-const layer_class *const tpk_pooling_classes[] = {&average[0], &average[1], &largest[0], &largest[1], NULL};
+const layer_class *const tpk_global_pooling_classes[] = {&average[0], &average[1], &largest[0], &largest[1],
+                                                         NULL};
 
 tpk_node *tpk_global_average_pooling_1d(tpk_graph *graph, tpk_node *x,
                                         const tpk_global_average_pooling_1d_options *options) {
