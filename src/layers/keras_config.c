@@ -227,7 +227,7 @@ static const option_field *find_field(const option_field *fields, const char *ke
 }
 
 bool tpk_option_is_default(config_builder *builder, const layer_class *class, const config *item) {
-    const option_field *field = find_field(class ? class->fields : NULL, item->key);
+    const option_field *field = class ? find_field(class->fields, item->key) : NULL;
     if (!field || field->kind == FIELD_SIZE || field->kind > FIELD_OWN)
         return tpk_config_is_false(item);
     if (field->kind == FIELD_OWN)
