@@ -1,5 +1,7 @@
 # Compiles each block of C in the README and the docs. A block with a main function is also run, as a test;
-# any other is compiled as the body of one.
+# one of extending.md is included by test_extending.c; any other is compiled as the body of a main function.
+
+target_include_directories(docs_extending PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
@@ -12,7 +14,10 @@ foreach(page ${pages})
         set(rest "${CMAKE_MATCH_2}")
         math(EXPR number "${number} + 1")
         set(name ${page_name}_${number})
-        if(code MATCHES "int main\\(")
+        if(page_name STREQUAL extending)
+            file(GENERATE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/docs/${name}.h CONTENT "${code}")
+            continue()
+        elseif(code MATCHES "int main\\(")
             add_test(NAME docs/${name} COMMAND docs_${name})
             set_tests_properties(docs/${name} PROPERTIES ENVIRONMENT "TPUKERAS_OFFLINE=1;JAX_PLATFORMS=cpu")
         else()
