@@ -1,5 +1,4 @@
 /* Running the ops that only copy elements: broadcasts, slices, concatenations and gathers. */
-#include <string.h>
 
 #include "cpu/epilogue.h"
 
