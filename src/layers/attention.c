@@ -122,7 +122,7 @@ static tpk_status declare_fixed_start(tpk_layer *layer, int index, const char *n
                                       const char *start) {
     config_builder builder = {&layer->graph->memory, false};
     config *options = tpk_config_new(&builder, CONFIG_OBJECT);
-    tpk_config_set(&builder, options, "scale_initializer", tpk_config_string(&builder, start));
+    tpk_config_set_string(&builder, options, "scale_initializer", start);
     if (builder.failed)
         return TPK_OUT_OF_MEMORY();
     return tpk_declare_weight(layer, index,

@@ -39,7 +39,7 @@ static tpk_status write_side(config_builder *builder, const char **cell_name,
     *cell_name = class->class_name;
     *side = own;
     *value = tpk_config_new(builder, CONFIG_OBJECT);
-    tpk_config_set(builder, *value, "class_name", tpk_config_string(builder, class->class_name));
+    tpk_config_set_string(builder, *value, "class_name", class->class_name);
     tpk_config_set(builder, *value, "config", settings);
     return TPK_OK;
 }

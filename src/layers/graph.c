@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "layers/layer.h"
 
 /* How every layer's options start. */
@@ -193,7 +194,7 @@ static tpk_status build_call(tpk_layer *layer, tpk_nodes inputs, call_arguments 
     TPK_TRY(layer->class->build ? layer->class->build(call) : TPK_OK);
     const char *activation = tpk_config_get_string(layer->options, "activation");
     const tpk_shape *shape = &call->outputs->shape;
-    if (activation && strcmp(activation, "softmax") == 0 && shape->dims[shape->rank - 1] == 1)
+    if (text_is(activation, "softmax") && shape->dims[shape->rank - 1] == 1)
         tpk_warn_of_lone_softmax(layer);
     return TPK_OK;
 }
@@ -254,12 +255,11 @@ tpk_node *tpk_call_with_options(tpk_layer *layer, tpk_nodes inputs, const tpk_ca
         all[count++] = given.mask;
     if (given.attention_mask)
         all[count++] = given.attention_mask;
-    const call_arguments arguments = {
-        .training = {given.training.value, given.training.is_set || given.training.value},
-        .use_causal_mask = given.use_causal_mask,
-        .return_attention_scores = given.return_attention_scores,
-        .has_mask = given.mask != NULL,
-        .has_attention_mask = given.attention_mask != NULL};
+    const call_arguments arguments = {.training = {given.training.value, bool_is_given(given.training)},
+                                      .use_causal_mask = given.use_causal_mask,
+                                      .return_attention_scores = given.return_attention_scores,
+                                      .has_mask = given.mask != NULL,
+                                      .has_attention_mask = given.attention_mask != NULL};
     return tpk_call_layer(layer, (tpk_nodes){all, count}, arguments);
 }
 

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/text.h"
 #include "layers/activations.h"
 #include "layers/layer.h"
 #include "layers/object_text.h"
@@ -90,7 +91,7 @@ static tpk_status write_text(config_builder *builder, const option_field *field,
     if (field->kind == FIELD_ACTIVATION)
         TPK_TRY(tpk_check_activation(text));
     for (char *c = text; *c; c++)
-        *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+        *c = ascii_lower(*c);
     *value = tpk_config_string(builder, text);
     return TPK_OK;
 }
@@ -245,8 +246,7 @@ void tpk_config_to_options(options_reader *reader, const option_field *fields, c
         const option_field *field = find_field(fields, value->key);
         if (!field)
             field = find_field(common_fields, value->key);
-        const bool float32 =
-            strcmp(value->key, "dtype") == 0 && value->string && strcmp(value->string, "float32") == 0;
+        const bool float32 = strcmp(value->key, "dtype") == 0 && text_is(value->string, "float32");
         /* Even a false value of an unknown key may turn something off that we would do. */
         if (!(field ? read_field(reader, field, value, options) : value->kind == CONFIG_NULL || float32))
             tpk_note(reader->unsupported, "%s: %s", reader->label, tpk_describe_option(value).text);

@@ -28,9 +28,8 @@ tpk_status tpk_write_numbers(config_builder *builder, const char *key, tpk_numbe
 /* Going by the first item of each list. */
 static tpk_shape shape_of(const config *value) {
     tpk_shape shape = {0};
-    for (; config_is(value, CONFIG_LIST) && shape.rank < TPK_MAX_RANK; value = value->first, shape.rank++)
-        for (const config *item = value->first; item; item = item->next)
-            shape.dims[shape.rank]++;
+    for (; config_is(value, CONFIG_LIST) && shape.rank < TPK_MAX_RANK; value = value->first)
+        shape.dims[shape.rank++] = config_count(value);
     return shape;
 }
 

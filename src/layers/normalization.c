@@ -3,7 +3,6 @@
 #include "layers/normalization.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "layers/axes.h"

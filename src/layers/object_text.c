@@ -9,6 +9,7 @@
 #include <strings.h>
 
 #include "base/sizes.h"
+#include "base/text.h"
 
 static const char SPACES[] = " \t\r\n";
 static const char WORD[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
@@ -109,7 +110,7 @@ static tpk_status parse_argument(config_builder *builder, const object_class *cl
     *at = named ? after : *at;
     config *value = parse_value(builder, at);
     if (value && strcmp(key, "seed") == 0 && value->kind != CONFIG_INTEGER) {
-        if (!value->string || strcmp(value->string, "None") != 0)
+        if (!text_is(value->string, "None"))
             return refuse_argument(class, "the seed must be an integer");
         value = tpk_config_new(builder, CONFIG_NULL);
     }
@@ -123,7 +124,7 @@ static const char *after_modules(const char *at) {
     static const char *const modules[] = {"tf.",           "tensorflow.",   "tf_keras.",   "keras.",
                                           "initializers.", "regularizers.", "constraints."};
     for (size_t i = 0; i < TPK_COUNT(modules); i++)
-        if (strncmp(at, modules[i], strlen(modules[i])) == 0)
+        if (starts_with(at, modules[i]))
             at += strlen(modules[i]);
     return at;
 }
@@ -135,7 +136,7 @@ tpk_status tpk_parse_object(config_builder *builder, const object_class *classes
     TPK_TRY(find_class(classes, at, strspn(at, WORD), &class));
     at += strspn(at, WORD);
     *object = tpk_config_new(builder, CONFIG_OBJECT);
-    tpk_config_set(builder, *object, "class_name", tpk_config_string(builder, class->class_name));
+    tpk_config_set_string(builder, *object, "class_name", class->class_name);
     config *arguments = tpk_config_set(builder, *object, "config", tpk_config_new(builder, CONFIG_OBJECT));
     if (builder->failed)
         return TPK_OUT_OF_MEMORY();

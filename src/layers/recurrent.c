@@ -33,9 +33,9 @@ static const option_field simple_fields[] = {COMMON_FIELDS, {.key = NULL}};
 
 tpk_status tpk_check_cell_options(cell_kind cell, const tpk_recurrent_options *options) {
     const char *foreign = NULL;
-    if (cell != CELL_LSTM && (options->unit_forget_bias.is_set || options->unit_forget_bias.value))
+    if (cell != CELL_LSTM && bool_is_given(options->unit_forget_bias))
         foreign = "unit_forget_bias";
-    if (cell != CELL_GRU && (options->reset_after.is_set || options->reset_after.value))
+    if (cell != CELL_GRU && bool_is_given(options->reset_after))
         foreign = "reset_after";
     if (cell == CELL_SIMPLE && options->recurrent_activation)
         foreign = "recurrent_activation";

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/text.h"
 #include "layers/classes.h"
 #include "tpukeras/reshaping.h"
 
@@ -166,7 +167,7 @@ static ir_value *pad_to_aspect(ir_value *image, const int64_t *target, double fi
 
 static bool read_fill_mode(options_reader *reader, const config *value, void *options) {
     (void)reader, (void)options;
-    return value->string && strcmp(value->string, "constant") == 0;
+    return text_is(value->string, "constant");
 }
 
 static tpk_status write_fill_mode(config_builder *builder, void *options, config **value) {
