@@ -6,6 +6,10 @@
 
 #include "base/memory.h"
 
+#ifndef __has_feature /* Clang has this in place of gcc's macro for AddressSanitizer. */
+#define __has_feature(name) 0
+#endif
+
 enum { BLOCK_BYTES = 16384, FIRST_CAPACITY = 8 };
 
 struct arena_block {
@@ -21,7 +25,7 @@ void *tpk_arena_allocate(arena *memory, size_t count, size_t size) {
     bytes = (bytes + _Alignof(max_align_t) - 1) & ~(_Alignof(max_align_t) - 1);
     struct arena_block *block = memory->newest;
     if (!block || block->capacity - block->used < bytes) {
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || __has_feature(address_sanitizer)
         const size_t capacity = bytes; /* A block for each object, so that an overrun is seen. */
 #else
         const size_t capacity = bytes > BLOCK_BYTES ? bytes : BLOCK_BYTES;
