@@ -114,6 +114,7 @@ const schedule *tpk_schedule(const ir_graph *host_program, const host_target *ho
     *plan = (schedule){host_program, *host, own_replicas(host),
                        .exchange = {host->kernels, .cores = host->replicas}};
     plan->phases = tpk_find_phases(plan);
+    plan->steps = tpk_ir_allocate(module, 0, sizeof(step)); /* Even an empty list has an end to point at. */
     plan->buffers = tpk_ir_allocate(module, host_program->value_count, sizeof(buffer));
     open_bucket bucket = {0, NULL};
     for (int i = 0; i < host_program->op_count && module->status == TPK_OK; i++)
