@@ -9,7 +9,7 @@
 #include "base/crc.h"
 
 typedef struct {
-    uint8_t bytes[4096];
+    uint8_t bytes[2 * MOST_PIECE_BYTES];
     size_t size;
 } buffer;
 
@@ -127,14 +127,20 @@ static buffer store_graph(buffer *shard, const buffer *graph) {
     return entry;
 }
 
+static void edit(const saved_model_sample *sample, sample_piece piece, buffer *bytes) {
+    if (sample->edit)
+        sample->edit(piece, bytes->bytes, &bytes->size, sample->context);
+}
+
 /* Returns the block's handle. */
-static buffer put_block(buffer *table, buffer *rows, bool compressed) {
+static buffer put_block(const saved_model_sample *sample, sample_piece piece, buffer *table, buffer *rows) {
     buffer handle = {0};
     put_fixed(rows, 0, 4);
     put_fixed(rows, 1, 4);
+    edit(sample, piece, rows);
     put_varint(&handle, table->size);
     put_varint(&handle, rows->size);
-    put_fixed(rows, compressed, 1);
+    put_fixed(rows, sample->compressed && piece == PIECE_VARIABLE_BLOCK, 1);
     put(table, rows->bytes, rows->size);
     put_fixed(table, masked_crc(tpk_crc32c(0, rows->bytes, rows->size)), 4);
     return handle;
@@ -147,15 +153,16 @@ static buffer make_table(const saved_model_sample *sample, const buffer *graph_e
     put_number(&header, 2, sample->big_endian);
     put_row(&first_rows, "", &header);
     put_row(&first_rows, "_CHECKPOINTABLE_OBJECT_GRAPH", graph_entry);
-    buffer handle = put_block(&table, &first_rows, false);
+    buffer handle = put_block(sample, PIECE_FIRST_BLOCK, &table, &first_rows);
     put_row(&index_rows, "a", &handle);
-    handle = put_block(&table, variable_rows, sample->compressed);
+    handle = put_block(sample, PIECE_VARIABLE_BLOCK, &table, variable_rows);
     put_row(&index_rows, "z", &handle);
-    handle = put_block(&table, &index_rows, false);
+    handle = put_block(sample, PIECE_INDEX_BLOCK, &table, &index_rows);
     put_fixed(&footer, 0, 2);
     put(&footer, handle.bytes, handle.size);
     put(&table, footer.bytes, 40);
     put_fixed(&table, UINT64_C(0xdb4775248b80fb57), 8);
+    edit(sample, PIECE_WHOLE_TABLE, &table);
     return table;
 }
 
@@ -183,6 +190,8 @@ void write_saved_model(const char *directory, const saved_model_sample *sample) 
             put_row(&rows, key, &entry);
         }
     }
+    edit(sample, PIECE_METADATA, &metadata);
+    edit(sample, PIECE_GRAPH, &graph);
     const buffer graph_entry = store_graph(&graph_shard, &graph);
     const buffer table = make_table(sample, &graph_entry, &rows);
     write_model_part(directory, "keras_metadata.pb", metadata.bytes, metadata.size);
