@@ -40,7 +40,7 @@ static void write_tables(void) {
 }
 
 TEST(the_template_reaches_86_percent_on_the_test_reviews) {
-    static const char start[] = "{\"rows\": 25000, \"accuracy\": ";
+    static const char start[] = "{\"version\": 1, \"rows\": 25000, \"accuracy\": ";
     if (!*archive.text)
         skip_without("aclImdb_v1.tar.gz in TPUKERAS_DATA_DIR");
     write_tables();
