@@ -20,8 +20,7 @@
 #define HAS_INSTRUCTION() (getauxval(AT_HWCAP) & HWCAP_CRC32)
 #endif
 
-/* remainders[n][b] is the remainder of byte b followed by n zero bytes, so that a step takes eight at once.
- */
+/* remainders[n][b] is the remainder of byte b followed by n zero bytes, so a step takes eight at once. */
 typedef struct {
     uint64_t remainders[8][256];
 } crc_table;

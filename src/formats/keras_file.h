@@ -57,8 +57,7 @@ typedef struct {
     size_t size;
 } file_source;
 
-/* With `isolate` the file is parsed in a child process. A limit of zero takes the default; none is negative.
- */
+/* With `isolate` the file is parsed in a child process. Each limit is positive, or 0 for the default. */
 typedef struct {
     bool isolate;
     uint64_t memory_bytes;
