@@ -68,9 +68,9 @@ static pile replaced(slice text, slice old, const slice *pieces, size_t count) {
 
 pile mutate_json(slice text, slice donor, const char *words, uint64_t seed) {
     const item old = random_item(text, NULL, false, &seed);
-    const item other = random_item(donor, &old, next_bits(&seed) % 2, &seed);
     if (!old.whole.bytes)
         return (pile){0};
+    const item other = random_item(donor, &old, next_bits(&seed) % 2, &seed);
     const slice constant = random_word(CONSTANTS, &seed), word = random_word(words, &seed),
                 quote = SLICE("\"");
     const bool has_comma = old.whole.bytes[-1] == ',';
