@@ -18,6 +18,10 @@ struct csv_records {
     size_t at;         /* Where in them the next record starts. */
     int64_t line, first_line;
     bool keep;
+    /* The last record with broken quoting: what was wrong, and the line on which that showed. Another that is
+     * within quotes at the start of a line up to there would come to the same, so it is not read that far. */
+    quoting broken;
+    int64_t broken_line;
     struct csv_parser parser;
     /* The record being split. */
     byte_buffer text, starts, points;
@@ -122,6 +126,15 @@ static bool feed(csv_records *self, const char *line, size_t size) {
     return true;
 }
 
+static tpk_status note_broken(csv_records *self, quoting how, int64_t line, csv_record *record) {
+    record->quotes = how;
+    if (line > self->broken_line) {
+        self->broken = how;
+        self->broken_line = line;
+    }
+    return TPK_OK;
+}
+
 /* Splits the next record, and passes it unless its quoting is broken. */
 static tpk_status split(csv_records *self, csv_dialect dialect, csv_record *record) {
     csv_fini(&self->parser, NULL, NULL, NULL);
@@ -134,17 +147,15 @@ static tpk_status split(csv_records *self, csv_dialect dialect, csv_record *reco
     size_t at = self->at;
     int64_t lines = 0;
     for (size_t size = 0; !self->ended; at += size, lines++) {
+        if (lines > 0 && self->line + lines <= self->broken_line)
+            return note_broken(self, self->broken, self->broken_line, record);
         TPK_TRY(find_line(self, at, &size));
-        if (size == 0 || at - self->at > MAX_RECORD_BYTES) {
-            record->quotes = lines > 0 ? QUOTE_OPEN : QUOTES_FINE;
-            return TPK_OK;
-        }
+        if (size == 0 || at - self->at > MAX_RECORD_BYTES)
+            return note_broken(self, lines > 0 ? QUOTE_OPEN : QUOTES_FINE, self->line + lines, record);
         const bool fine = feed(self, self->lines.bytes + at, size);
         TPK_TRY(self->status);
-        if (!fine) {
-            record->quotes = QUOTE_STRAY;
-            return TPK_OK;
-        }
+        if (!fine)
+            return note_broken(self, QUOTE_STRAY, self->line + lines, record);
     }
     self->at = at;
     self->line += lines;
@@ -197,6 +208,7 @@ void tpk_csv_records_rewind(csv_records *records, bool keep) {
     records->at = 0;
     records->line = records->first_line;
     records->keep = keep;
+    records->broken_line = 0; /* The dialect may change. */
 }
 
 size_t tpk_csv_records_kept_bytes(const csv_records *records) {

@@ -14,12 +14,14 @@ typedef struct {
     bool keeps_quoted_empty; /* A line of "" is then the empty cell of a table of one column. */
 } csv_dialect;
 
+typedef enum { QUOTES_FINE, QUOTE_STRAY, QUOTE_OPEN } quoting;
+
 typedef struct {
     size_t count;  /* 0 at the end of the text. */
     size_t filled; /* How many cells are left without the empty ones at the end. */
     int64_t line;
     /* With broken quoting, the record is its first line alone, with the quotes as text. */
-    enum { QUOTES_FINE, QUOTE_STRAY, QUOTE_OPEN } quotes;
+    quoting quotes;
     const char *text;
     const size_t *starts;
 } csv_record;

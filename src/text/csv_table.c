@@ -134,8 +134,9 @@ static tpk_status learn_marks(tpk_csv *csv) {
             csv->marks |= marks == MARK_EITHER ? MARK_NONE : marks;
         }
         for (table_column *column = csv->columns; column < csv->columns + csv->column_count; column++) {
-            const decimal_marks marks =
-                column->mark ? MARK_NONE : tpk_possible_marks(record_cell(&row, column->cell));
+            if (column->mark || column->cell >= row.filled)
+                continue;
+            const decimal_marks marks = tpk_possible_marks(record_cell(&row, column->cell));
             if (marks == MARK_POINT || marks == MARK_COMMA)
                 *column = (table_column){column->cell, marks, row.line};
         }

@@ -221,6 +221,25 @@ TEST(reading_goes_on_after_a_bad_row) {
     tpk_csv_free(csv);
 }
 
+/* Each line closes a quote and opens another. To follow them all to the end would take hours. */
+TEST(a_quote_that_stays_open_is_followed_only_once) {
+    enum { LINES = 300000 };
+    char *text = allocate(LINES + 2, 6), *end = stpcpy(text, "a,b\n");
+    for (int i = 0; i < LINES; i++)
+        end = stpcpy(end, "1\",\"2\n");
+    stpcpy(end, "5,6\n");
+    save(text);
+    free(text);
+    tpk_csv *csv = NULL;
+    bool more = false;
+    assert_ok(tpk_csv_open(path.text, TPK_OPTS(csv, .separator = ","), &csv));
+    for (int i = 0; i < LINES; i++)
+        assert_fails(tpk_csv_next(csv, &more), TPK_ERROR_DATA, "never closed");
+    assert_ok(tpk_csv_next(csv, &more));
+    assert_string_equal(tpk_csv_text(csv, 1), "6");
+    tpk_csv_free(csv);
+}
+
 static tpk_dataset *two_files(void) {
     static const char second[] = "Export\nLabel;B;A;Text\n3;0,5;4;last\n";
     save("a,b,text,label\n1,2.5,first,1\n1,2\n1,2,bad,2.5\n1,1e39,large,2\n");
@@ -305,6 +324,7 @@ int main(void) {
         cmocka_unit_test(a_long_file_is_read_whole_without_allocating),
         cmocka_unit_test(odd_tables_are_read_or_refused_by_name),
         cmocka_unit_test(reading_goes_on_after_a_bad_row),
+        cmocka_unit_test(a_quote_that_stays_open_is_followed_only_once),
         cmocka_unit_test(a_dataset_gives_the_fields_of_each_row),
         cmocka_unit_test(written_text_is_never_a_formula),
     };
