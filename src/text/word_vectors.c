@@ -82,6 +82,10 @@ static tpk_status read_vector(reader *self, char *line) {
         return FAIL_AT(self, "it has %s than the %lld numbers of a vector after its word",
                        word_end == line ? "fewer" : "more", (long long)self->dimension);
     *word_end = '\0';
+    if (!self->vectors) /* Only now has a line borne out the dimension that a header gives. */
+        self->vectors = tpk_allocate((size_t)self->wanted.count, (size_t)self->dimension * sizeof(float));
+    if (!self->vectors)
+        return TPK_OUT_OF_MEMORY();
     const int32_t number = tpk_word_table_find(&self->wanted, line);
     const bool is_wanted = number >= 0 && !self->seen[number];
     /* The first line is always parsed, so that a file of another kind is named as such. */
@@ -122,9 +126,8 @@ static tpk_status read_lines(reader *self) {
         return FAIL_AT(self, "%s",
                        "it is neither a word and its numbers with spaces between them, nor a count of words "
                        "and of dimensions");
-    self->vectors = tpk_allocate((size_t)self->wanted.count, (size_t)self->dimension * sizeof(float));
     self->seen = tpk_allocate((size_t)self->wanted.count, sizeof(bool));
-    if (!self->vectors || !self->seen)
+    if (!self->seen)
         return TPK_OUT_OF_MEMORY();
     if (has_header)
         TPK_TRY(next_line(self, &line));
@@ -158,6 +161,9 @@ static tpk_status place_vectors(const reader *self, const tpk_word_vectors_optio
     tpk_array *made = NULL;
     const size_t dimension = (size_t)self->dimension;
     int64_t count = 0;
+    if (!self->vectors || !memchr(self->seen, true, (size_t)self->wanted.count))
+        return TPK_FAIL(TPK_ERROR_NOT_FOUND, "%s has none of the words among its %lld", self->path,
+                        self->vector_count);
     TPK_TRY(tpk_array_new(TPK_FLOAT32,
                           TPK_SHAPE(max64(given->input_dim, (int64_t)given->words.count), self->dimension),
                           &made));
@@ -169,11 +175,6 @@ static tpk_status place_vectors(const reader *self, const tpk_word_vectors_optio
         memcpy((float *)made_values(made) + id * dimension, self->vectors + (size_t)number * dimension,
                dimension * sizeof(float));
         count++;
-    }
-    if (count == 0) {
-        tpk_array_free(made);
-        return TPK_FAIL(TPK_ERROR_NOT_FOUND, "%s has none of the words among its %lld", self->path,
-                        self->vector_count);
     }
     *embeddings = made;
     if (found)

@@ -2,10 +2,10 @@
 #include "fuzz/sample_models.h"
 
 static bool read_word_vectors(slice input) {
+    const tpk_names words = TPK_NAMES("", "the", "a b", "caf\u00e9", "the", "1", "2", "3", "4", "5", "6");
     tpk_array *vectors = NULL;
-    const tpk_status status = tpk_word_vectors_load(
-        scratch_file("a.txt", input).text,
-        TPK_OPTS(word_vectors, .words = TPK_NAMES("", "the", "a b", "caf\u00e9", "the")), &vectors, NULL);
+    const tpk_status status = tpk_word_vectors_load(scratch_file("a.txt", input).text,
+                                                    TPK_OPTS(word_vectors, .words = words), &vectors, NULL);
     if (succeeded(status))
         read_array(vectors);
     tpk_array_free(vectors);
