@@ -128,6 +128,14 @@ static tpk_status read_wrapped(model_parser *parser, const config *wrapped, laye
     return TPK_OK;
 }
 
+/* Those of a layer that it wraps count too. */
+static bool has_too_many_options(const config *options) {
+    return options &&
+           (config_count(options) > MAX_LAYER_OPTIONS ||
+            has_too_many_options(tpk_config_get(tpk_config_get(options, "layer"), "config")) ||
+            has_too_many_options(tpk_config_get(tpk_config_get(options, "backward_layer"), "config")));
+}
+
 static tpk_status add_layer(model_parser *parser, const config *entry, model_spec *model) {
     config_builder *builder = &parser->reader.builder;
     const config *stored = tpk_config_get(entry, "config");
@@ -155,7 +163,7 @@ static tpk_status add_layer(model_parser *parser, const config *entry, model_spe
         return read_wrapped(parser, tpk_config_get(stored, "layer"), layer);
     if (text_is(class_name, "Functional"))
         layer->class_name = "Model"; /* Subclassed, so it passes through as any unknown layer does. */
-    if (config_count(stored) > MAX_LAYER_OPTIONS)
+    if (has_too_many_options(stored))
         return TPK_FAIL(TPK_ERROR_FORMAT, "layer \"%s\" has more than %d options", name, MAX_LAYER_OPTIONS);
     layer->options = tpk_read_layer_options(builder, class_name, stored, parser->reader.version);
     return is_input_layer(layer) ? add_call(builder->memory, layer, NULL) : TPK_OK;

@@ -271,6 +271,11 @@ static tpk_status stored_options(int64_t count) {
     return LOAD({STACK FLATTEN, 1}, {", \"#\": null", count - 1}, {"}}]}}", 1});
 }
 
+static tpk_status wrapped_options(int64_t count) {
+    return LOAD({STACK FLATTEN ", \"layer\": {\"config\": {\"name\": null", 1}, {", \"#\": null", count - 1},
+                {"}}}}]}}", 1});
+}
+
 static tpk_status json_depth(int64_t depth) {
     return LOAD({"{\"a\": ", depth}, {"1", 1}, {"}", depth});
 }
@@ -291,6 +296,7 @@ TEST(files) {
         {"nesting", stored_nesting, 17, 18, TPK_ERROR_FORMAT, "more than 16 deep"},
         {"layers", stored_layers, 1000, 100001, TPK_ERROR_FORMAT, "more than 100000 layers"},
         {"options", stored_options, 0, 257, TPK_ERROR_FORMAT, "more than 256 options"},
+        {"options of a wrapped layer", wrapped_options, 0, 257, TPK_ERROR_FORMAT, "more than 256 options"},
         {"depth of JSON", json_depth, 0, 97, TPK_ERROR_FORMAT, "too deep"},
         {"objects of JSON", json_objects, 0, 500000, TPK_ERROR_FORMAT, "500000"},
 #ifndef __SANITIZE_ADDRESS__
