@@ -58,16 +58,36 @@ static tpk_status find_header(stream *file) {
     }
 }
 
-static tpk_status read_body(file_cursor *self, shared_bytes *record) {
+/* A file may be far shorter than a length in it claims, so the room for a large record grows as it fills. */
+static tpk_status read_claimed(stream *file, size_t length, shared_bytes **record, size_t *got) {
+    enum { FIRST_BYTES = 16 << 20, GROWTH = 4 };
+    for (size_t room = FIRST_BYTES;; room *= GROWTH) {
+        shared_bytes *larger = tpk_bytes_new(room < length ? room : length);
+        if (!larger)
+            return TPK_OUT_OF_MEMORY();
+        if (*record)
+            memcpy(bytes_of(larger), bytes_of(*record), *got);
+        tpk_bytes_free(*record);
+        *record = larger;
+        size_t more = 0;
+        TPK_TRY(tpk_stream_read(file, bytes_of(larger) + *got, larger->size - *got, &more));
+        *got += more;
+        if (*got == length || *got < room)
+            return TPK_OK;
+    }
+}
+
+/* The caller frees `*record`, even after a failure. */
+static tpk_status read_body(file_cursor *self, size_t length, shared_bytes **record) {
     uint32_t checksum = 0;
     size_t got = 0, more = 0;
-    TPK_TRY(tpk_stream_read(self->file, bytes_of(record), record->size, &got));
+    TPK_TRY(read_claimed(self->file, length, record, &got));
     TPK_TRY(tpk_stream_read(self->file, &checksum, CHECKSUM_BYTES, &more));
-    if (got + more < record->size + CHECKSUM_BYTES)
+    if (got + more < length + CHECKSUM_BYTES)
         return TPK_FAIL(TPK_ERROR_FORMAT, "the file is cut short, with %zu of this record's %zu bytes",
-                        HEADER_BYTES + got + more, HEADER_BYTES + record->size + CHECKSUM_BYTES);
+                        HEADER_BYTES + got + more, HEADER_BYTES + length + CHECKSUM_BYTES);
     self->state = AT_RECORD;
-    return checksum == frame_checksum(bytes_of(record), record->size)
+    return checksum == frame_checksum(bytes_of(*record), length)
                ? TPK_OK
                : TPK_FAIL(TPK_ERROR_FORMAT, "its data does not match its checksum");
 }
@@ -97,12 +117,12 @@ static tpk_status read_record(file_cursor *self, tpk_item *item) {
         return TPK_FAIL(TPK_ERROR_FORMAT, "it claims %llu bytes; the limit is %d", (unsigned long long)length,
                         MAX_RECORD_BYTES);
     }
-    shared_bytes *record = tpk_bytes_new(length);
-    if (!record)
-        return TPK_OUT_OF_MEMORY();
-    const tpk_status status = tpk_item_add_string(item, record);
+    shared_bytes *record = NULL;
+    tpk_status status = read_body(self, length, &record);
+    if (status == TPK_OK)
+        status = tpk_item_add_string(item, record);
     tpk_bytes_free(record);
-    return status == TPK_OK ? read_body(self, item->owners[0]) : status;
+    return status;
 }
 
 static tpk_status next_record(cursor *base, tpk_item **item) {

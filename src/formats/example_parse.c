@@ -49,7 +49,7 @@ static value_list values_of(const TpkTrain__Feature *feature) {
 /* Of two entries with one name, the later counts. */
 static const TpkTrain__Entry *find_entry(const TpkTrain__Features *all, const char *name) {
     const size_t length = strlen(name);
-    for (size_t i = all ? all->n_entries : 0; i-- > 0;)
+    for (size_t i = all->n_entries; i-- > 0;)
         if (all->entries[i]->name.len == length && memcmp(all->entries[i]->name.data, name, length) == 0)
             return all->entries[i];
     return NULL;
@@ -58,7 +58,7 @@ static const TpkTrain__Entry *find_entry(const TpkTrain__Features *all, const ch
 static tpk_status refuse_missing(const TpkTrain__Features *all, const char *name) {
     if (find_entry(all, name))
         return TPK_FAIL(TPK_ERROR_DATA, "the feature \"%s\" has no value, and no default_value", name);
-    const size_t count = all ? all->n_entries : 0;
+    const size_t count = all->n_entries;
     tpk_set_error("there is no feature \"%s\", and it has no default_value; the Example has%s", name,
                   count ? "" : " none");
     for (size_t i = 0; i < count && i < NAMES_SHOWN; i++) {
@@ -110,6 +110,19 @@ static tpk_status add_feature(tpk_item *output, const tpk_feature *wanted, const
                                       : tpk_item_add(output, &(tpk_array){list.values, wanted->dtype, shape});
 }
 
+static tpk_status join_parts(const TpkTrain__Example *example, arena *memory, TpkTrain__Features *all) {
+    size_t count = 0;
+    for (size_t i = 0; i < example->n_parts; i++)
+        count += example->parts[i]->n_entries;
+    all->entries = tpk_arena_allocate(memory, count, sizeof(TpkTrain__Entry *));
+    if (!all->entries)
+        return TPK_OUT_OF_MEMORY();
+    for (size_t i = 0; i < example->n_parts; i++)
+        for (size_t j = 0; j < example->parts[i]->n_entries; j++)
+            all->entries[all->n_entries++] = example->parts[i]->entries[j];
+    return TPK_OK;
+}
+
 static tpk_status parse(const tpk_item *input, tpk_item *output, void *user_data) {
     const description *self = user_data;
     TPK_TRY(tpk_check_string_item(input, "one record, so parse_example comes before batch"));
@@ -118,8 +131,11 @@ static tpk_status parse(const tpk_item *input, tpk_item *output, void *user_data
     const byte_span record = {input->arrays->data, tpk_array_bytes(input->arrays)};
     tpk_status status =
         tpk_unpack_message(&tpk_train__example__descriptor, record, "the Example", &memory, &message);
+    TpkTrain__Features all = TPK_TRAIN__FEATURES__INIT;
+    if (status == TPK_OK)
+        status = join_parts(message, &memory, &all);
     for (size_t i = 0; status == TPK_OK && i < self->count; i++)
-        status = add_feature(output, &self->features[i], ((const TpkTrain__Example *)message)->features);
+        status = add_feature(output, &self->features[i], &all);
     tpk_arena_clear(&memory);
     return status;
 }

@@ -76,7 +76,8 @@ static tpk_status write_example(arena *memory, tpk_tfrecord_writer *writer, tpk_
     TpkTrain__Example example = TPK_TRAIN__EXAMPLE__INIT;
     TpkTrain__Features features = TPK_TRAIN__FEATURES__INIT;
     feature_messages *all = tpk_arena_allocate(memory, names.count, sizeof *all);
-    example.features = &features;
+    example.parts = (TpkTrain__Features *[]){&features};
+    example.n_parts = 1;
     features.entries = tpk_arena_allocate(memory, names.count, sizeof(TpkTrain__Entry *));
     if (!all || !features.entries)
         return TPK_OUT_OF_MEMORY();

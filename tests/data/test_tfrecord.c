@@ -156,6 +156,46 @@ TEST(shards_go_to_a_bucket_and_come_back_by_a_glob) {
     stop_bucket(bucket);
 }
 
+TEST(a_record_that_outgrows_its_first_room_is_whole) {
+    enum { SIZE = 17 << 20 };
+    char *folder = make_folder();
+    const path_text path = join_path(folder, "a");
+    uint32_t *record = allocate(SIZE, 1);
+    for (uint32_t i = 0; i < SIZE / sizeof *record; i++)
+        record[i] = i;
+    tpk_tfrecord_writer *writer = NULL;
+    assert_ok(tpk_tfrecord_writer_new(path.text, NULL, &writer));
+    assert_ok(tpk_tfrecord_write(writer, record, SIZE));
+    assert_ok(tpk_tfrecord_writer_finish(writer));
+    tpk_tfrecord_writer_free(writer);
+    tpk_dataset *records = records_of(path.text);
+    tpk_iterator *iterator = NULL;
+    const tpk_item *item = NULL;
+    assert_ok(tpk_iterator_new(records, NULL, &iterator));
+    assert_ok(tpk_iterator_next(iterator, &item));
+    assert_int_equal(tpk_item_arrays(item)->shape.dims[0], SIZE);
+    assert_int_equal(memcmp(tpk_item_arrays(item)->data, record, SIZE), 0);
+    tpk_iterator_free(iterator);
+    tpk_dataset_free(records);
+    free(record);
+    remove_folder(folder);
+}
+
+#define EXAMPLE(name, byte) "\n\x0c\n\x0a\n\x01" name "\x12\x05\x1a\x03\n\x01" byte
+
+TEST(examples_that_are_joined_make_one_in_which_the_later_value_counts) {
+    tpk_dataset *joined =
+        tpk_dataset_from_strings(TPK_NAMES(EXAMPLE("x", "\1") EXAMPLE("y", "\2") EXAMPLE("x", "\3")));
+    const tpk_feature features[] = {{"x", .dtype = TPK_INT64}, {"y", .dtype = TPK_INT64}};
+    for (int i = 0; i < 2; i++) {
+        tpk_dataset *values =
+            tpk_dataset_parse_example(tpk_dataset_share(joined), (tpk_features){&features[i], 1});
+        assert_string_equal(read_dataset(values, NULL, 1).text, i == 0 ? "3 " : "2 ");
+        tpk_dataset_free(values);
+    }
+    tpk_dataset_free(joined);
+}
+
 TEST(features_that_do_not_fit_are_named) {
     const struct {
         tpk_feature feature;
@@ -206,6 +246,8 @@ int main(void) {
         cmocka_unit_test(a_length_that_looks_like_gzip_is_a_length_and_an_unclosed_writer_leaves_nothing),
         cmocka_unit_test(gzip_may_be_in_lower_case_in_any_locale),
         cmocka_unit_test(shards_go_to_a_bucket_and_come_back_by_a_glob),
+        cmocka_unit_test(a_record_that_outgrows_its_first_room_is_whole),
+        cmocka_unit_test(examples_that_are_joined_make_one_in_which_the_later_value_counts),
         cmocka_unit_test(features_that_do_not_fit_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
