@@ -134,7 +134,8 @@ static tpk_status read_header(cache_reader *reader, const tpk_imdb_options *opti
     if (header->version != FORMAT_VERSION)
         return TPK_FAIL(TPK_ERROR_FORMAT, "%s has format version %llu, not %d", reader->path,
                         (unsigned long long)header->version, FORMAT_VERSION);
-    if (header->num_words != options->num_words || header->maxlen != options->maxlen)
+    if (header->num_words != options->num_words || header->maxlen != options->maxlen ||
+        header->word_count > (uint64_t)(options->num_words - ID_FIRST_WORD))
         return damaged(reader, "it is for other options than its name says");
     return TPK_OK;
 }
@@ -175,14 +176,18 @@ static tpk_status read_body(cache_reader *reader, packed_reviews *reviews) {
     return stored == checksum(&file) ? TPK_OK : damaged(reader, "its checksum is wrong");
 }
 
-/* Unpacking trusts the lengths, and a checksum is no proof of them. */
-static tpk_status check_lengths(const cache_reader *reader, const packed_split *split) {
+/* Unpacking trusts the lengths, and callers the ids and labels. A checksum is no proof of them. */
+static tpk_status check_split(const cache_reader *reader, const packed_split *split) {
     size_t total = 0;
     for (size_t row = 0; row < split->rows; row++) {
         if (split->lengths[row] > reader->header.maxlen)
             return damaged(reader, "a row is too long");
+        if (split->labels[row] != 0 && split->labels[row] != 1)
+            return damaged(reader, "a label is neither 0 nor 1");
         total += split->lengths[row];
     }
+    if (tpk_packed_split_largest_id(split) >= reader->header.word_count + ID_FIRST_WORD)
+        return damaged(reader, "an id is beyond its vocabulary");
     return total == split->id_count ? TPK_OK : damaged(reader, "its rows do not add up");
 }
 
@@ -208,7 +213,7 @@ static tpk_status read_reviews(cache_reader *reader, const tpk_imdb_options *opt
     if (source && memcmp(source, &reader->header.source, sizeof *source) != 0)
         return TPK_FAIL(TPK_ERROR_NOT_FOUND, "%s was made from another archive", reader->path);
     for (int i = 0; i < SPLIT_COUNT; i++)
-        TPK_TRY(check_lengths(reader, &reviews->splits[i]));
+        TPK_TRY(check_split(reader, &reviews->splits[i]));
     return read_vocabulary(reader, &reviews->vocabulary);
 }
 

@@ -23,6 +23,20 @@ void tpk_packed_split_set(packed_split *split, size_t index, int32_t id) {
         ((int32_t *)split->ids)[index] = id;
 }
 
+uint32_t tpk_packed_split_largest_id(const packed_split *split) {
+    const uint16_t *narrow = split->ids;
+    const uint32_t *wide = split->ids;
+    uint16_t largest_narrow = 0;
+    uint32_t largest_wide = 0;
+    if (split->id_bytes == sizeof *narrow)
+        for (size_t i = 0; i < split->id_count; i++)
+            largest_narrow = narrow[i] > largest_narrow ? narrow[i] : largest_narrow;
+    else
+        for (size_t i = 0; i < split->id_count; i++)
+            largest_wide = wide[i] > largest_wide ? wide[i] : largest_wide;
+    return largest_narrow | largest_wide;
+}
+
 void tpk_packed_split_unpack(const packed_split *split, size_t maxlen, int32_t *x) {
     size_t first = 0;
     for (size_t row = 0; row < split->rows; row++) {

@@ -29,6 +29,9 @@ tpk_status tpk_packed_split_allocate(packed_split *split);
 
 void tpk_packed_split_set(packed_split *split, size_t index, int32_t id);
 
+/* A negative id counts as a large one. */
+uint32_t tpk_packed_split_largest_id(const packed_split *split);
+
 /* Writes each row at the end of its row of `x`, which is (rows, maxlen) and already all padding. */
 void tpk_packed_split_unpack(const packed_split *split, size_t maxlen, int32_t *x);
 
