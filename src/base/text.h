@@ -23,6 +23,13 @@ static inline char ascii_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
+static inline bool starts_ignoring_case(const char *text, const char *start, size_t start_length) {
+    for (size_t i = 0; i < start_length; i++)
+        if (!text[i] || ascii_lower(text[i]) != ascii_lower(start[i]))
+            return false;
+    return true;
+}
+
 static inline bool same_ignoring_case(const char *a, const char *b) {
     for (; *a && ascii_lower(*a) == ascii_lower(*b); a++)
         b++;

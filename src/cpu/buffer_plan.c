@@ -117,7 +117,7 @@ static buffer place_in_arena(planner *self, const ir_op *op, size_t bytes_each, 
     return (buffer){SPACE_ARENA, offset, per_replica ? stride : 0, for_one_wave};
 }
 
-static void place_value(planner *self, const ir_value *value, const uint64_t *fingerprints) {
+static void place_value(planner *self, const ir_value *value) {
     schedule *plan = self->plan;
     buffer *place = &plan->buffers[value->id];
     const lifetime *life = &self->lifetimes[value->id];
@@ -128,21 +128,20 @@ static void place_value(planner *self, const ir_value *value, const uint64_t *fi
     } else if (is_kept(&plan->host, value->op) && life->outlives_kept_steps) {
         *place = (buffer){SPACE_KEPT, .place = plan->kept_bytes};
         plan->kept_bytes += aligned_bytes(byte_count(&value->type));
-        plan->kept_key = mix_bits(plan->kept_key, fingerprints[value->id]);
+        plan->kept_key = mix_bits(plan->kept_key, plan->fingerprints[value->id]);
     } else {
         *place = place_in_arena(self, value->op, byte_count(&value->type), life->last_reader);
     }
 }
 
 /* What one wave leaves for later must not share memory with anything that the next wave uses. */
-static void place_what_outlasts_waves(planner *self, const op_phase *phase, const size_t *temporary_bytes,
-                                      const uint64_t *fingerprints) {
+static void place_what_outlasts_waves(planner *self, const op_phase *phase, const size_t *temporary_bytes) {
     for (int i = phase->first; i <= phase->last; i++) {
         const ir_op *op = self->plan->graph->ops[i];
         for (const ir_value *value = op->results; value < op->results + op->result_count; value++)
             if (owner_of(value) == value &&
                 !is_for_one_wave(self, op, self->lifetimes[value->id].last_reader))
-                place_value(self, value, fingerprints);
+                place_value(self, value);
         if (temporary_bytes[i] > 0 && sums_replicas(op))
             self->plan->temporaries[i] = place_in_arena(self, op, temporary_bytes[i], phase->last);
     }
@@ -154,8 +153,8 @@ void tpk_plan_buffers(schedule *plan, const size_t *temporary_bytes) {
     planner self = {plan, tpk_ir_allocate(module, graph->value_count, sizeof(lifetime)),
                     tpk_ir_allocate(module, graph->value_count + graph->op_count, sizeof(block)), 0};
     plan->temporaries = tpk_ir_allocate(module, graph->op_count, sizeof(buffer));
-    const uint64_t *fingerprints = tpk_ir_fingerprints(graph);
-    if (!self.lifetimes || !self.blocks || !plan->buffers || !plan->temporaries || !fingerprints)
+    plan->fingerprints = tpk_ir_fingerprints(graph);
+    if (!self.lifetimes || !self.blocks || !plan->buffers || !plan->temporaries || !plan->fingerprints)
         return;
     find_lifetimes(&self);
     bind_arguments_and_results(&self);
@@ -163,9 +162,9 @@ void tpk_plan_buffers(schedule *plan, const size_t *temporary_bytes) {
         const ir_op *op = graph->ops[i];
         release_blocks_before(&self, i);
         if (plan->phases[i].in_waves && plan->phases[i].first == i)
-            place_what_outlasts_waves(&self, &plan->phases[i], temporary_bytes, fingerprints);
+            place_what_outlasts_waves(&self, &plan->phases[i], temporary_bytes);
         for (int j = 0; j < op->result_count; j++)
-            place_value(&self, &op->results[j], fingerprints);
+            place_value(&self, &op->results[j]);
         if (temporary_bytes[i] > 0 && plan->temporaries[i].space == SPACE_NONE)
             plan->temporaries[i] = place_in_arena(&self, op, temporary_bytes[i], i);
     }

@@ -75,8 +75,9 @@ struct schedule {
     exchange_plan exchange;
     step *steps;
     int step_count, counter_count;
-    buffer *buffers;     /* By value id. */
-    buffer *temporaries; /* By op id: memory that passes between the steps of one op. */
+    buffer *buffers;              /* By value id. */
+    const uint64_t *fingerprints; /* Likewise. */
+    buffer *temporaries;          /* By op id: memory that passes between the steps of one op. */
     size_t arena_bytes, kept_bytes, scratch_bytes;
     bool has_sparse_sums; /* Then much of the arena is never written, and huge pages would fill it. */
     double cost;

@@ -3,7 +3,6 @@
 
 #include "cpu/buffer_plan.h"
 #include "cpu/step.h"
-#include "ir/fingerprint.h"
 
 static size_t find_place(kept_layout *layout, const ir_value *value, uint64_t fingerprint) {
     for (size_t i = 0; i < layout->count; i++)
@@ -24,8 +23,7 @@ const schedule *tpk_share_kept(const schedule *plan, kept_layout *layout) {
     const ir_graph *graph = plan->graph;
     schedule *copy = tpk_ir_allocate(graph->module, 1, sizeof *copy);
     buffer *buffers = tpk_ir_allocate(graph->module, graph->value_count, sizeof *buffers);
-    const uint64_t *fingerprints = tpk_ir_fingerprints(graph);
-    if (!copy || !buffers || !fingerprints)
+    if (!copy || !buffers)
         return NULL;
     for (int i = 0; i < graph->op_count; i++) {
         const ir_op *op = graph->ops[i];
@@ -33,7 +31,7 @@ const schedule *tpk_share_kept(const schedule *plan, kept_layout *layout) {
             const ir_value *owner = owner_of(value);
             buffers[value->id] = plan->buffers[value->id];
             if (buffers[value->id].space == SPACE_KEPT)
-                buffers[value->id].place = find_place(layout, owner, fingerprints[owner->id]);
+                buffers[value->id].place = find_place(layout, owner, plan->fingerprints[owner->id]);
         }
     }
     *copy = *plan;

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "base/clock.h"
@@ -15,6 +14,7 @@
 #include "files/folders.h"
 #include "files/http_origin.h"
 #include "files/remote_settings.h"
+#include "base/text.h"
 
 enum {
     MAX_IDLE_CONNECTIONS = 32,
@@ -141,7 +141,7 @@ const char *tpk_http_header(const http_client *client, const char *name) {
     const size_t length = strlen(name);
     for (size_t at = 0; at < client->headers.size; at += strlen(client->headers.bytes + at) + 1) {
         const char *line = client->headers.bytes + at;
-        if (strncasecmp(line, name, length) == 0 && line[length] == ':')
+        if (starts_ignoring_case(line, name, length) && line[length] == ':')
             return line + length + 1 + strspn(line + length + 1, " \t");
     }
     return NULL;
@@ -191,7 +191,7 @@ static const char *token_for(const http_client *self, const http_request *reques
     const char *home_url = request->to_cloud_storage ? request->url : self->settings.https_origin;
     http_origin home;
     if (!home_url || !tpk_find_origin(&self->curl, home_url, &home) ||
-        strcasecmp(home.text, origin->text) != 0 || !(origin->is_encrypted || origin->is_loopback))
+        !same_ignoring_case(home.text, origin->text) || !(origin->is_encrypted || origin->is_loopback))
         return NULL;
     return request->to_cloud_storage ? self->settings.gcs_token : self->settings.https_token;
 }

@@ -1,15 +1,16 @@
 /* The server that a URL leads to. */
 #include "files/http_origin.h"
 
+#include "base/text.h"
+
 #include <arpa/inet.h>
 #include <string.h>
-#include <strings.h>
 
 static bool is_loopback(const char *host) {
     struct in_addr address;
     if (inet_pton(AF_INET, host, &address) == 1)
         return ntohl(address.s_addr) >> 24 == IN_LOOPBACKNET;
-    return strcasecmp(host, "localhost") == 0 || strcmp(host, "[::1]") == 0;
+    return same_ignoring_case(host, "localhost") || strcmp(host, "[::1]") == 0;
 }
 
 bool tpk_find_origin(const curl_functions *curl, const char *url, http_origin *origin) {

@@ -173,15 +173,19 @@ static tpk_status build(const keras_file *file, byte_block *block) {
     return TPK_OK;
 }
 
-tpk_status tpk_write_keras_file(const char *path, const keras_file *file) {
+tpk_status tpk_write_keras_file_with(path_writer put, const char *path, const keras_file *file) {
     byte_block block = {0};
     tpk_status status = build(file, &block);
     if (status == TPK_OK) {
         tpk_write_seal(block.bytes, block.size);
-        status = tpk_write_path(path, block.bytes, block.size);
+        status = put(path, block.bytes, block.size);
     } else {
         tpk_set_error("cannot save %s: %s", path, tpk_last_error());
     }
     tpk_release(block.bytes);
     return status;
+}
+
+tpk_status tpk_write_keras_file(const char *path, const keras_file *file) {
+    return tpk_write_keras_file_with(tpk_write_path, path, file);
 }

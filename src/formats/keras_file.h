@@ -71,6 +71,10 @@ tpk_status tpk_read_keras_file(file_source source, read_limits limits, keras_fil
 /* Writes the file atomically, with our format version and checksums. */
 tpk_status tpk_write_keras_file(const char *path, const keras_file *file);
 
+/* The same, but `put` gets the finished bytes in place of tpk_write_path. */
+typedef tpk_status (*path_writer)(const char *path, const void *bytes, size_t size);
+tpk_status tpk_write_keras_file_with(path_writer put, const char *path, const keras_file *file);
+
 /* For tpk_read_keras_file: reads a SavedModel directory into a zeroed `file`. */
 tpk_status tpk_read_saved_model(const char *directory, keras_file *file);
 

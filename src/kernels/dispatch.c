@@ -3,6 +3,7 @@
 
 #include "base/options.h"
 #include "kernels/sets.h"
+#include "tpukeras/model.h"
 
 /* __builtin_cpu_supports reads CPUID, and also asks XGETBV whether the operating system saves the
  * registers. */
@@ -98,5 +99,14 @@ tpk_status tpk_choose_kernels(const kernel_set **kernels) {
                         "TPUKERAS_ISA asks for %s, which this CPU cannot run; the best that it can is %s",
                         named->name, best->name);
     *kernels = chosen;
+    return TPK_OK;
+}
+
+tpk_status tpk_kernels_name(const char **name) {
+    const kernel_set *kernels = NULL;
+    if (!name)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_kernels_name needs a place for the name");
+    TPK_TRY(tpk_choose_kernels(&kernels));
+    *name = kernels->name;
     return TPK_OK;
 }

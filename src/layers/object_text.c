@@ -6,7 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "base/sizes.h"
 #include "base/text.h"
@@ -15,7 +14,7 @@ static const char SPACES[] = " \t\r\n";
 static const char WORD[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
 
 static bool is_word(const char *text, size_t length, const char *word) {
-    return strlen(word) == length && strncasecmp(text, word, length) == 0;
+    return strlen(word) == length && starts_ignoring_case(text, word, length);
 }
 
 static tpk_status find_class(const object_class *classes, const char *name, size_t length,

@@ -81,7 +81,7 @@ tpk_status tpk_agree_on_step(const tpk_model *model, const compiled_step *self, 
     return any_changed ? agree_on_values(model, self, activity_of(self)) : TPK_OK;
 }
 
-static pod_fact dataset_fact(const char *name, const pass *work) {
+pod_fact tpk_dataset_fact(const char *name, const pass *work) {
     return (pod_fact){name, work->feed.dataset ? (int64_t)tpk_dataset_fingerprint(work->feed.dataset) : 0,
                       true};
 }
@@ -89,28 +89,6 @@ static pod_fact dataset_fact(const char *name, const pass *work) {
 tpk_status tpk_agree_on_pass(const tpk_model *model, const pass *work) {
     const pod_fact facts[] = {{"the rows of the data", work->rows.count, false},
                               {"the number of batches", batch_count(work), false},
-                              dataset_fact("the dataset's stages, seeds or sources", work)};
+                              tpk_dataset_fact("the dataset's stages, seeds or sources", work)};
     return tpk_pod_meet(pod_of(model), "the start of a pass", facts, TPK_COUNT(facts), NULL);
-}
-
-tpk_status tpk_agree_on_fit(fit_run *run) {
-    const tpk_fit_options *given = &run->given;
-    const tpk_model *model = run->model;
-    const uint64_t order =
-        mix_bits(mix_bits(mix_bits(0, model->graph->seed), model->shuffles), model->first_shuffle);
-    const pod_fact facts[] = {
-        {"the rows of the training data", run->training.rows.count, false},
-        {"the rows of the validation data", run->validation.rows.count, false},
-        {"the batch size", run->training.batch_size, false},
-        {"the steps of an epoch", given->steps_per_epoch, false},
-        {"epochs", given->epochs, false},
-        {"initial_epoch", given->initial_epoch, false},
-        {"steps_per_execution", given->steps_per_execution, false},
-        {"validation_freq", given->validation_freq, false},
-        {"whether steps_per_epoch is given", run->cycles, true},
-        {"shuffling or its seed", run->order ? (int64_t)order : 0, true},
-        dataset_fact("the dataset's stages, seeds or sources", &run->training),
-        dataset_fact("the validation dataset's stages, seeds or sources", &run->validation),
-        {"how many times a dataset has been read", run->training.feed.dataset ? model->shuffles : 0, false}};
-    return tpk_pod_meet(pod_of(model), "the start of fit", facts, TPK_COUNT(facts), &run->has_callbacks);
 }

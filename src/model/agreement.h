@@ -1,8 +1,8 @@
-/* What the ranks of a pod must agree on before they run a step or a fit. */
+/* What the ranks of a pod must agree on before they run a step or a pass. */
 #ifndef TPK_MODEL_AGREEMENT_H
 #define TPK_MODEL_AGREEMENT_H
 
-#include "model/fit_run.h"
+#include "model/pass.h"
 
 /* The step is bound, and its workspace prepared. */
 tpk_status tpk_agree_on_step(const tpk_model *model, const compiled_step *self, const checked_data *data,
@@ -11,7 +11,7 @@ tpk_status tpk_agree_on_step(const tpk_model *model, const compiled_step *self, 
 /* For evaluate and predict. */
 tpk_status tpk_agree_on_pass(const tpk_model *model, const pass *work);
 
-/* The run is planned. This also makes `has_callbacks` true on all the ranks if it is on one. */
-tpk_status tpk_agree_on_fit(fit_run *run);
+/* The fingerprint of the pass's dataset; 0 if it has none. */
+pod_fact tpk_dataset_fact(const char *name, const pass *work);
 
 #endif

@@ -34,7 +34,21 @@ static void release_backup(tpk_callback *base) {
     *now = (backup_session){0};
 }
 
-static const callback_class backup_class = {"BackupAndRestore", sizeof(backup), .release = release_backup};
+static tpk_status configure_backup(tpk_callback *base) {
+    backup *self = base->user_data;
+    tpk_backup_and_restore_options *given = &self->given;
+    TPK_TRY(tpk_check_count(given->save_freq, "save_freq"));
+    TPK_TRY(tpk_check_count(given->max_to_keep, "max_to_keep"));
+    given->max_to_keep = given->max_to_keep ? given->max_to_keep : DEFAULT_KEPT;
+    if (tpk_path_is_remote(given->backup_dir))
+        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "%s is remote; checkpoints need a local or mounted folder",
+                        given->backup_dir);
+    return tpk_callback_keep(&self->base, &given->backup_dir, "backup_dir");
+}
+
+static const callback_class backup_class = {"BackupAndRestore",
+                                            CALLBACK_TYPES(backup, tpk_backup_and_restore_options),
+                                            .configure = configure_backup, .release = release_backup};
 
 static tpk_status find_callback(fit_run *run) {
     for (size_t i = 0; i < run->given.callbacks.count; i++) {
@@ -174,21 +188,7 @@ const char *tpk_backup_path(const fit_run *run) {
     return run->backup ? latest_name(&run->backup->now) : NULL;
 }
 
-static tpk_status set_backup(backup *self, const tpk_backup_and_restore_options *options) {
-    tpk_backup_and_restore_options *given = &self->given;
-    TPK_TRY(tpk_read_options(given, sizeof *given, options, "tpk_backup_and_restore_options"));
-    TPK_TRY(tpk_check_count(given->save_freq, "save_freq"));
-    TPK_TRY(tpk_check_count(given->max_to_keep, "max_to_keep"));
-    given->max_to_keep = given->max_to_keep ? given->max_to_keep : DEFAULT_KEPT;
-    if (tpk_path_is_remote(given->backup_dir))
-        return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "%s is remote; checkpoints need a local or mounted folder",
-                        given->backup_dir);
-    return tpk_callback_keep(&self->base, &given->backup_dir, "backup_dir");
-}
-
 tpk_status tpk_backup_and_restore_new(const tpk_backup_and_restore_options *options,
                                       tpk_callback **callback) {
-    tpk_callback *made = NULL;
-    TPK_TRY(tpk_callback_start(&backup_class, callback, &made));
-    return tpk_callback_finish(made, set_backup(made->user_data, options), callback);
+    return tpk_make_callback(&backup_class, options, callback);
 }

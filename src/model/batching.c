@@ -4,8 +4,6 @@
 #include "model/compile.h"
 #include "tpu/topology.h"
 
-enum { KERAS_BATCH_SIZE = 32 };
-
 static int64_t cores_of(const tpk_model *model) {
     return model->compiled->host.replicas;
 }

@@ -6,6 +6,8 @@
 #include "runtime/infeed.h"
 #include "tpukeras/strategy.h"
 
+enum { KERAS_BATCH_SIZE = 32 };
+
 /* Checks a global batch size, or gives the default for 0. The model is compiled. */
 tpk_status tpk_resolve_batch_size(const tpk_model *model, int64_t given, bool verbose, int64_t *batch_size);
 

@@ -1,8 +1,9 @@
-/* What every callback has, and how fit calls them. */
+/* What every callback has. */
 #ifndef TPK_MODEL_CALLBACK_H
 #define TPK_MODEL_CALLBACK_H
 
 #include "model/logs.h"
+#include "model/option_checks.h"
 #include "model/state_stream.h"
 #include "tpukeras/callbacks.h"
 
@@ -34,8 +35,10 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    size_t size;                    /* Of its struct, which starts with a tpk_callback. */
-    tpk_fit_hook hooks[HOOK_KINDS]; /* Their event's user_data is that struct. */
+    size_t size, options_offset, options_size; /* CALLBACK_TYPES gives these four. */
+    const char *options_type;
+    tpk_status (*configure)(tpk_callback *self); /* Checks the options, and fills in their defaults. */
+    tpk_fit_hook hooks[HOOK_KINDS];              /* Their event's user_data is the callback's struct. */
     bool sets_learning_rate;
     /* Both are optional. `check` leaves the model and the files alone. `release` gives up what the hooks have
      * taken, however fit ends. */
@@ -48,6 +51,9 @@ typedef struct {
     bool only_writes_files; /* So in a pod it runs on rank 0 alone. */
 } callback_class;
 
+/* The struct starts with a tpk_callback, and its member `given` receives the options. */
+#define CALLBACK_TYPES(type, options) sizeof(type), offsetof(type, given), sizeof(options), #options
+
 struct tpk_callback {
     const callback_class *kind;
     arena memory;
@@ -59,16 +65,13 @@ struct tpk_callback {
     bool in_use;
 };
 
-/* Makes a zeroed callback of the class for `place`, which it checks but does not fill. */
-tpk_status tpk_callback_start(const callback_class *kind, tpk_callback **place, tpk_callback **made);
+tpk_status tpk_make_callback(const callback_class *kind, const void *options, tpk_callback **place);
 
-/* Hands the callback over if `status` is TPK_OK, and otherwise frees it. Returns `status`. */
-tpk_status tpk_callback_finish(tpk_callback *made, tpk_status status, tpk_callback **place);
+/* For a class's `check`: whether a file could be written there. */
+tpk_status tpk_try_output(const char *path);
 
 /* Replaces a required text with the callback's own copy. */
 tpk_status tpk_callback_keep(tpk_callback *self, const char **text, const char *option);
-
-tpk_status tpk_check_count(int64_t count, const char *option);
 
 tpk_status tpk_monitor_set(tpk_callback *self, const char *name, const char *mode, double min_delta);
 
@@ -78,25 +81,10 @@ tpk_status tpk_monitor_check(tpk_callback *self, const fit_outline *outline);
 /* Whether `value` is better than `reference` by more than min_delta. Any number beats a reference of NaN. */
 bool tpk_monitor_beats(const monitor *watched, double value, double reference);
 
+/* Forgets the best. */
+void tpk_monitor_reset(monitor *watched);
+
 /* Keeps the value if it beats the best, and says whether it did. */
 bool tpk_monitor_record(monitor *watched, double value, int64_t epoch);
-
-/* Takes the callbacks for a fit and checks them. `logs` has the statistics' entries, and is replaced by logs
- * that have the callbacks' too. Nothing stays taken on failure. */
-tpk_status tpk_callbacks_take(tpk_callbacks callbacks, tpk_model *model, bool always_validates,
-                              tpk_logs **logs);
-void tpk_callbacks_release(tpk_callbacks callbacks);
-
-const char *tpk_hook_name(hook_kind hook);
-
-/* Calls each one's hook with a copy of the event, and gathers their stop_training into it. */
-tpk_status tpk_callbacks_call(tpk_callbacks callbacks, hook_kind hook, tpk_fit_event *event);
-
-/* Writes or reads each one's state. */
-tpk_status tpk_callbacks_transfer(tpk_callbacks callbacks, tpk_model *model, state_stream *state);
-
-/* Shows a restored history to those that ask for it. */
-tpk_status tpk_callbacks_replay(tpk_callbacks callbacks, tpk_model *model, tpk_history *history,
-                                int64_t initial_epoch);
 
 #endif

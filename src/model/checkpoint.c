@@ -4,7 +4,7 @@
 #include "model/checkpoint.h"
 
 #include "base/crc.h"
-#include "model/callback.h"
+#include "model/callback_list.h"
 
 static const char MAGIC[] = "TPKSTATE";
 enum { MAGIC_BYTES = sizeof MAGIC - 1, VERSION = 1 };

@@ -1,13 +1,10 @@
-/* Compiling a model: checking and keeping its settings. Programs are built later, as their shapes are
- * known. */
+/* Compiling a model: checking and keeping its settings. Programs are built once their shapes are known. */
 #include "model/compile.h"
-
-#include <math.h>
-#include <string.h>
 
 #include "base/memory.h"
 #include "model/device_step.h"
 #include "model/hbm_check.h"
+#include "model/option_checks.h"
 #include "pod/launcher.h"
 #include "runtime/strategy.h"
 
@@ -27,28 +24,6 @@ void tpk_compilation_free(compilation *compiled) {
     tpk_workspace_free(compiled->workspace);
     tpk_arena_clear(&compiled->memory);
     tpk_release(compiled);
-}
-
-tpk_status tpk_check_list(const void *items, size_t count, size_t most, const char *option) {
-    if (count > 0 && !items)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has a count of %zu, but no items", option, count);
-    if (count > most)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s must list at most %zu items", option, most);
-    return TPK_OK;
-}
-
-tpk_status tpk_check_precision(tpk_precision precision) {
-    return (unsigned)precision <= TPK_PRECISION_MIXED_BF16
-               ? TPK_OK
-               : TPK_FAIL(TPK_ERROR_ARGUMENT, "precision is %d, which is not a tpk_precision",
-                          (int)precision);
-}
-
-tpk_status tpk_check_threads(int32_t threads) {
-    if (threads < 0 || threads > TPK_MAX_THREADS)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "threads is %d; it must be from 1 to %d, or 0 for the default",
-                        threads, TPK_MAX_THREADS);
-    return TPK_OK;
 }
 
 /* `kept` has the settings for whatever is not given. */
@@ -165,131 +140,4 @@ tpk_status tpk_model_compile(tpk_model *model, const tpk_compile_options *option
     if (status == TPK_OK)
         model->compiled = compiled;
     return status;
-}
-
-/* Refuses a layer, in nested models too, with an option from a file that this kind of step would need. */
-static tpk_status check_options(const tpk_model *model, tpk_step kind) {
-    for (int i = 0; i < model->layer_count; i++) {
-        const tpk_layer *layer = model->layers[i];
-        const bool trains = kind == TPK_STEP_TRAIN;
-        const char *option =
-            trains && layer->untrainable_option ? layer->untrainable_option : layer->unmeasurable_option;
-        if (option)
-            return TPK_FAIL(
-                TPK_ERROR_UNSUPPORTED,
-                "layer \"%s\" has %s, which is not supported: the model can predict, but not be %s",
-                layer->name, option, trains ? "trained" : "evaluated");
-        if (layer->nested)
-            TPK_TRY(check_options(layer->nested, kind));
-    }
-    return TPK_OK;
-}
-
-/* It belongs to an update that the weight will miss. */
-static void drop_pending_gradient(const tpk_model *model, int index) {
-    float *pending = model->compiled->slots[index][SLOT_PENDING];
-    drop_copy(&model->compiled->slot_copies[index][SLOT_PENDING]);
-    if (pending)
-        model->compiled->host.kernels->fill(pending, 0,
-                                            tpk_shape_elements(&model->weights[index].weight->shape));
-}
-
-/* Drops the programs if a layer has been frozen or thawed since they were built. Beside the updates, that
- * decides which regularizers count and whether BatchNormalization uses the batch. */
-static tpk_status follow_freezing(const tpk_model *model, tpk_step kind) {
-    compilation *compiled = model->compiled;
-    bool any = false, changed = false;
-    for (int i = 0; i < model->weight_count; i++) {
-        any |= is_trained(&model->weights[i]);
-        changed |= compiled->frozen[i] != model->weights[i].layer->frozen;
-        if (!compiled->frozen[i] && model->weights[i].layer->frozen)
-            drop_pending_gradient(model, i);
-        compiled->frozen[i] = model->weights[i].layer->frozen;
-    }
-    if (changed) {
-        compiled->gradient_step = NULL;
-        tpk_drop_steps(compiled, 0);
-    }
-    return any || kind != TPK_STEP_TRAIN ? TPK_OK
-                                         : TPK_FAIL(TPK_ERROR_STATE, "the model has no weights to train");
-}
-
-tpk_status tpk_check_step(tpk_step kind) {
-    return (unsigned)kind <= TPK_STEP_PREDICT
-               ? TPK_OK
-               : TPK_FAIL(TPK_ERROR_ARGUMENT, "step is %d, which is not a tpk_step", (int)kind);
-}
-
-tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind) {
-    const compilation *compiled = model->compiled;
-    if (kind == TPK_STEP_PREDICT) {
-        TPK_TRY(compiled ? TPK_OK : tpk_model_compile(model, NULL));
-        return follow_freezing(model, kind);
-    }
-    if (compiled && compiled->loss_problem)
-        return TPK_FAIL(TPK_ERROR_STATE, "the model needs another loss than its file's: %s",
-                        compiled->loss_problem);
-    if (!compiled || !compiled->goals)
-        return TPK_FAIL(TPK_ERROR_STATE,
-                        "the model has no loss: compile it with one before training or evaluating");
-    TPK_TRY(check_options(model, kind));
-    if (kind == TPK_STEP_TRAIN && compiled->optimizer_problem)
-        return TPK_FAIL(
-            TPK_ERROR_STATE,
-            "compile the model with an optimizer before training; its file gives none that can be used: %s",
-            compiled->optimizer_problem);
-    return follow_freezing(model, kind);
-}
-
-tpk_status tpk_find_slot(const tpk_model *model, int weight_index, int kind, float **values) {
-    const compilation *compiled = model->compiled;
-    float **slot = &compiled->slots[weight_index][kind];
-    if (!*slot) {
-        const int64_t count = tpk_shape_elements(&model->weights[weight_index].weight->shape);
-        *slot = tpk_allocate_aligned((size_t)count, sizeof(float));
-        if (!*slot)
-            return TPK_FAIL(TPK_ERROR_MEMORY, "no memory for the optimizer's state of \"%s\"",
-                            model->weights[weight_index].name);
-        compiled->host.kernels->fill(*slot, compiled->optimizer.slots[kind].initial_value, count);
-    }
-    device_copy *copy = &compiled->slot_copies[weight_index][kind];
-    TPK_TRY(fetch_copy(copy, *slot));
-    drop_copy(copy);
-    *values = *slot;
-    return TPK_OK;
-}
-
-tpk_status tpk_model_set_learning_rate(tpk_model *model, double learning_rate) {
-    TPK_TRY(check_model(model, __func__));
-    if (!model->compiled || !model->compiled->goals || model->compiled->optimizer_problem)
-        return tpk_require_compiled(model, TPK_STEP_TRAIN);
-    optimizer *updater = &model->compiled->optimizer;
-    TPK_TRY(tpk_check_range(learning_rate, RANGE_NOT_NEGATIVE, updater->class->class_name, "learning_rate"));
-    if (!tpk_schedule_is_constant(updater->schedule))
-        return TPK_FAIL(TPK_ERROR_STATE, "the learning rate follows a schedule, so it cannot be set");
-    if (learning_rate != tpk_model_learning_rate(model))
-        updater->options.learning_rate.value =
-            learning_rate /
-            (updater->options.scale_with_replicas ? (double)model->compiled->host.replicas : 1);
-    return TPK_OK;
-}
-
-double tpk_model_learning_rate(const tpk_model *model) {
-    const compilation *compiled = model ? model->compiled : NULL;
-    return compiled ? tpk_optimizer_rate(&compiled->optimizer, compiled->iterations, compiled->host.replicas)
-                    : (double)NAN;
-}
-
-int64_t tpk_model_iterations(const tpk_model *model) {
-    const compilation *compiled = model ? model->compiled : NULL;
-    return compiled ? compiled->iterations / steps_per_update(&compiled->optimizer) : 0;
-}
-
-tpk_status tpk_kernels_name(const char **name) {
-    const kernel_set *kernels = NULL;
-    if (!name)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "tpk_kernels_name needs a place for the name");
-    TPK_TRY(tpk_choose_kernels(&kernels));
-    *name = kernels->name;
-    return TPK_OK;
 }

@@ -12,7 +12,7 @@ typedef struct compiled_step compiled_step;
 /* The most names in a list of tpk_compile_options, and the most totals. */
 enum { MAX_LISTED = 256, MAX_TOTALS = 1 << 24 };
 
-/* What a run of fit started from. The two words are checksums. */
+/* What a run of fit started from. */
 typedef struct {
     uint32_t weights, sources, frozen; /* Checksums; see IDENTITY_WEIGHTS for the first two. */
     double learning_rate;
@@ -54,8 +54,7 @@ struct compilation {
     float *(*slots)[SLOT_KINDS];          /* By weight. NULL stands for the initial value. */
     device_copy (*slot_copies)[SLOT_KINDS];
     int weight_count;
-    /* A custom loop's: the step whose results are the replicas' gradients, or NULL, and their sums by weight.
-     */
+    /* A custom loop's: the step that holds the replicas' gradients, or NULL, and their sums by weight. */
     compiled_step *gradient_step;
     float **gradients;
     bool gradients_are_reduced;
@@ -74,19 +73,21 @@ static inline bool is_mixed(const tpk_model *model) {
     return model->compiled && model->compiled->asked_precision == TPK_PRECISION_MIXED_BF16;
 }
 
-void tpk_compilation_free(compilation *compiled);
+static inline const char *precision_name(const tpk_model *model) {
+    return is_mixed(model) ? "mixed_bf16" : model->compiled->precision ? "bf16" : "f32";
+}
 
-/* Refuses a number that is not a tpk_step. */
-tpk_status tpk_check_step(tpk_step kind);
+static inline const char *step_name(tpk_step kind) {
+    return kind == TPK_STEP_TRAIN ? "train" : kind == TPK_STEP_TEST ? "test" : "predict";
+}
+
+void tpk_compilation_free(compilation *compiled);
 
 /* Compiles a model with the defaults if it is only to predict, and refuses any other step without a loss. */
 tpk_status tpk_require_compiled(tpk_model *model, tpk_step kind);
 
-tpk_status tpk_check_precision(tpk_precision precision);
-tpk_status tpk_check_threads(int32_t threads);
-
-/* Refuses a list of options that has a count but no items, or more than `most`. */
-tpk_status tpk_check_list(const void *items, size_t count, size_t most, const char *option);
+/* Refuses a model whose optimizer cannot be used, which includes one without a loss. */
+tpk_status tpk_require_optimizer(const tpk_model *model);
 
 static inline size_t metrics_in(const tpk_compile_options *given) {
     return given->metrics.count + given->weighted_metrics.count + given->metric_options.count;

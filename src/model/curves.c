@@ -2,18 +2,19 @@
 #include "tpukeras/curves.h"
 
 #include <string.h>
-#include <strings.h>
 
 #include "base/clock.h"
 #include "base/saved_error.h"
+#include "base/unused.h"
 #include "files/output_stream.h"
 #include "model/callback.h"
 #include "model/svg_chart.h"
 #include "tpukeras/remote.h"
+#include "base/text.h"
 
 static tpk_status check_ending(const char *path) {
     const size_t length = strlen(path);
-    if (length > 4 && strcasecmp(path + length - 4, ".svg") == 0)
+    if (length > 4 && same_ignoring_case(path + length - 4, ".svg"))
         return TPK_OK;
     return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s must end with .svg, which is how curves are drawn", path);
 }
@@ -89,11 +90,8 @@ typedef struct {
     double next_drawing; /* Short epochs do not each get one. */
 } live_plot;
 
-static tpk_status check_plot(tpk_callback *base, const fit_outline *outline __attribute__((unused))) {
-    output_stream *trial = NULL;
-    TPK_TRY(tpk_output_open(((live_plot *)base)->given.path, false, &trial));
-    tpk_output_discard(trial);
-    return TPK_OK;
+static tpk_status check_plot(tpk_callback *base, const fit_outline *outline UNUSED) {
+    return tpk_try_output(((live_plot *)base)->given.path);
 }
 
 static tpk_status catch_up(live_plot *self) {
@@ -135,9 +133,9 @@ static void free_history(tpk_callback *base) {
     tpk_history_free(((live_plot *)base)->history);
 }
 
-static tpk_status set_plot(live_plot *self, const tpk_live_plot_options *options) {
+static tpk_status configure_plot(tpk_callback *base) {
+    live_plot *self = base->user_data;
     tpk_live_plot_options *given = &self->given;
-    TPK_TRY(tpk_read_options(given, sizeof *given, options, "tpk_live_plot_options"));
     given->title = given->title && given->title[0] ? given->title : NULL;
     TPK_TRY(given->title ? tpk_callback_keep(&self->base, &given->title, "title") : TPK_OK);
     TPK_TRY(tpk_callback_keep(&self->base, &given->path, "path"));
@@ -146,14 +144,13 @@ static tpk_status set_plot(live_plot *self, const tpk_live_plot_options *options
 
 tpk_status tpk_live_plot_new(const tpk_live_plot_options *options, tpk_callback **callback) {
     static const callback_class kind = {"LivePlot",
-                                        sizeof(live_plot),
+                                        CALLBACK_TYPES(live_plot, tpk_live_plot_options),
+                                        .configure = configure_plot,
                                         .hooks = {[ON_EPOCH_END] = add_epoch, [ON_TRAIN_END] = finish_plot},
                                         .check = check_plot,
                                         .release = leave_plot,
                                         .destroy = free_history,
                                         .replays = true,
                                         .only_writes_files = true};
-    tpk_callback *made = NULL;
-    TPK_TRY(tpk_callback_start(&kind, callback, &made));
-    return tpk_callback_finish(made, set_plot(made->user_data, options), callback);
+    return tpk_make_callback(&kind, options, callback);
 }

@@ -6,7 +6,7 @@
 #include "model/compile.h"
 #include "model/shapes.h"
 
-/* Names an array in a message, as in: x for "Input".  */
+/* Names an array in a message, as in: x for "Input". */
 typedef struct {
     char text[MAX_NAME_BYTES + 16];
 } array_name;
@@ -58,7 +58,7 @@ tpk_status tpk_check_input_values(const input_rule *rule, const tpk_array *array
     const int64_t bad = rule->values.whole ? tpk_find_outside(pool, array, rule->values) : -1;
     if (bad < 0)
         return TPK_OK;
-    const int64_t width = checked_product(array->shape.dims + 1, array->shape.rank - 1);
+    const int64_t width = row_elements(&array->shape);
     return TPK_FAIL(
         TPK_ERROR_DATA,
         "%s has the value %.17g at row %lld, position %lld; \"%s\" takes whole numbers from %d to %d",
@@ -75,7 +75,7 @@ static bool warn_of_improper_targets(const tpk_model *model, const tpk_array *y,
     if (bad >= 0)
         tpk_warn(verbose, "%s has the value %g at row %lld, but %s expects targets from 0 to 1",
                  name_of("y", model->outputs[output]->layer->name).text, tpk_element(y->data, y->dtype, bad),
-                 (long long)(bad / checked_product(y->shape.dims + 1, y->shape.rank - 1)), loss->class->name);
+                 (long long)(bad / row_elements(&y->shape)), loss->class->name);
     return bad >= 0;
 }
 
@@ -268,8 +268,7 @@ void tpk_warn_of_uneven_split(const tpk_model *model, const checked_data *data, 
             means_differ(&data->y[i], data->rows, split, means))
             tpk_warn(verbose,
                      "validation_split takes the last %lld rows, where %s averages %.3g, against %.3g in the "
-                     "training "
-                     "rows; if the data is sorted, shuffle it first",
+                     "training rows; if the data is sorted, shuffle it first",
                      (long long)(data->rows - split), name_of("y", model->outputs[i]->layer->name).text,
                      means[1], means[0]);
     }

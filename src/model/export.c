@@ -10,11 +10,12 @@
 #include "model/shapes.h"
 #include "model/signature.h"
 #include "model/trace.h"
-#include "passes/passes.h"
+#include "runtime/program.h"
 #include "stablehlo/stablehlo.h"
 #include "tpukeras/npz.h"
 
 #include "files/output_stream.h"
+#include "model/option_checks.h"
 #include "tpukeras/stablehlo.h"
 
 typedef struct {
@@ -87,8 +88,8 @@ static tpk_status write_texts(export_run *run, const model_shapes *shapes) {
     const traced_step traced =
         tpk_trace_step(self->model, self->kind, EXPORTED_STEP, shapes, self->batch_size, run->module);
     run->sources = traced.tracer.sources;
-    TPK_TRY(tpk_ir_verify(traced.tracer.graph));
-    const ir_graph *per_core = tpk_shard(tpk_simplify(traced.tracer.graph), self->batch_size / replicas);
+    const ir_graph *per_core = NULL;
+    TPK_TRY(tpk_make_per_core(traced.tracer.graph, self->batch_size / replicas, &per_core));
     order_results(self, tpk_ir_rewrite(per_core, NULL, NULL), traced.tally_count);
     TPK_TRY(run->module->status);
     TPK_TRY(tpk_write_stablehlo(self->per_core, replicas, &run->program));
@@ -154,13 +155,13 @@ static tpk_status write_files(const export_run *run) {
     if (!program_path || !signature_path || !inputs_path)
         return TPK_OUT_OF_MEMORY();
     TPK_TRY(tpk_make_parents(program_path));
-    output_stream *program = NULL, *signature = NULL;
-    tpk_status status = start_text(program_path, run->program, &program);
+    output_stream *module = NULL, *signature = NULL;
+    tpk_status status = start_text(program_path, run->program, &module);
     if (status == TPK_OK)
         status = start_text(signature_path, run->signature, &signature);
     if (status == TPK_OK && run->data)
         status = write_inputs(run, inputs_path);
-    status = tpk_output_finish(signature, tpk_output_finish(program, status));
+    status = tpk_output_finish(signature, tpk_output_finish(module, status));
     if (status == TPK_OK && !run->data && access(inputs_path, F_OK) == 0)
         tpk_warn(false, "%s is from an earlier export, and may not fit this one", inputs_path);
     return status;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/compile.h"
+#include "model/option_checks.h"
 
 typedef struct {
     const tpk_model *model;

@@ -1,5 +1,4 @@
-/* What a model is trained toward and judged by: each output's loss and metrics, and the values they report.
- */
+/* What a model is trained toward and judged by: each output's loss and metrics, and their values. */
 #ifndef TPK_MODEL_GOALS_H
 #define TPK_MODEL_GOALS_H
 
@@ -17,8 +16,8 @@ typedef struct {
 typedef struct {
     const measure *loss; /* NULL if it has none. */
     double loss_weight;
-    const measure
-        *reader; /* The loss, or else the first metric. It says what the targets are. NULL if none. */
+    /* The loss, or else the first metric. It says what the targets are. NULL if none. */
+    const measure *reader;
 } output_goal;
 
 /* A value that fit and evaluate report. The first is the whole loss. */

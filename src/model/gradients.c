@@ -27,11 +27,10 @@ static tpk_status check_call(const tpk_model *model, const char *caller) {
                           : TPK_OK;
 }
 
-static tpk_status compute(tpk_model *model, const tpk_data *data, const char *caller, tpk_logs **logs) {
+static tpk_status compute(tpk_model *model, const tpk_data *data, tpk_logs **logs) {
     checked_data checked;
     int64_t batch_size = 0;
     compiled_step *ready = NULL;
-    TPK_TRY(check_call(model, caller));
     TPK_TRY(tpk_check_data(model, TPK_STEP_TRAIN, data, false, &checked));
     TPK_TRY(tpk_single_batch_size(model, TPK_STEP_TRAIN, checked.rows, &batch_size));
     compilation *compiled = model->compiled;
@@ -49,10 +48,10 @@ static tpk_status compute(tpk_model *model, const tpk_data *data, const char *ca
 
 tpk_status tpk_model_compute_gradients(tpk_model *model, const tpk_data *data, tpk_logs **logs) {
     tpk_logs *made = NULL;
-    TPK_TRY(check_model(model, __func__));
+    TPK_TRY(check_call(model, __func__));
     tpk_pod_begin_call(pod_of(model));
     const tpk_status status =
-        tpk_pod_end_call(pod_of(model), __func__, compute(model, data, __func__, logs ? &made : NULL));
+        tpk_pod_end_call(pod_of(model), __func__, compute(model, data, logs ? &made : NULL));
     tpk_forget_shapes(model);
     if (status == TPK_OK && logs)
         *logs = made;
@@ -62,7 +61,6 @@ tpk_status tpk_model_compute_gradients(tpk_model *model, const tpk_data *data, t
 }
 
 static tpk_status require_gradients(tpk_model *model, bool reduced, const char *caller) {
-    TPK_TRY(check_call(model, caller));
     TPK_TRY(tpk_require_compiled(model, TPK_STEP_TRAIN));
     if (!model->compiled->gradient_step)
         return TPK_FAIL(TPK_ERROR_STATE, "%s needs gradients: call tpk_model_compute_gradients first",
@@ -102,6 +100,7 @@ static replica_gradients gradients_of(const tpk_model *model, size_t index) {
 }
 
 tpk_status tpk_model_replica_gradient(tpk_model *model, size_t index, int64_t replica, tpk_array *gradient) {
+    TPK_TRY(check_call(model, __func__));
     TPK_TRY(require_gradients(model, false, __func__));
     TPK_TRY(check_weight(model, index, gradient));
     if (replica < 0 || replica >= model->compiled->host.replicas)
@@ -162,19 +161,20 @@ static tpk_status reduce(tpk_model *model, const char *caller) {
     TPK_TRY(tpk_workspace_prepare(compiled->workspace, sum->schedule));
     const pod_fact size = {"the size of the gradients", sum->schedule->exchange.plane_floats, true};
     TPK_TRY(tpk_pod_meet(pod_of(model), "a sum of gradients", &size, 1, NULL));
-    const tpk_status status = tpk_workspace_run(compiled->workspace, sum->schedule, sum->arguments,
-                                                sum->results, tpk_weights_version(model));
+    const tpk_status status =
+        tpk_workspace_run(compiled->workspace, sum->arguments, sum->results, tpk_weights_version(model));
     compiled->gradients_are_reduced = status == TPK_OK;
     return status;
 }
 
 tpk_status tpk_model_reduce_gradients(tpk_model *model) {
-    TPK_TRY(check_model(model, __func__));
+    TPK_TRY(check_call(model, __func__));
     tpk_pod_begin_call(pod_of(model));
     return tpk_pod_end_call(pod_of(model), __func__, reduce(model, __func__));
 }
 
 tpk_status tpk_model_gradient(tpk_model *model, size_t index, tpk_buffer *gradient) {
+    TPK_TRY(check_call(model, __func__));
     TPK_TRY(require_gradients(model, true, __func__));
     TPK_TRY(check_weight(model, index, gradient));
     *gradient = (tpk_buffer){model->compiled->gradients[index], (size_t)gradients_of(model, index).count};
@@ -190,7 +190,7 @@ static tpk_status apply(tpk_model *model, const char *caller) {
 }
 
 tpk_status tpk_model_apply_gradients(tpk_model *model) {
-    TPK_TRY(check_model(model, __func__));
+    TPK_TRY(check_call(model, __func__));
     tpk_pod_begin_call(pod_of(model));
     return tpk_pod_end_call(pod_of(model), __func__, apply(model, __func__));
 }

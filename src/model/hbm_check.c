@@ -20,12 +20,11 @@ static int by_bytes_held(const void *a, const void *b) {
 }
 
 static tpk_status explain(tpk_profile *profile) {
-    static const char *const kinds[] = {"train", "test", "predict"};
     const tpk_modelled_summary *all = &profile->summary;
     tpk_set_error(
         "a %s step would run out of HBM on a %s: at a batch of %lld, each core needs %.0f bytes (%s, "
         "modelled; %s unpadded) and has %.0f (%s). ",
-        kinds[all->step], all->tpu, (long long)all->batch_size, all->hbm_bytes,
+        step_name(all->step), all->tpu, (long long)all->batch_size, all->hbm_bytes,
         size_text(all->hbm_bytes).text, size_text(all->hbm_unpadded_bytes).text, all->hbm_capacity_bytes,
         size_text(all->hbm_capacity_bytes).text);
     if (all->largest_batch_size > 0)

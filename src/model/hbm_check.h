@@ -1,5 +1,4 @@
-/* Refusing a step that would not fit in the memory of a strategy's cores, as XLA does when it compiles one.
- */
+/* Refusing a step that would not fit in the memory of a strategy's cores, as XLA does. */
 #ifndef TPK_MODEL_HBM_CHECK_H
 #define TPK_MODEL_HBM_CHECK_H
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "model/batching.h"
+#include "model/option_checks.h"
 #include "model/shapes.h"
 #include "model/step.h"
 

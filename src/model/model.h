@@ -65,6 +65,9 @@ int tpk_weight_index(const tpk_model *model, const weight *sought);
  * does. */
 const tpk_layer *tpk_strictest_embedding(const tpk_model *model, const tpk_node *ids);
 
+/* The classes of a model with one output. One unit stands for two. */
+tpk_status tpk_count_classes(const tpk_model *model, int64_t *classes);
+
 /* Traces the model's layers, on a call's inputs and masks and into its outputs. */
 void tpk_trace_model(const tpk_model *model, const layer_call *call);
 

@@ -21,8 +21,7 @@ void tpk_release_model(tpk_layer *layer);
 tpk_status tpk_check_nested_input(const tpk_model *model, int index, const tpk_node *given,
                                   const tpk_shape *shape);
 
-/* The outputs' shapes for inputs that have passed that check, and may fix sizes that the model leaves open.
- */
+/* The outputs' shapes for inputs that have passed that check. Those may fix the model's open sizes. */
 tpk_status tpk_nested_shapes(const tpk_model *model, const tpk_shape *inputs, tpk_shape *outputs);
 
 #endif

@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "model/batching.h"
-#include "model/callback.h"
+#include "model/option_checks.h"
 #include "model/shapes.h"
 
 static tpk_status choose_tpu(const compilation *compiled, const tpk_profile_options *given,

@@ -2,8 +2,7 @@
 #include "base/number_text.h"
 #include "model/profile.h"
 
-/* A change has to give this many times the examples a second. A width that rises may cost that share of them.
- */
+/* A change has to give this many times the examples a second. Widening may cost that share of them. */
 static const double WORTHWHILE = 1.05, FREE_LOSS = 0.02;
 
 /* A batch is large enough if it has this share of the rate of the best, which is at most that many times

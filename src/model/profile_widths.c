@@ -31,8 +31,8 @@ enum { MAX_WIDTHS = 64 };
 
 typedef struct {
     const tpu_question *question;
-    const tpk_modelled_layer *next,
-        *end; /* The profile's layers, which are among the model's and in its order. */
+    /* The profile's layers, which are among the model's and in its order. */
+    const tpk_modelled_layer *next, *end;
     int64_t widths[MAX_WIDTHS];
     double wastes[MAX_WIDTHS];
 } waste_by_width;

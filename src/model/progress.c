@@ -12,12 +12,6 @@ enum { BAR_WIDTH = 20, USUAL_COLUMNS = 80 };
 
 static const double REDRAW_SECONDS = 0.05;
 
-tpk_status tpk_check_verbose(int32_t verbose) {
-    return verbose >= 0 && verbose <= 2
-               ? TPK_OK
-               : TPK_FAIL(TPK_ERROR_ARGUMENT, "verbose is %d; it must be 0, 1 or 2", verbose);
-}
-
 /* mpirun gives its ranks a terminal, wherever their output really goes. */
 static bool is_terminal(void) {
     return isatty(fileno(stdout)) && tpk_launched_ranks().count == 1;

@@ -11,8 +11,6 @@ typedef struct {
     double started, last_step, last_drawn;
 } progress;
 
-tpk_status tpk_check_verbose(int32_t verbose);
-
 /* `steps` is -1 if their number is not known. */
 progress tpk_progress_begin(int32_t verbose, int64_t steps);
 

@@ -213,7 +213,7 @@ static void add_data(fact_list *list, const tpk_model *model, const char *role, 
 static void add_arithmetic(fact_list *list, const tpk_model *model) {
     const compilation *compiled = model->compiled;
     add_count(list, "the number of cores", compiled->host.replicas);
-    add(list, "the precision", is_mixed(model) ? "mixed_bf16" : compiled->precision ? "bf16" : "f32");
+    add(list, "the precision", precision_name(model));
     add(list, "the kernel set", compiled->devices ? "a PJRT plugin's" : compiled->host.kernels->name);
 }
 

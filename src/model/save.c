@@ -1,6 +1,7 @@
 /* Saving whole models and weights. */
-#include <string.h>
+#include "model/save.h"
 
+#include "files/output_stream.h"
 #include "formats/dialect.h"
 #include "formats/keras3_order.h"
 #include "formats/text_parts.h"
@@ -14,6 +15,7 @@ typedef struct {
     save_target target;
     bool with_training;
     const tpk_vocabulary *vocabulary;
+    path_writer put;
 } save_request;
 
 static tpk_status give_values(const tpk_model *model, const weight_pair *pair, bool with_state) {
@@ -116,7 +118,7 @@ static tpk_status write_file(const tpk_model *model, const char *path, save_requ
     asked.with_training = asked.with_training && has_training(model, path);
     tpk_status status = compose(model, &asked, &memory, &file);
     if (status == TPK_OK)
-        status = tpk_write_keras_file(path, &file);
+        status = tpk_write_keras_file_with(asked.put, path, &file);
     else
         tpk_set_error("cannot save %s: %s", path, tpk_last_error());
     tpk_arena_clear(&file.memory);
@@ -124,8 +126,7 @@ static tpk_status write_file(const tpk_model *model, const char *path, save_requ
     return status;
 }
 
-/* In a pod the chief writes, and all return when the file is there. It can still do so after a rank is lost.
- */
+/* In a pod the chief writes, even after a rank is lost, and all return when the file is there. */
 static tpk_status save(const tpk_model *model, const char *path, save_request asked) {
     pod *ranks = pod_of(model);
     if (is_chief(ranks) && tpk_pod_status(ranks) != TPK_OK)
@@ -140,22 +141,21 @@ static tpk_status check_call(const tpk_model *model, const char *path, const cha
     return path && *path ? TPK_OK : TPK_FAIL(TPK_ERROR_ARGUMENT, "the path of the file is empty");
 }
 
-tpk_status tpk_model_save_weights(tpk_model *model, const char *path,
-                                  const tpk_save_weights_options *options) {
+static tpk_status request_weights(const char *path, const tpk_save_weights_options *options,
+                                  save_request *asked) {
     tpk_save_weights_options given;
-    TPK_TRY(check_call(model, path, __func__));
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_save_weights_options"));
     if (ends_with(path, ".keras"))
         return TPK_FAIL(TPK_ERROR_ARGUMENT,
                         "%s names a whole model; use tpk_model_save, or end the name with .h5", path);
     const bool keras3 = ends_with(path, ".weights.h5");
     const save_target target = {keras3 ? CONTAINER_WEIGHTS_H5 : CONTAINER_H5, keras3 ? 3 : 2, true};
-    return save(model, path, (save_request){target, keras3, given.vocabulary});
+    *asked = (save_request){target, keras3, given.vocabulary, tpk_write_path};
+    return TPK_OK;
 }
 
-tpk_status tpk_model_save(tpk_model *model, const char *path, const tpk_save_options *options) {
+static tpk_status request_model(const char *path, const tpk_save_options *options, save_request *asked) {
     tpk_save_options given;
-    TPK_TRY(check_call(model, path, __func__));
     TPK_TRY(tpk_read_options(&given, sizeof given, options, "tpk_save_options"));
     save_target target = {CONTAINER_H5, given.keras ? given.keras : 2, false};
     if (given.keras != 0 && given.keras != 2 && given.keras != 3)
@@ -169,6 +169,28 @@ tpk_status tpk_model_save(tpk_model *model, const char *path, const tpk_save_opt
     if (given.keras == 2 && target.keras != 2)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s would be in Keras 3's dialect; for Keras 2, save a plain .h5",
                         path);
-    return save(model, path,
-                (save_request){target, bool_or(given.include_optimizer, true), given.vocabulary});
+    *asked = (save_request){target, bool_or(given.include_optimizer, true), given.vocabulary, tpk_write_path};
+    return TPK_OK;
+}
+
+tpk_status tpk_model_save_weights(tpk_model *model, const char *path,
+                                  const tpk_save_weights_options *options) {
+    save_request asked;
+    TPK_TRY(check_call(model, path, __func__));
+    TPK_TRY(request_weights(path, options, &asked));
+    return save(model, path, asked);
+}
+
+tpk_status tpk_model_save(tpk_model *model, const char *path, const tpk_save_options *options) {
+    save_request asked;
+    TPK_TRY(check_call(model, path, __func__));
+    TPK_TRY(request_model(path, options, &asked));
+    return save(model, path, asked);
+}
+
+tpk_status tpk_save_alone(const tpk_model *model, const char *path, bool weights_only, path_writer put) {
+    save_request asked;
+    TPK_TRY(weights_only ? request_weights(path, NULL, &asked) : request_model(path, NULL, &asked));
+    asked.put = put;
+    return write_file(model, path, asked);
 }

@@ -2,9 +2,7 @@
 #include "model/shapes.h"
 
 #include "base/memory.h"
-#include "model/feed.h"
 #include "model/step.h"
-#include "tpukeras/structure.h"
 
 bool tpk_shape_fits(const tpk_shape *array, const tpk_shape *node) {
     bool fits = array->rank == node->rank;
@@ -101,23 +99,4 @@ tpk_status tpk_find_open_shapes(tpk_model *model, int64_t open_size, const model
         status = tpk_find_shapes(model, x, shapes);
     tpk_release(x);
     return status;
-}
-
-tpk_status tpk_model_output_shape(tpk_model *model, const tpk_data *data, size_t index, tpk_shape *shape) {
-    checked_data checked;
-    TPK_TRY(check_model(model, __func__));
-    if (!shape || index >= (size_t)model->output_count)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT,
-                        "tpk_model_output_shape needs a place for the shape, and an index below %d",
-                        model->output_count);
-    dataset_feed feed;
-    TPK_TRY(tpk_feed_plan(model, TPK_STEP_PREDICT, data, 0, false, &feed));
-    TPK_TRY(feed.dataset ? tpk_feed_try(model, &feed, &checked)
-                         : tpk_check_data(model, TPK_STEP_PREDICT, data, false, &checked));
-    if (feed.dataset)
-        TPK_TRY(tpk_feed_count_rows(&feed, &checked.rows));
-    *shape = checked.shapes->outputs[index];
-    shape->dims[0] = checked.rows;
-    tpk_forget_shapes(model);
-    return TPK_OK;
 }

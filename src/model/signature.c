@@ -49,19 +49,14 @@ static config *describe_result(config_builder *builder, const exported_step *exp
 }
 
 tpk_status tpk_write_signature(const exported_step *exported, arena *memory, const char **text) {
-    static const char *const steps[] = {
-        [TPK_STEP_TRAIN] = "train", [TPK_STEP_TEST] = "test", [TPK_STEP_PREDICT] = "predict"};
     const tpk_model *model = exported->model;
     config_builder builder = {memory, false};
     config *root = tpk_config_new(&builder, CONFIG_OBJECT);
     set_text(&builder, root, "format", "tpukeras-stablehlo");
     set_integer(&builder, root, "version", SIGNATURE_VERSION);
     set_text(&builder, root, "model", model->name);
-    set_text(&builder, root, "step", steps[exported->kind]);
-    set_text(&builder, root, "precision",
-             is_mixed(model)              ? "mixed_bf16"
-             : model->compiled->precision ? "bf16"
-                                          : "f32");
+    set_text(&builder, root, "step", step_name(exported->kind));
+    set_text(&builder, root, "precision", precision_name(model));
     set_integer(&builder, root, "replicas", model->compiled->host.replicas);
     set_integer(&builder, root, "batch_size", exported->batch_size);
     config *arguments = tpk_config_set(&builder, root, "arguments", tpk_config_new(&builder, CONFIG_LIST));

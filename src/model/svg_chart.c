@@ -228,8 +228,8 @@ tpk_status tpk_save_charts(const char *path, const char *title, const chart *cha
     const size_t width = columns * WIDTH, height = top + (count + columns - 1) / columns * HEIGHT;
     PUT(on.out,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%zu\" height=\"%zu\" viewBox=\"0 0 %zu %zu\" "
-        "font-family=\"sans-serif\" "
-        "font-size=\"12\" fill=\"#222\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
+        "font-family=\"sans-serif\" font-size=\"12\" fill=\"#222\">\n"
+        "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n",
         width, height, width, height);
     if (title) {
         PUT(on.out, "<text x=\"%zu\" y=\"28\" font-size=\"16\" font-weight=\"bold\" text-anchor=\"middle\">",

@@ -124,9 +124,9 @@ static void close_files(tpk_callback *base) {
     self->training = self->validation = NULL;
 }
 
-static tpk_status set_tensorboard(tensorboard *self, const tpk_tensorboard_options *options) {
+static tpk_status configure_tensorboard(tpk_callback *base) {
+    tensorboard *self = base->user_data;
     tpk_tensorboard_options *given = &self->given;
-    TPK_TRY(tpk_read_options(given, sizeof *given, options, "tpk_tensorboard_options"));
     TPK_TRY(tpk_check_count(given->update_freq, "update_freq"));
     TPK_TRY(tpk_check_count(given->histogram_freq, "histogram_freq"));
     self->base.hooks[ON_BATCH_END] = given->update_freq > 0 ? log_steps : NULL;
@@ -137,12 +137,11 @@ static tpk_status set_tensorboard(tensorboard *self, const tpk_tensorboard_optio
 tpk_status tpk_tensorboard_new(const tpk_tensorboard_options *options, tpk_callback **callback) {
     static const callback_class kind = {
         "TensorBoard",
-        sizeof(tensorboard),
+        CALLBACK_TYPES(tensorboard, tpk_tensorboard_options),
+        .configure = configure_tensorboard,
         .hooks = {[ON_TRAIN_BEGIN] = open_files, [ON_EPOCH_END] = log_epoch, [ON_TRAIN_END] = finish_files},
         .release = close_files,
         .transfer = transfer_files,
         .only_writes_files = true};
-    tpk_callback *made = NULL;
-    TPK_TRY(tpk_callback_start(&kind, callback, &made));
-    return tpk_callback_finish(made, set_tensorboard(made->user_data, options), callback);
+    return tpk_make_callback(&kind, options, callback);
 }

@@ -26,8 +26,8 @@ static int64_t class_at(const tpk_array *y, int64_t place, int64_t width) {
 static void fill_weights(const binding *at, const tpk_array *given, tpk_numbers by_class) {
     const tpk_array *y = &at->data->y[at->index];
     const int64_t places = span(at->type, 1, at->type->rank);
-    const int64_t per_row = given ? checked_product(given->shape.dims + 1, given->shape.rank - 1) : 1;
-    const int64_t width = checked_product(y->shape.dims + 1, y->shape.rank - 1) / places;
+    const int64_t per_row = given ? row_elements(&given->shape) : 1;
+    const int64_t width = row_elements(&y->shape) / places;
     float *weights = at->staging;
     const row_selection fed = at->rows.fed;
     for (int64_t i = 0; i < at->rows.real; i++) {
@@ -137,8 +137,7 @@ static void add_to_loss(traced_loss *loss, ir_value *sum, ir_value *count, doubl
     loss->sums[loss->sum_count++] = sum;
 }
 
-/* The loss's own formula has no value for the class that the loss ignores, so as a metric it ignores it too.
- */
+/* The loss's formula has no value for the class that the loss ignores, so as a metric it ignores it too. */
 static measure as_traced(const compilation *compiled, const term *own) {
     const measure *loss = compiled->goals[own->output].loss;
     measure traced = own->measure;

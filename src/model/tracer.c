@@ -3,7 +3,7 @@
 
 #include "model/compile.h"
 
-ir_type tpk_type_of(const tpk_shape *shape) {
+static ir_type type_of(const tpk_shape *shape) {
     ir_type type = {.rank = shape->rank};
     for (int i = 0; i < shape->rank; i++)
         type.dims[i] = shape->dims[i];
@@ -11,7 +11,7 @@ ir_type tpk_type_of(const tpk_shape *shape) {
 }
 
 ir_type tpk_batch_type(const tracer *self, const tpk_shape *shape) {
-    ir_type type = with_dim(tpk_type_of(shape), 0, self->rows);
+    ir_type type = with_dim(type_of(shape), 0, self->rows);
     type.rows = ROWS_BATCH;
     return type;
 }
@@ -49,8 +49,8 @@ tracer tpk_tracer_begin(const tpk_model *model, tpk_step kind, int64_t rows, ir_
     tracer self = {.model = model, .kind = kind, .rows = rows, .graph = tpk_ir_graph_new(module)};
     for (int i = 0; i < model->weight_count; i++) {
         swap_origin(module, model->weights[i].layer->name);
-        tpk_trace_parameter(&self, model->weights[i].name, NULL,
-                            tpk_type_of(&model->weights[i].weight->shape), SCOPE_STATE,
+        tpk_trace_parameter(&self, model->weights[i].name, NULL, type_of(&model->weights[i].weight->shape),
+                            SCOPE_STATE,
                             (parameter_source){bind_weight, .index = i, .find_copy = find_weight_copy});
     }
     swap_origin(module, NULL);
@@ -104,14 +104,10 @@ ir_value *tpk_trace_real_rows(tracer *self) {
                                (parameter_source){bind_real_rows, .staged = true, .role = ROLE_REAL_ROWS});
 }
 
-tpk_status tpk_bind_scalar(const binding *at, float value, const void **address) {
-    *(float *)at->staging = value;
+static tpk_status bind_row_count(const binding *at, const void **address) {
+    *(float *)at->staging = (float)at->rows.global_real;
     *address = at->staging;
     return TPK_OK;
-}
-
-static tpk_status bind_row_count(const binding *at, const void **address) {
-    return tpk_bind_scalar(at, (float)at->rows.global_real, address);
 }
 
 ir_value *tpk_trace_row_count(tracer *self) {

@@ -69,8 +69,6 @@ static inline ir_value *weight_value(const tracer *self, int index) {
                                                 : &self->graph->module->no_value;
 }
 
-ir_type tpk_type_of(const tpk_shape *shape);
-
 /* With the step's rows in place of the first dimension. */
 ir_type tpk_batch_type(const tracer *self, const tpk_shape *shape);
 
@@ -82,9 +80,6 @@ ir_value *tpk_trace_row_count(tracer *self);
 
 /* For a source's `bind`: the selected rows of an array, as the parameter's type. */
 tpk_status tpk_bind_rows(const binding *at, const tpk_array *array, const void **address);
-
-/* Likewise: a scalar. */
-tpk_status tpk_bind_scalar(const binding *at, float value, const void **address);
 
 /* Traces the model's layers on inputs of these shapes, and sets the outputs, masks and row penalty. They are
  * left NULL if the module fails. */

@@ -8,8 +8,7 @@
 #include "base/cpus.h"
 #include "base/sizes.h"
 
-/* Open MPI; MPICH, and srun with PMI; srun with PMIx. An srun with neither starts tasks that MPI cannot join.
- */
+/* Open MPI; MPICH, and srun with PMI; srun with PMIx. MPI cannot join the tasks of any other srun. */
 static const struct {
     const char *rank, *ranks, *ranks_here;
 } launchers[] = {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_SIZE"},

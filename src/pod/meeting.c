@@ -111,7 +111,7 @@ static tpk_status meet(pod *self, tpk_status status, const char *activity, const
 }
 
 tpk_status tpk_pod_meet(pod *self, const char *activity, const pod_fact *facts, size_t count, bool *any) {
-    if (!self || self->is_alone)
+    if (!self)
         return TPK_OK;
     TPK_TRY(tpk_pod_status(self));
     return meet(self, TPK_OK, activity, facts, count, any);
@@ -140,17 +140,12 @@ void tpk_pod_begin_call(pod *self) {
 tpk_status tpk_pod_end_call(pod *self, const char *activity, tpk_status status) {
     if (!self)
         return status;
-    if (!self->is_alone && self->broken == TPK_OK)
+    if (self->broken == TPK_OK)
         status = meet(self, status, activity, NULL, 0, NULL);
-    else if (!self->is_alone && status == TPK_OK)
+    else if (status == TPK_OK)
         status = tpk_pod_status(self);
     if (self->mended_at == self->depth)
         self->broken = TPK_OK;
     self->depth--;
     return status;
-}
-
-void tpk_pod_set_alone(pod *self, bool alone) {
-    if (self)
-        self->is_alone = alone;
 }

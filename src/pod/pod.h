@@ -54,9 +54,6 @@ tpk_status tpk_pod_end_call(pod *self, const char *activity, tpk_status status);
  * even after a failure. */
 tpk_status tpk_pod_share(pod *self, const char *activity, void **block, size_t *bytes);
 
-/* While the chief works alone, as in a callback that writes files, its calls meet nobody. */
-void tpk_pod_set_alone(pod *self, bool alone);
-
 /* ---- relay.c. Each must follow a meeting, with nothing between that can fail on one rank alone. ---- */
 
 /* Sets each bit that is set on any rank. */

@@ -15,12 +15,10 @@ struct pod {
     double timeout_seconds;
 
     int depth; /* Of public calls. */
-    bool is_alone;
     int64_t words[MEETING_WORDS];
 
     /* While this is set the ranks do not meet, and calls fail with it and `cause`. It is cleared when the
-     * call at `mended_at` ends, which is the innermost that all the ranks are in; never if that depth is 0.
-     */
+     * call at `mended_at` ends, the innermost that all the ranks are in; never if that depth is 0. */
     tpk_status broken;
     char cause[MESSAGE_BYTES];
     int mended_at;

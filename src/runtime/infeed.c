@@ -80,7 +80,7 @@ static void feed_piece(void *context, int64_t piece, int thread) {
 
 const void *tpk_feed_rows(thread_pool *pool, const tpk_array *array, row_selection rows, int64_t padded_rows,
                           ir_element element, void *staging) {
-    const int64_t width = checked_product(array->shape.dims + 1, array->shape.rank - 1);
+    const int64_t width = row_elements(&array->shape);
     row_feed feed = {array, rows, padded_rows, width, ceil_div(PIECE_ELEMENTS, width), element, staging};
     if (!rows.order && rows.count == padded_rows &&
         array->dtype == (element == IR_I32 ? TPK_INT32 : TPK_FLOAT32))

@@ -14,6 +14,11 @@ typedef struct {
 /* The index of the first element that is not in the range; -1 if there is none. */
 int64_t tpk_find_outside(thread_pool *pool, const tpk_array *array, value_range allowed);
 
+/* The elements in each row of an array of this shape. */
+static inline int64_t row_elements(const tpk_shape *shape) {
+    return checked_product(shape->dims + 1, shape->rank - 1);
+}
+
 /* The rows order[first] to order[first + count - 1]; with no order, those numbers themselves. */
 typedef struct {
     const int64_t *order;

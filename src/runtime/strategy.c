@@ -5,7 +5,6 @@
 
 #include "base/memory.h"
 #include "base/options.h"
-#include "tpu/topology.h"
 
 enum { DEVICE_NAME_BYTES = 80 };
 

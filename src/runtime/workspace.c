@@ -24,7 +24,8 @@ struct workspace {
     block arena, scratch, counters;
     kept_values *kept;
     timeline *recorded;
-    kept_values *kept_now; /* These two are for the schedule that was last prepared. */
+    const schedule *prepared;
+    kept_values *kept_now; /* These two are for that schedule. */
     float *exchange;
 };
 
@@ -200,6 +201,7 @@ static tpk_status reserve_for(workspace *space, const schedule *plan) {
 
 tpk_status tpk_workspace_prepare(workspace *space, const schedule *plan) {
     const size_t threads = (size_t)tpk_pool_threads(space->pool);
+    space->prepared = plan;
     TPK_TRY(reserve_for(space, plan));
     TPK_TRY(find_kept(space, plan, &space->kept_now));
     if (is_recording(space))
@@ -254,14 +256,13 @@ static tpk_status run_steps(const workspace *space, const schedule *plan, const 
     return TPK_OK;
 }
 
-tpk_status tpk_workspace_run(workspace *space, const schedule *plan, const void *const *arguments,
-                             void *const *results, uint64_t weights_version) {
-    TPK_TRY(tpk_workspace_prepare(space, plan));
+tpk_status tpk_workspace_run(workspace *space, const void *const *arguments, void *const *results,
+                             uint64_t weights_version) {
     kept_values *kept = space->kept_now;
     const bool is_current = kept->weights_version == weights_version;
     kept->weights_version = 0; /* In case the run fails. */
-    TPK_TRY(
-        run_steps(space, plan, arguments, results, kept->memory.bytes, is_current ? OTHER_STEPS : ALL_STEPS));
+    TPK_TRY(run_steps(space, space->prepared, arguments, results, kept->memory.bytes,
+                      is_current ? OTHER_STEPS : ALL_STEPS));
     kept->weights_version = weights_version;
     return TPK_OK;
 }

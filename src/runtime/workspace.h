@@ -16,14 +16,14 @@ thread_pool *tpk_workspace_pool(const workspace *space);
 /* From now on runs add their ops to the timeline, until it has MAX_SPANS. NULL ends that. */
 void tpk_workspace_record(workspace *space, timeline *recorded);
 
-/* Allocates whatever a run of the schedule would have to. */
+/* Allocates whatever one run of the schedule needs. In a pod, the ranks meet between this and the run. */
 tpk_status tpk_workspace_prepare(workspace *space, const schedule *plan);
 
-/* Runs a schedule on this process's replicas, with arguments and results as for a frame. It can fail only as
- * that call does, before any step, or if a pod is lost. `weights_version` must differ whenever the arguments
- * of SCOPE_STATE do, and is never 0. */
-tpk_status tpk_workspace_run(workspace *space, const schedule *plan, const void *const *arguments,
-                             void *const *results, uint64_t weights_version);
+/* Runs the schedule that has just been prepared on this process's replicas, with arguments and results as for
+ * a frame. It fails only if a pod is lost. `weights_version` must differ whenever the arguments of
+ * SCOPE_STATE do, and is never 0. */
+tpk_status tpk_workspace_run(workspace *space, const void *const *arguments, void *const *results,
+                             uint64_t weights_version);
 
 /* Frees what it keeps for schedules with this one's kept key. */
 void tpk_workspace_forget(workspace *space, const schedule *plan);

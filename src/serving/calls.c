@@ -2,13 +2,12 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "model/compile.h"
+#include "model/option_checks.h"
 #include "serving/servable.h"
 
 struct tpk_serving_workspace {
     workspace *runner;
-    /* One block: the staging memory of the servable at hand, then the addresses of its arguments and results.
-     */
+    /* One block: the present servable's staging memory, then the addresses of its arguments and results. */
     char *staging;
     size_t capacity;
     const void **arguments;

@@ -8,6 +8,7 @@
 #include "base/floats.h"
 #include "base/memory.h"
 #include "model/compile.h"
+#include "model/option_checks.h"
 #include "text/vectorizer.h"
 
 enum { DEFAULT_MAX_ROWS = 32, MAX_CASES = 256 };
@@ -128,8 +129,8 @@ tpk_status tpk_servable_new(tpk_model *model, const tpk_servable_options *option
     if (!made)
         return TPK_OUT_OF_MEMORY();
     made->holders = 1;
-    const uint64_t mode =
-        enter_float_mode(); /* The caller's would otherwise round the programs' constants. */
+    /* The caller's mode would otherwise round the programs' constants. */
+    const uint64_t mode = enter_float_mode();
     const tpk_status status = fill_in(made, model, &given);
     restore_float_mode(mode);
     tpk_forget_shapes(model);

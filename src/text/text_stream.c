@@ -4,11 +4,11 @@
 #include <errno.h>
 #include <iconv.h>
 #include <inttypes.h>
-#include <strings.h>
 
 #include "base/sizes.h"
 #include "files/byte_source.h"
 #include "text/utf8.h"
+#include "base/text.h"
 
 enum { LONGEST_CHARACTER = 8, WORD_LETTERS = 4 };
 
@@ -56,7 +56,7 @@ static const signature *find_signature(const signature *table, size_t count, con
 static tpk_status use_encoding(decoder *self, const char *name) {
     strncpy(self->encoding, name, sizeof self->encoding - 1);
     self->state = UTF8;
-    if (strcasecmp(name, "UTF-8") == 0)
+    if (same_ignoring_case(name, "UTF-8"))
         return TPK_OK;
     self->converter = iconv_open("UTF-8", name);
     if ((intptr_t)self->converter == -1)

@@ -3,10 +3,10 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "ops/ops.h"
 #include "training/formulas.h"
+#include "base/text.h"
 
 /* Each threshold of a list is a comparison in the program; evenly spaced ones cost nothing each. */
 enum { MAX_LISTED_THRESHOLDS = 1024, MAX_EVEN_THRESHOLDS = 1 << 20, POSITIVE = 0, NEGATIVE = 1 };
@@ -17,9 +17,9 @@ static int compare_numbers(const void *a, const void *b) {
 
 static tpk_status settle_area(tpk_measure_options *options, arena *memory) {
     const char *curve = options->curve ? options->curve : "ROC";
-    if (strcasecmp(curve, "ROC") != 0 && strcasecmp(curve, "PR") != 0)
+    if (!same_ignoring_case(curve, "ROC") && !same_ignoring_case(curve, "PR"))
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "auc: curve is \"%s\"; it must be \"ROC\" or \"PR\"", curve);
-    options->curve = strcasecmp(curve, "PR") == 0 ? "PR" : "ROC";
+    options->curve = same_ignoring_case(curve, "PR") ? "PR" : "ROC";
     const size_t count = options->thresholds.count;
     if (count > MAX_LISTED_THRESHOLDS)
         return TPK_FAIL(TPK_ERROR_ARGUMENT, "auc: thresholds has %zu values; it may have at most %d", count,

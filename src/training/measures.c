@@ -2,12 +2,12 @@
 #include "training/measures.h"
 
 #include <math.h>
-#include <strings.h>
 
 #include "base/options.h"
 #include "layers/tensor.h"
 #include "training/confusion.h"
 #include "training/formulas.h"
+#include "base/text.h"
 
 enum { FROM_LOGITS, SMOOTHING, IGNORE_CLASS, DELTA, TOP_K, THRESHOLD, THRESHOLDS, NUM_THRESHOLDS, CURVE };
 
@@ -72,10 +72,10 @@ static const char *const short_names[][2] = {{"mse", "mean_squared_error"},
 const measure_class *tpk_find_measure(const char *name, bool as_loss) {
     size_t count = 0;
     for (; count < TPK_COUNT(classes) && (classes[count].is_loss || !as_loss); count++)
-        if (name && strcasecmp(name, classes[count].class_name) == 0)
+        if (name && same_ignoring_case(name, classes[count].class_name))
             return &classes[count];
     for (size_t i = 0; name && i < TPK_COUNT(short_names); i++)
-        if (strcasecmp(name, short_names[i][0]) == 0)
+        if (same_ignoring_case(name, short_names[i][0]))
             name = short_names[i][1];
     const measure_class *found =
         tpk_find_row(classes, count, sizeof *classes, name, as_loss ? "loss" : "metric");
@@ -91,7 +91,7 @@ const measure_class *tpk_users_measure(bool sparse_targets) {
 }
 
 bool tpk_is_any_accuracy(const char *name) {
-    return name && (strcasecmp(name, "accuracy") == 0 || strcasecmp(name, "acc") == 0);
+    return name && (same_ignoring_case(name, "accuracy") || same_ignoring_case(name, "acc"));
 }
 
 setting_table tpk_measure_settings(const measure_class *class) {

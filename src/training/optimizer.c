@@ -122,10 +122,12 @@ static ir_value *adagrad(const tpk_optimizer_options *options, ir_value *weight,
     COMMON_USES(0.001), [BETA_1] = DEFAULTS_TO(0.9), [BETA_2] = DEFAULTS_TO(0.999), \
                         [EPSILON] = DEFAULTS_TO(1e-7), [AMSGRAD] = MAY_BE_SET
 
-#define ADAM_SLOTS                                                                                   \
-    {.kind = SLOT_MOMENTUM, "momentum"}, {.kind = SLOT_VELOCITY, "velocity", .interleaved = true}, { \
-        .kind = SLOT_PEAK, "velocity_hat", "amsgrad", .stored_unused = true                          \
-    }
+// clang-format off
+#define ADAM_SLOTS \
+    {.kind = SLOT_MOMENTUM, "momentum"}, \
+    {.kind = SLOT_VELOCITY, "velocity", .interleaved = true}, \
+    {.kind = SLOT_PEAK, "velocity_hat", "amsgrad", .stored_unused = true}
+// clang-format on
 
 static const optimizer_class classes[] = {
     {"rmsprop", "RMSprop", rmsprop,

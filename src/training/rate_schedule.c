@@ -106,9 +106,9 @@ setting_table tpk_schedule_settings(const schedule_class *class) {
 }
 
 const schedule_class *tpk_find_keras_schedule(const char *class_name) {
-    for (const schedule_class *class = classes; class < classes + TPK_COUNT(classes); class ++)
-        if (class_name && class->class_name && strcmp(class_name, class->class_name) == 0)
-            return class;
+    for (size_t i = 0; class_name && i < TPK_COUNT(classes); i++)
+        if (classes[i].class_name && strcmp(class_name, classes[i].class_name) == 0)
+            return &classes[i];
     return NULL;
 }
 

@@ -4,10 +4,11 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/memory.h"
 #include "base/sizes.h"
-#include "model/log_text.h"
+#include "model/path_pattern.h"
 #include "support/model_process.h"
 #include "support/models.h"
 
@@ -305,7 +306,8 @@ TEST(a_path_that_cannot_be_written_is_refused_before_the_first_step) {
         int64_t save_freq;
     } checkpoints[] = {
         {"file/a.keras", "Not a directory", TPK_ERROR_IO, 0},
-        {".", "not a regular file", TPK_ERROR_IO, 0},
+        {"folder.keras", "not a regular file", TPK_ERROR_IO, 0},
+        {"file/new/a.keras", "file/new/a.keras: Not a directory", TPK_ERROR_IO, 0},
         {"new/a.ckpt", "new/a.ckpt does not end with", TPK_ERROR_ARGUMENT, 0},
         {"{accuracy}.keras", "no \"accuracy\" in the logs, which have loss, val_loss", TPK_ERROR_ARGUMENT, 0},
         {"{batch}.keras", "no \"batch\"", TPK_ERROR_ARGUMENT, 0},
@@ -319,6 +321,7 @@ TEST(a_path_that_cannot_be_written_is_refused_before_the_first_step) {
         {"new/log.csv", "No such file"}, {"file/log.csv", "Not a directory"}, {".", "Is a directory"}};
     char *folder = make_folder();
     write_text(folder, "file", "");
+    assert_int_equal(mkdir(join_path(folder, "folder.keras").text, 0700), 0);
     tpk_callback *made = NULL;
     for (size_t i = 0; i < TPK_COUNT(checkpoints); i++)
         assert_refused(
@@ -332,7 +335,7 @@ TEST(a_path_that_cannot_be_written_is_refused_before_the_first_step) {
             &made, TPK_ERROR_IO, logs[i][1]);
     assert_refused(tpk_csv_logger_new(TPK_OPTS(csv_logger, .filename = "/dev/full"), &made), &made,
                    TPK_ERROR_IO, "No space");
-    assert_string_equal(RUN_PROGRAM(NULL, "ls", "-A", folder).output, "file\n");
+    assert_string_equal(RUN_PROGRAM(NULL, "ls", "-A", folder).output, "file\nfolder.keras\n");
     remove_folder(folder);
 }
 

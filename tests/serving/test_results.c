@@ -164,6 +164,17 @@ static tpk_model *two_open_inputs(void) {
     return model;
 }
 
+TEST(open_sizes_may_list_256_cases_and_no_more) {
+    double sizes[2 * 257];
+    for (size_t i = 0; i < TPK_COUNT(sizes); i++)
+        sizes[i] = (double)(i + 1);
+    tpk_model *model = two_open_inputs();
+    tpk_servable *servable = NULL;
+    assert_fails(tpk_servable_new(model, TPK_OPTS(servable, .open_sizes = {sizes, 514}), &servable),
+                 TPK_ERROR_ARGUMENT, "open_sizes", "512");
+    tpk_servable_free(serve_and_free(model, TPK_OPTS(servable, .max_batch_size = 1, .open_sizes = {sizes, 512})));
+}
+
 TEST(open_sizes_are_served_at_the_listed_values) {
     tpk_model *model = two_open_inputs();
     tpk_servable *servable = NULL;

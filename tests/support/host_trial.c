@@ -84,7 +84,8 @@ outcome run_in(workspace *space, host_trial *compiled, uint64_t weights_version)
         arguments[i] = compiled->arguments[i];
     }
     const uint64_t before = tpk_allocation_count();
-    assert_ok(tpk_workspace_run(space, compiled->program.schedule, arguments, results, weights_version));
+    assert_ok(tpk_workspace_prepare(space, compiled->program.schedule));
+    assert_ok(tpk_workspace_run(space, arguments, results, weights_version));
     compiled->allocations = tpk_allocation_count() - before;
     for (int i = 0; i < graph->parameter_count; i++)
         check_guard(compiled->arguments[i] + size_on(graph->parameters[i], replicas));

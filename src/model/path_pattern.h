@@ -1,6 +1,6 @@
-/* The logs' values as Python writes them, in any locale. */
-#ifndef TPK_MODEL_LOG_TEXT_H
-#define TPK_MODEL_LOG_TEXT_H
+/* Paths with fields, such as "{epoch:02d}.keras", filled in as Python does it, in any locale. */
+#ifndef TPK_MODEL_PATH_PATTERN_H
+#define TPK_MODEL_PATH_PATTERN_H
 
 #include <limits.h>
 

@@ -3,7 +3,6 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "files/output_stream.h"
 #include "model/callback.h"
 #include "model/timeline_file.h"
 #include "model/tpu_question.h"
@@ -47,11 +46,7 @@ static bool writes_trace(const tpu_monitor *self, const tpk_model *model) {
 
 static tpk_status check_monitor(tpk_callback *base, const fit_outline *outline) {
     const tpu_monitor *self = base->user_data;
-    output_stream *trial = NULL;
-    if (writes_trace(self, outline->model))
-        TPK_TRY(tpk_output_open(self->given.trace_path, false, &trial));
-    tpk_output_discard(trial);
-    return TPK_OK;
+    return writes_trace(self, outline->model) ? tpk_try_output(self->given.trace_path) : TPK_OK;
 }
 
 static void stop_recording(fit_watch *watch) {
@@ -166,9 +161,9 @@ static tpk_status write_trace(tpk_fit_event *event) {
                : TPK_OK;
 }
 
-static tpk_status set_options(tpu_monitor *self, const tpk_tpu_monitor_options *options) {
+static tpk_status configure_monitor(tpk_callback *base) {
+    tpu_monitor *self = base->user_data;
     tpk_tpu_monitor_options *given = &self->given;
-    TPK_TRY(tpk_read_options(given, sizeof *given, options, "tpk_tpu_monitor_options"));
     TPK_TRY(tpk_check_count(given->trace_steps, "trace_steps"));
     TPK_TRY(tpk_check_count(given->trace_skipped_steps, "trace_skipped_steps"));
     given->trace_steps = given->trace_steps ? given->trace_steps : DEFAULT_TRACE_STEPS;
@@ -178,8 +173,9 @@ static tpk_status set_options(tpu_monitor *self, const tpk_tpu_monitor_options *
 }
 
 tpk_status tpk_tpu_monitor_new(const tpk_tpu_monitor_options *options, tpk_callback **callback) {
-    static const callback_class kind = {.name = "TPUMonitor",
-                                        .size = sizeof(tpu_monitor),
+    static const callback_class kind = {"TPUMonitor",
+                                        CALLBACK_TYPES(tpu_monitor, tpk_tpu_monitor_options),
+                                        .configure = configure_monitor,
                                         .hooks = {[ON_EPOCH_BEGIN] = begin_epoch,
                                                   [ON_BATCH_BEGIN] = begin_execution,
                                                   [ON_BATCH_END] = end_execution,
@@ -187,7 +183,5 @@ tpk_status tpk_tpu_monitor_new(const tpk_tpu_monitor_options *options, tpk_callb
                                         .check = check_monitor,
                                         .release = release_monitor,
                                         .transfer = transfer_monitor};
-    tpk_callback *made = NULL;
-    TPK_TRY(tpk_callback_start(&kind, callback, &made));
-    return tpk_callback_finish(made, set_options(made->user_data, options), callback);
+    return tpk_make_callback(&kind, options, callback);
 }

@@ -1,5 +1,5 @@
-/* The logs' values as Python writes them, in any locale. */
-#include "model/log_text.h"
+/* Filling in the fields of a path. */
+#include "model/path_pattern.h"
 
 #include <math.h>
 #include <stdio.h>
