@@ -5,7 +5,7 @@ find_package(PkgConfig REQUIRED)
 
 # A folder includes only itself and those before it.
 set(folders base kernels pod ir ops passes tpu stablehlo pjrt cpu runtime layers training
-            files text images data loaders formats model serving)
+            files text images data loaders formats model fit serving)
 
 add_library(tpukeras SHARED)
 add_library(tpukeras::tpukeras ALIAS tpukeras)

@@ -11,10 +11,10 @@
 #include "base/clock.h"
 #include "base/config_json.h"
 #include "base/sizes.h"
+#include "base/text.h"
 #include "files/folders.h"
 #include "files/http_origin.h"
 #include "files/remote_settings.h"
-#include "base/text.h"
 
 enum {
     MAX_IDLE_CONNECTIONS = 32,

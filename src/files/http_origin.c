@@ -1,10 +1,10 @@
 /* The server that a URL leads to. */
 #include "files/http_origin.h"
 
-#include "base/text.h"
-
 #include <arpa/inet.h>
 #include <string.h>
+
+#include "base/text.h"
 
 static bool is_loopback(const char *host) {
     struct in_addr address;

@@ -1,6 +1,4 @@
 /* Loading a .npy file: bringing its values to a tpk_dtype, this host's byte order and row-major order. */
-#include "tpukeras/npy.h"
-
 #include <inttypes.h>
 #include <string.h>
 
@@ -8,6 +6,7 @@
 #include "base/stored_numbers.h"
 #include "files/npy_header.h"
 #include "files/stream.h"
+#include "tpukeras/npy.h"
 
 struct tpk_npy {
     tpk_array array;

@@ -1,12 +1,11 @@
 /* Saving an array as a .npy file of format 1.0. */
-#include "tpukeras/npy.h"
-
 #include <stdio.h>
 #include <string.h>
 
 #include "base/sizes.h"
 #include "files/npy_header.h"
 #include "files/output_stream.h"
+#include "tpukeras/npy.h"
 
 enum { DICT_START = NPY_MAGIC_BYTES + 4, VALUE_ALIGNMENT = 64 };
 

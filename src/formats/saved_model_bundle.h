@@ -2,9 +2,8 @@
 #ifndef TPK_FORMATS_SAVED_MODEL_BUNDLE_H
 #define TPK_FORMATS_SAVED_MODEL_BUNDLE_H
 
-#include "formats/keras_file.h"
-
 #include "formats/byte_span.h"
+#include "formats/keras_file.h"
 
 typedef struct tensor_bundle tensor_bundle;
 

@@ -1,8 +1,7 @@
 /* Global pooling, over a sequence's steps or an image's pixels. */
-#include "tpukeras/pooling.h"
-
 #include "layers/classes.h"
 #include "layers/image_layout.h"
+#include "tpukeras/pooling.h"
 
 typedef struct {
     image_layout layout;

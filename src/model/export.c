@@ -5,17 +5,16 @@
 #include "base/floats.h"
 #include "base/memory.h"
 #include "files/folders.h"
+#include "files/output_stream.h"
 #include "ir/rewrite.h"
 #include "model/batching.h"
+#include "model/option_checks.h"
 #include "model/shapes.h"
 #include "model/signature.h"
 #include "model/trace.h"
 #include "runtime/program.h"
 #include "stablehlo/stablehlo.h"
 #include "tpukeras/npz.h"
-
-#include "files/output_stream.h"
-#include "model/option_checks.h"
 #include "tpukeras/stablehlo.h"
 
 typedef struct {

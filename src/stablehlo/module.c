@@ -1,6 +1,5 @@
 /* The module: its function, the walk through a graph, and scans as loops. */
 #include "base/memory.h"
-
 #include "passes/passes.h"
 #include "stablehlo/stablehlo.h"
 #include "stablehlo/translations.h"

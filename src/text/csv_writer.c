@@ -1,6 +1,4 @@
 /* Writing a table in which no text is a formula. */
-#include "tpukeras/csv.h"
-
 #include <errno.h>
 #include <math.h>
 
@@ -11,6 +9,7 @@
 #include "base/text.h"
 #include "files/output_stream.h"
 #include "text/csv_number.h"
+#include "tpukeras/csv.h"
 
 struct tpk_csv_writer {
     output_stream *file;

@@ -6,9 +6,9 @@
 #include <inttypes.h>
 
 #include "base/sizes.h"
+#include "base/text.h"
 #include "files/byte_source.h"
 #include "text/utf8.h"
-#include "base/text.h"
 
 enum { LONGEST_CHARACTER = 8, WORD_LETTERS = 4 };
 

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/text.h"
 #include "ops/ops.h"
 #include "training/formulas.h"
-#include "base/text.h"
 
 /* Each threshold of a list is a comparison in the program; evenly spaced ones cost nothing each. */
 enum { MAX_LISTED_THRESHOLDS = 1024, MAX_EVEN_THRESHOLDS = 1 << 20, POSITIVE = 0, NEGATIVE = 1 };

@@ -4,10 +4,10 @@
 #include <math.h>
 
 #include "base/options.h"
+#include "base/text.h"
 #include "layers/tensor.h"
 #include "training/confusion.h"
 #include "training/formulas.h"
-#include "base/text.h"
 
 enum { FROM_LOGITS, SMOOTHING, IGNORE_CLASS, DELTA, TOP_K, THRESHOLD, THRESHOLDS, NUM_THRESHOLDS, CURVE };
 

@@ -4,8 +4,8 @@
 #include <unistd.h>
 
 #include "base/crc.h"
+#include "fit/checkpoint.h"
 #include "fuzz/sample_models.h"
-#include "model/checkpoint.h"
 
 enum { ROWS = 6, EPOCHS = 3, SAMPLE = 2, ROUNDS = 4 };
 

@@ -3,8 +3,8 @@
 #include "files/cloud_storage.h"
 #include "files/glob.h"
 #include "files/http_origin.h"
+#include "fit/path_pattern.h"
 #include "fuzz/sample_models.h"
-#include "model/log_text.h"
 #include "pod/launcher.h"
 
 /* The lines are an initializer, a regularizer, a constraint, an activation, a loss, a metric and an

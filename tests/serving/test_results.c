@@ -165,14 +165,15 @@ static tpk_model *two_open_inputs(void) {
 }
 
 TEST(open_sizes_may_list_256_cases_and_no_more) {
-    double sizes[2 * 257];
-    for (size_t i = 0; i < TPK_COUNT(sizes); i++)
+    double sizes[514];
+    for (size_t i = 0; i < 514; i++)
         sizes[i] = (double)(i + 1);
     tpk_model *model = two_open_inputs();
     tpk_servable *servable = NULL;
     assert_fails(tpk_servable_new(model, TPK_OPTS(servable, .open_sizes = {sizes, 514}), &servable),
                  TPK_ERROR_ARGUMENT, "open_sizes", "512");
-    tpk_servable_free(serve_and_free(model, TPK_OPTS(servable, .max_batch_size = 1, .open_sizes = {sizes, 512})));
+    tpk_servable_free(
+        serve_and_free(model, TPK_OPTS(servable, .max_batch_size = 1, .open_sizes = {sizes, 512})));
 }
 
 TEST(open_sizes_are_served_at_the_listed_values) {
@@ -300,6 +301,7 @@ int main(void) {
         cmocka_unit_test(case_30_a_rows_result_does_not_depend_on_the_rows_beside_it),
         cmocka_unit_test(training_the_model_leaves_the_servable_as_it_was),
         cmocka_unit_test(streaming_a_step_a_call_gives_what_the_whole_sequence_does),
+        cmocka_unit_test(open_sizes_may_list_256_cases_and_no_more),
         cmocka_unit_test(open_sizes_are_served_at_the_listed_values),
         cmocka_unit_test(it_carries_the_vectorizer_and_the_class_names),
         cmocka_unit_test(a_model_that_predicts_as_in_training_is_refused),

@@ -60,7 +60,7 @@ static void *raised_version(const char *name, const char *landmark, size_t *size
     return bytes;
 }
 
-/* The other versions are raised in formats/refusals, formats/zip, model/checkpoints and loaders/cache. */
+/* The other versions are raised in formats/refusals, formats/zip, fit/checkpoints and loaders/cache. */
 TEST(a_later_position_or_record_of_text_is_refused) {
     size_t size = 0;
     tpk_model *model = NULL;
