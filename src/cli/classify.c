@@ -4,7 +4,6 @@
 
 #include "class_report.h"
 #include "command.h"
-#include "destination.h"
 #include "text_table.h"
 
 typedef struct {
@@ -74,9 +73,6 @@ static outcome write_predictions(const session *self, classification *work) {
 
 static outcome predict(session *self, classification *work) {
     const char *path = flag_text(&self->given, FLAG_OUT);
-    const char *inputs[] = {self->given.operands[0], flag_text(&self->given, FLAG_CSV)};
-    for (size_t i = 0; path && i < sizeof inputs / sizeof *inputs; i++)
-        TRY(inputs[i] ? check_not_input(path, inputs[i], strlen(inputs[i])) : SUCCEEDED);
     TRY(check(tpk_csv_writer_new(path, TPK_OPTS(csv_writer, .stream = path ? NULL : stdout), &work->writer)));
     TRY(classify(self, work));
     return write_predictions(self, work);

@@ -9,10 +9,11 @@ typedef struct command {
     const char *purpose; /* One line, for the list of commands. */
     const char *details; /* Whole lines, for the command's own help. */
     enum { ON_ONE_RANK, ON_RANKS_WITH_CORES, ON_ALL_RANKS } under_mpirun;
+    bool out_is_model;
     syntax rules;
     outcome (*run)(session *self);
-    const struct command
-        *text_form; /* What runs in its place for a CSV file of texts; NULL if nothing does. */
+    /* What runs in its place for a CSV file of texts; NULL if nothing does. */
+    const struct command *text_form;
 } command;
 
 extern const command fit_template_command, predict_text_command, evaluate_text_command;

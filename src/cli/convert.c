@@ -1,6 +1,6 @@
 /* tpukeras convert. */
 #include "command.h"
-#include "destination.h"
+#include "saving.h"
 
 static outcome run(session *self) {
     const char *path = self->given.operands[1];

@@ -9,13 +9,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A longer ending comes before one that it ends with. */
-static const struct {
-    const char *ending;
-    bool has_keras_2_dialect;
-} model_formats[] = {
-    {".weights.h5", false}, {".keras", false}, {".h5", true}, {".hdf5", true}, {NULL, false}};
-
 bool ends_with(const char *text, const char *ending) {
     const size_t length = strlen(text), ending_length = strlen(ending);
     return length >= ending_length && strcmp(text + length - ending_length, ending) == 0;
@@ -57,18 +50,6 @@ outcome find_destination(const char *path, destination *place) {
     if ((size_t)snprintf(place->path + used, room, "%s%s", used > 1 ? "/" : "", target + length) >= room)
         return FAIL("cannot write %s: the path is too long", path);
     return SUCCEEDED;
-}
-
-outcome check_not_input(const char *path, const char *input, size_t length) {
-    char source[PATH_MAX];
-    struct stat read, written;
-    snprintf(source, sizeof source, "%.*s", (int)length, input);
-    const bool same = tpk_path_is_remote(path)
-                          ? strcmp(path, source) == 0
-                          : stat(source, &read) == 0 && stat(path, &written) == 0 &&
-                                read.st_dev == written.st_dev && read.st_ino == written.st_ino;
-    return same ? MISUSE("--out would replace %s, which is being read; name another file", source)
-                : SUCCEEDED;
 }
 
 outcome begin_draft(destination *place, const char *ending) {
@@ -114,56 +95,4 @@ void discard_draft(destination *place) {
     if (place->draft[0] && !tpk_path_is_remote(place->draft))
         unlink(place->draft);
     place->draft[0] = '\0';
-}
-
-static size_t find_format(const char *path) {
-    size_t row = 0;
-    while (model_formats[row].ending && !ends_with(path, model_formats[row].ending))
-        row++;
-    return row;
-}
-
-/* Zero, the format's default, without the flag. */
-static int32_t keras_version(const session *self) {
-    const char *version = flag_text(&self->given, FLAG_KERAS);
-    return version ? version[0] - '0' : 0;
-}
-
-outcome check_model_destination(const session *self, const char *path) {
-    const size_t row = find_format(path);
-    if (!model_formats[row].ending)
-        return MISUSE("%s must end with .h5, .hdf5, .keras or .weights.h5", path);
-    if (keras_version(self) == 2 && !model_formats[row].has_keras_2_dialect)
-        return MISUSE("--keras 2 cannot apply to %s: a %s file is Keras 3's", path,
-                      model_formats[row].ending);
-    destination place;
-    return is_first_rank() ? find_destination(path, &place) : SUCCEEDED;
-}
-
-static tpk_status save(const session *self, const char *path) {
-    return tpk_model_save(self->model, path,
-                          TPK_OPTS(save, .keras = keras_version(self),
-                                   .include_optimizer = TPK_SET(!has_flag(&self->given, FLAG_NO_OPTIMIZER))));
-}
-
-outcome rehearse_save(const session *self, const char *path) {
-    destination place;
-    char local[PATH_MAX];
-    if (!is_first_rank())
-        return check(save(self, path)); /* It writes nothing, and waits for rank 0's result. */
-    const char *temporary = getenv("TMPDIR");
-    snprintf(local, sizeof local, "%s/tpukeras-rehearsal", temporary && temporary[0] ? temporary : P_tmpdir);
-    TRY(find_destination(tpk_path_is_remote(path) ? local : path, &place));
-    TRY(begin_draft(&place, model_formats[find_format(path)].ending));
-    if (tpk_path_is_remote(path))
-        snprintf(place.path, sizeof place.path, "%s", path); /* For the message. */
-    tpk_set_warning_sink(NULL, NULL);                        /* The real save gives them. */
-    const outcome result = check_draft(&place, save(self, place.draft));
-    tpk_set_warning_sink(print_warning, NULL);
-    discard_draft(&place);
-    return result;
-}
-
-outcome save_model(const session *self, const char *path) {
-    return check(save(self, path));
 }

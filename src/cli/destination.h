@@ -4,7 +4,8 @@
 
 #include <limits.h>
 
-#include "session.h"
+#include "report.h"
+#include "tpukeras/remote.h"
 
 typedef struct {
     char path[PATH_MAX];       /* Absolute and without links, so that two names for one file are equal. */
@@ -16,9 +17,6 @@ bool ends_with(const char *text, const char *ending);
 /* Fails unless a file could be written at `path`. Writes nothing. A remote file is its own draft. */
 outcome find_destination(const char *path, destination *place);
 
-/* Fails if `path`, an --out, is the file that the first `length` bytes of `input` name. */
-outcome check_not_input(const char *path, const char *input, size_t length);
-
 /* Makes an empty draft, whose name has the ending and whose permissions are those of the file it replaces. */
 outcome begin_draft(destination *place, const char *ending);
 
@@ -27,12 +25,5 @@ outcome check_draft(const destination *place, tpk_status status);
 
 outcome commit_draft(destination *place);
 void discard_draft(destination *place);
-
-/* Checks that `path` is writable, and names a format of models that agrees with --keras. */
-outcome check_model_destination(const session *self, const char *path);
-
-/* Saves a draft and discards it, to learn whether the format can hold the model. */
-outcome rehearse_save(const session *self, const char *path);
-outcome save_model(const session *self, const char *path);
 
 #endif

@@ -1,6 +1,4 @@
 /* tpukeras export. */
-#include <string.h>
-
 #include "command.h"
 
 static outcome check_flags(const arguments *given, tpk_step step) {
@@ -19,10 +17,9 @@ static outcome run(session *self) {
     const tpk_step step = step_named(flag_text(given, FLAG_STEP));
     const bool has_data = has_flag(given, FLAG_X);
     TRY(check_flags(given, step));
-    const bool needs_loss = step != TPK_STEP_PREDICT;
+    const bool has_loss = step != TPK_STEP_PREDICT;
     self->runs_nothing = true;
-    TRY(open_model(self,
-                   APPLY_FLAGS | (needs_loss ? RESTORE_SETTINGS : 0) | (has_data ? EXPECT_WEIGHTS : 0)));
+    TRY(open_model(self, APPLY_FLAGS | (has_loss ? RESTORE_SETTINGS : 0) | (has_data ? EXPECT_WEIGHTS : 0)));
     tpk_data data;
     if (has_data)
         TRY(load_data(self, &data));
@@ -36,7 +33,7 @@ static outcome run(session *self) {
     const tpk_status status =
         tpk_model_export_stablehlo(self->model, flag_text(given, FLAG_STABLEHLO), &options);
     const outcome result = check_with_loss(status);
-    if (status == TPK_ERROR_ARGUMENT && strstr(tpk_last_error(), "open_size"))
+    if (needs_open_size(status))
         report("note", "such a model needs --open-size or --x");
     return result;
 }

@@ -1,7 +1,7 @@
 /* tpukeras fit. */
 #include "command.h"
-#include "destination.h"
 #include "fitting.h"
+#include "saving.h"
 
 static outcome freeze_layers(const session *self) {
     const flag_values *names = &self->given.of[FLAG_FREEZE];
@@ -47,6 +47,7 @@ const command fit_command = {
                "It takes one epoch by default, and --validation-split takes the last rows.\n"
                "--out ends with .h5, .hdf5, .keras or .weights.h5.\n",
     .under_mpirun = ON_ALL_RANKS,
+    .out_is_model = true,
     .rules = {.operands = {"MODEL"},
               .required = BIT(FLAG_X) | BIT(FLAG_Y) | BIT(FLAG_OUT),
               .optional = FITTING_FLAGS | BIT(FLAG_TPU) | BIT(FLAG_MONITOR) | BIT(FLAG_TRACE) |

@@ -8,6 +8,7 @@
 #include "destination.h"
 #include "fitting.h"
 #include "held_out.h"
+#include "saving.h"
 
 enum { MAX_TOKENS = 20000, SHORTEST = 64, LONGEST = 512, FEATURES = 32, UNITS = 32 };
 
@@ -262,6 +263,7 @@ const command fit_template_command = {
                "no longer improve or after --epochs (30), and reports on them. --out ends with\n"
                ".keras or .h5, and holds the vocabulary and the labels too.\n",
     .under_mpirun = ON_ALL_RANKS,
+    .out_is_model = true,
     .rules = {.required = BIT(FLAG_TEMPLATE) | BIT(FLAG_CSV) | BIT(FLAG_TEXT_COLUMN) |
                           BIT(FLAG_LABEL_COLUMN) | BIT(FLAG_OUT),
               .optional = FITTING_FLAGS | TABLE_FLAGS | BIT(FLAG_KERAS) | BIT(FLAG_NO_OPTIMIZER) |

@@ -5,6 +5,7 @@
 
 #include "command.h"
 #include "interrupts.h"
+#include "overwriting.h"
 
 extern const command summary_command, predict_command, evaluate_command, fit_command, convert_command;
 extern const command export_command, profile_command;
@@ -60,6 +61,8 @@ static outcome run_command(const command *chosen, char **words) {
         chosen = chosen->text_form;
     session self = {0};
     outcome result = parse_arguments(&chosen->rules, words, &self.given);
+    if (result == SUCCEEDED)
+        result = check_inputs_are_spared(chosen, &self.given);
     if (result == SUCCEEDED)
         result = run_on_ranks(chosen, &self);
     end_session(&self);

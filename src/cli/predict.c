@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "array_files.h"
 #include "command.h"
 #include "destination.h"
 
@@ -15,12 +14,10 @@ typedef struct {
 } predictions;
 
 static outcome find_places(const arguments *given, predictions *out) {
-    const flag_values *paths = &given->of[FLAG_OUT], *inputs = &given->of[FLAG_X];
+    const flag_values *paths = &given->of[FLAG_OUT];
     for (size_t i = 0; i < out->count; i++) {
         if (!ends_with(paths->items[i], ".npy") && !ends_with(paths->items[i], ".npz"))
             return MISUSE("%s must end with .npy or .npz", paths->items[i]);
-        for (size_t j = 0; j < inputs->count; j++)
-            TRY(check_not_input(paths->items[i], inputs->items[j], array_path_length(inputs->items[j])));
         TRY(find_destination(paths->items[i], &out->places[i]));
         for (size_t earlier = 0; earlier < i; earlier++)
             if (strcmp(out->places[earlier].path, out->places[i].path) == 0)

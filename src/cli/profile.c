@@ -7,10 +7,6 @@
 #include "command.h"
 #include "destination.h"
 
-static bool lacks(tpk_status status, const char *words) {
-    return status == TPK_ERROR_STATE && strstr(tpk_last_error(), words);
-}
-
 /* An architecture has no loss or optimizer, and a file may have one that we lack. Either costs little beside
  * the layers, so the common ones stand in. */
 static outcome make_profile(const session *self, tpk_profile **profile) {
@@ -25,13 +21,13 @@ static outcome make_profile(const session *self, tpk_profile **profile) {
         .precision = precision ? precision_named(precision) : TPK_PRECISION_BF16,
     };
     tpk_status status = tpk_model_profile(self->model, &options, profile);
-    if (lacks(status, "the model has no loss") || lacks(status, "needs another loss")) {
+    if (needs_loss(status)) {
         report("note", "without --loss, mean_squared_error is assumed");
         TRY(check(
             tpk_model_compile(self->model, TPK_OPTS(compile, .amend = true, .loss = "mean_squared_error"))));
         status = tpk_model_profile(self->model, &options, profile);
     }
-    if (lacks(status, "with an optimizer")) {
+    if (needs_optimizer(status)) {
         report("note", "without --optimizer, rmsprop is assumed");
         TRY(check(
             tpk_model_compile(self->model, TPK_OPTS(compile, .amend = true,
@@ -39,9 +35,9 @@ static outcome make_profile(const session *self, tpk_profile **profile) {
         status = tpk_model_profile(self->model, &options, profile);
     }
     const outcome result = check(status);
-    if (lacks(status, "no weights to train"))
+    if (needs_weights_to_train(status))
         report("note", "such a model needs --step predict");
-    if (status == TPK_ERROR_ARGUMENT && strstr(tpk_last_error(), "open_size"))
+    if (needs_open_size(status))
         report("note", "such a model needs --open-size");
     return result;
 }

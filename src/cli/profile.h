@@ -21,10 +21,6 @@ figure bytes_text(double bytes);
 /* The share of `padded` that is padding, as "25%"; "-" if there is none of it at all. */
 figure padding_text(double unpadded, double padded);
 
-/* As the flags name them. */
-const char *precision_name(tpk_precision precision);
-const char *step_name(tpk_step step);
-
 /* The parts of a step's time. */
 typedef struct {
     const char *name, *meaning, *place; /* The name is a value of `bound`. */

@@ -44,6 +44,8 @@ static void put_summary(const tpk_modelled_summary *all) {
     put_number("examples_per_second", all->examples_per_second);
     put_number("flops", all->flops);
     put_number("padded_flops", all->padded_flops);
+    put_number("peak_flops_per_second", all->peak_flops_per_second);
+    put_number("peak_hbm_bytes_per_second", all->peak_hbm_bytes_per_second);
     for (int i = 0; i < TIME_PARTS; i++) {
         printf(", \"%s_ms\": ", time_part_at(all, i).name);
         print_json_number(time_part_at(all, i).ms);

@@ -20,14 +20,6 @@ figure padding_text(double unpadded, double padded) {
     return made;
 }
 
-const char *precision_name(tpk_precision precision) {
-    return precision == TPK_PRECISION_F32 ? "f32" : precision == TPK_PRECISION_BF16 ? "bf16" : "mixed_bf16";
-}
-
-const char *step_name(tpk_step step) {
-    return step == TPK_STEP_TRAIN ? "train" : step == TPK_STEP_TEST ? "test" : "predict";
-}
-
 time_part time_part_at(const tpk_modelled_summary *summary, int index) {
     const time_part parts[TIME_PARTS] = {
         {"compute", "the matrix units", "core", summary->compute_ms},

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "needs.h"
 #include "tpukeras/strategy.h"
 
 /* The last is no exit status: the program ends by the signal that interrupted it. */
@@ -37,7 +38,7 @@ static inline outcome check(tpk_status status) {
     if (status == TPK_OK)
         return SUCCEEDED;
     report("error", "%s", tpk_last_error());
-    if (status == TPK_ERROR_MEMORY && strstr(tpk_last_error(), "check_memory"))
+    if (needs_more_hbm(status))
         report("note", "--no-memory-check does that");
     return FAILED;
 }

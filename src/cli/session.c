@@ -7,18 +7,6 @@
 
 #include "array_files.h"
 
-tpk_precision precision_named(const char *name) {
-    return strcmp(name, "f32") == 0    ? TPK_PRECISION_F32
-           : strcmp(name, "bf16") == 0 ? TPK_PRECISION_BF16
-                                       : TPK_PRECISION_MIXED_BF16;
-}
-
-tpk_step step_named(const char *name) {
-    return strcmp(name, "train") == 0  ? TPK_STEP_TRAIN
-           : strcmp(name, "test") == 0 ? TPK_STEP_TEST
-                                       : TPK_STEP_PREDICT;
-}
-
 outcome apply_flags(const session *self) {
     const arguments *given = &self->given;
     const tpk_optimizer_options optimizer = {
@@ -117,10 +105,9 @@ outcome load_data(session *self, tpk_data *data) {
 
 outcome check_with_loss(tpk_status status) {
     const outcome result = check(status);
-    if (status == TPK_ERROR_STATE && strstr(tpk_last_error(), "another optimizer"))
+    if (needs_optimizer(status))
         report("note", "such a model needs --optimizer, which starts a new one");
-    else if (status == TPK_ERROR_STATE &&
-             (strstr(tpk_last_error(), "has no loss") || strstr(tpk_last_error(), "another loss")))
+    else if (needs_loss(status))
         report("note", "such a model needs --loss");
     return result;
 }

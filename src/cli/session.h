@@ -4,6 +4,7 @@
 #define TPK_CLI_SESSION_H
 
 #include "arguments.h"
+#include "names.h"
 #include "tpukeras/tpukeras.h"
 
 typedef struct {
@@ -51,9 +52,5 @@ static inline uint64_t seed_of(const session *self) {
 static inline int64_t batch_size(const session *self) {
     return (int64_t)self->given.of[FLAG_BATCH_SIZE].whole;
 }
-
-/* For values that --precision and --step have accepted. */
-tpk_precision precision_named(const char *name);
-tpk_step step_named(const char *name);
 
 #endif

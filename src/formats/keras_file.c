@@ -144,6 +144,9 @@ static tpk_status read_source(file_source source, read_limits limits, parsed_fil
     if (read == TPK_ERROR_NOT_FOUND && tpk_path_is_remote(source.path) &&
         !strchr(strrchr(source.path, '/'), '.'))
         tpk_set_error("%s; if it is a SavedModel's directory, copy it here first", tpk_last_error());
+    struct stat info;
+    if (read == TPK_ERROR_IO && stat(source.path, &info) == 0 && S_ISDIR(info.st_mode))
+        tpk_set_error("%s; a SavedModel's would have a saved_model.pb", tpk_last_error());
     TPK_TRY(read);
     const tpk_status status = read_bytes(name, bytes, size, limits, parsed);
     tpk_release(bytes);

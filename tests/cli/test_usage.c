@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "base/sizes.h"
 #include "cli/fixtures.h"
 
@@ -51,6 +52,10 @@ TEST(wrong_usage_exits_with_2) {
         {"predict pair.h5 --x x.npy --x x2.npy --out new.npy --out ./new.npy", "twice"},
         {"predict model.h5 --x x.npy --out ./x.npy", "would replace x.npy"},
         {"predict model.h5 --x gs://b/d.npz:x --out gs://b/d.npz", "would replace gs://b/d.npz,"},
+        {"predict model.h5 --weights pair.h5 --csv t.csv --text-column a --out pair.h5", "replace pair.h5"},
+        {"profile model.h5 --html ./model.h5", "--html would replace model.h5"},
+        {FIT "--trace model.h5", "--trace would replace model.h5"},
+        {FIT "--plot y.npy", "--plot would replace y.npy"},
         {"evaluate model.h5 --x x.npy --y y.npy --y y.npy", "--y is given 2 times"},
         {"convert model.h5", "OUT is missing"},
         {"convert model.h5 new.onnx", "must end with .h5"},
@@ -77,6 +82,7 @@ TEST(a_failure_exits_with_1_and_writes_nothing) {
         {"summary none.h5", "none.h5"},
         {"summary -- -h", "-h"},
         {"summary x.npy", "x.npy"},
+        {"summary .", "saved_model.pb"},
         {"summary model.h5 --weights none.h5", "none.h5"},
         {"predict model.h5 --x model.json --out new.npy", "model.json: not a .npy file"},
         {"predict model.h5 --x x2.npy --out new.npy", "(70, 2)"},
@@ -88,6 +94,34 @@ TEST(a_failure_exits_with_1_and_writes_nothing) {
         {FIT "--cores 8 --batch-size 12", "12"},
     };
     expect_refusals(1, rows, TPK_COUNT(rows));
+}
+
+static void write_architecture(const char *path, const char *shape, const char *layer, const char *compiled) {
+    char text[1024];
+    snprintf(
+        text, sizeof text,
+        "{\"class_name\":\"Sequential\",\"keras_version\":\"3.3.0\",\"config\":{\"name\":\"m\",\"layers\":["
+        "{\"class_name\":\"InputLayer\",\"config\":{\"name\":\"x\",\"batch_shape\":%s}},"
+        "{\"class_name\":\"Dense\",\"config\":{\"name\":\"y\",\"units\":1%s}}]},\"compile_config\":{%s}}",
+        shape, layer, compiled);
+    assert_ok(tpk_write_file(path, text, strlen(text)));
+}
+
+TEST(a_refusal_names_the_flag_that_would_help) {
+    static const refusal rows[] = {
+        {"fit nadam.json --x x.npy --y y.npy --out new.h5", "needs --optimizer"},
+        {"evaluate hinge.json --x x.npy --y y.npy", "needs --loss"},
+        {"profile open.json", "needs --open-size"},
+        {"export open.json --stablehlo new --step predict", "needs --open-size or --x"},
+        {"profile frozen.json", "needs --step predict"},
+    };
+    write_architecture("nadam.json", "[null,4]", "",
+                       "\"loss\":\"mse\",\"optimizer\":{\"class_name\":\"Nadam\",\"config\":{}}");
+    write_architecture("hinge.json", "[null,4]", "", "\"loss\":\"hinge\"");
+    write_architecture("open.json", "[null,null,4]", "", "");
+    write_architecture("frozen.json", "[null,4]", ",\"trainable\":false", "");
+    expect_refusals(1, rows, TPK_COUNT(rows));
+    assert_contains(run(0, "profile nadam.json")->errors, "rmsprop is assumed");
 }
 
 /* The model does not exist, so a message about the output shows which was looked at first. */
@@ -110,6 +144,7 @@ int main(void) {
         cmocka_unit_test(help_and_version_go_to_standard_output),
         cmocka_unit_test(wrong_usage_exits_with_2),
         cmocka_unit_test(a_failure_exits_with_1_and_writes_nothing),
+        cmocka_unit_test(a_refusal_names_the_flag_that_would_help),
         cmocka_unit_test(outputs_are_checked_before_anything_is_loaded),
         cmocka_unit_test(output_that_is_lost_is_a_failure),
     };
