@@ -32,7 +32,7 @@ TPK_API void tpk_servable_free(tpk_servable *servable);
 
 /* An input or an output. Fields may be added at the end. */
 typedef struct tpk_servable_port {
-    const char *name;
+    const char *name; /* Its layer's, so the outputs of one layer share it. */
     tpk_dtype dtype;
     tpk_shape shape; /* With TPK_ANY for the batch and for each open size. */
 } tpk_servable_port;
@@ -72,8 +72,9 @@ TPK_API tpk_status tpk_servable_predict(const tpk_servable *servable, tpk_servin
 TPK_API size_t tpk_servable_state_size(const tpk_servable *servable);
 
 /* Takes the place of tpk_servable_predict for a model with stateful layers. Each row is a stream of its own,
- * whose state is read from its row of `states`, of shape (rows, state size), and replaced by the next. A
- * stream starts from zeros. A call that fails leaves the states as they were. */
+ * whose state is read from its row of `states`, of exactly (rows, state size) floats, and replaced by the
+ * next. A stream starts from zeros. A call that fails leaves the states as they were. A state is opaque, and
+ * holds only for the same weights and version of the library. */
 TPK_API tpk_status tpk_servable_stream(const tpk_servable *servable, tpk_serving_workspace *space,
                                        const tpk_data *data, const tpk_buffer *states,
                                        const tpk_buffer *outputs, size_t output_count);
@@ -91,7 +92,7 @@ TPK_API void tpk_server_free(tpk_server *server);
 TPK_API tpk_servable *tpk_server_acquire(tpk_server *server);
 
 /* Later acquisitions get this servable. It does not wait for calls on the old one, which is freed with its
- * last hold. */
+ * last hold. The child of a fork must not call this on a server that its parent's threads were using. */
 TPK_API tpk_status tpk_server_replace(tpk_server *server, tpk_servable *servable);
 
 #endif

@@ -223,7 +223,9 @@ tpk_status tpk_servable_stream(const tpk_servable *servable, tpk_serving_workspa
         return TPK_FAIL(TPK_ERROR_STATE, "the model has no stateful layer, so call tpk_servable_predict");
     TPK_TRY(read_request(servable, data, &call));
     const size_t capacity = states && states->data ? states->capacity : 0;
-    if (!states || capacity / (size_t)servable->state_size < (size_t)call.rows)
+    const size_t size = (size_t)servable->state_size;
+    /* More is refused too: states laid out for another servable would mix the streams. */
+    if (!states || capacity / size != (size_t)call.rows || capacity % size != 0)
         return TPK_FAIL(TPK_ERROR_SHAPE,
                         "the states have the shape (%lld, %lld), but their buffer holds %zu floats",
                         (long long)call.rows, (long long)servable->state_size, capacity);

@@ -10,6 +10,7 @@
 #include "model/compile.h"
 #include "model/option_checks.h"
 #include "text/vectorizer.h"
+#include "tpukeras/weights.h"
 
 enum { DEFAULT_MAX_ROWS = 32, MAX_CASES = 256 };
 
@@ -59,7 +60,11 @@ static tpk_status count_cases(const tpk_servable *self, tpk_numbers sizes, int *
     for (int i = 0; i < self->input_count; i++)
         for (int axis = 1; axis < self->ports[i].shape.rank; axis++)
             open += self->ports[i].shape.dims[axis] == TPK_ANY;
-    if (open == 0 ? sizes.count > 0 : sizes.count == 0 || sizes.count % open != 0)
+    if (open == 0 && sizes.count > 0)
+        return TPK_FAIL(TPK_ERROR_ARGUMENT,
+                        "open_sizes is given, but the inputs leave no size open beside the batch; "
+                        "to serve other sizes, build the model with TPK_ANY there and load these weights");
+    if (open > 0 && (sizes.count == 0 || sizes.count % open != 0))
         return TPK_FAIL(
             TPK_ERROR_ARGUMENT,
             "the inputs leave %zu size%s open beside the batch, so open_sizes must list that many "
@@ -112,10 +117,13 @@ static tpk_status fill_in(tpk_servable *self, tpk_model *model, const tpk_servab
     self->weight_count = model->weight_count;
     self->max_rows = given->max_batch_size ? given->max_batch_size : DEFAULT_MAX_ROWS;
     TPK_TRY(tpk_check_size(self->max_rows, "max_batch_size"));
-    TPK_TRY(tpk_require_compiled(model, TPK_STEP_PREDICT));
     TPK_TRY(describe_ports(self, model));
     TPK_TRY(list_cases(self, model, given->open_sizes));
     TPK_TRY(copy_text_parts(self, model));
+    TPK_TRY(tpk_require_compiled(model, TPK_STEP_PREDICT));
+    if (!tpk_model_has_weights(model))
+        tpk_warn(true, "the model \"%s\" is served with weights that were neither loaded nor trained",
+                 model->name);
     return tpk_build_programs(self, model);
 }
 

@@ -1,4 +1,5 @@
 /* What a servable computes, against the model that it was made from. */
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -143,6 +144,8 @@ TEST(streaming_a_step_a_call_gives_what_the_whole_sequence_does) {
                  "tpk_servable_stream");
     assert_fails(tpk_servable_stream(servable, space, data, &(tpk_buffer){states[0], 35}, &room, 1),
                  TPK_ERROR_SHAPE, "(2, 18)", "35");
+    assert_fails(tpk_servable_stream(servable, space, data, &(tpk_buffer){states[0], 37}, &room, 1),
+                 TPK_ERROR_SHAPE, "(2, 18)", "37");
     assert_fails(tpk_servable_stream(servable, space, data, NULL, &room, 1), TPK_ERROR_SHAPE, "states");
     tpk_serving_workspace_free(space);
     tpk_servable_free(servable);
@@ -174,6 +177,20 @@ TEST(open_sizes_may_list_256_cases_and_no_more) {
                  TPK_ERROR_ARGUMENT, "open_sizes", "512");
     tpk_servable_free(
         serve_and_free(model, TPK_OPTS(servable, .max_batch_size = 1, .open_sizes = {sizes, 512})));
+}
+
+TEST(weights_that_nobody_set_get_a_warning_and_a_refusal_leaves_the_model_alone) {
+    tpk_model *model = sentiment_model(SMALL_SIZES, TPK_ANY, 0);
+    tpk_servable *servable = NULL;
+    assert_fails(tpk_servable_new(model, TPK_OPTS(servable, .open_sizes = TPK_NUMBERS(1)), &servable),
+                 TPK_ERROR_ARGUMENT, "no size open");
+    assert_true(isnan(tpk_model_learning_rate(model))); /* It has not been compiled. */
+    const char *warnings = capture_warnings();
+    tpk_servable_free(serve_and_free(model, NULL));
+    assert_contains(warnings, "neither loaded nor trained");
+    warnings = capture_warnings();
+    tpk_servable_free(serve_and_free(scalar_model(0, NULL, 2), NULL));
+    assert_string_equal(warnings, "");
 }
 
 TEST(open_sizes_are_served_at_the_listed_values) {
@@ -268,7 +285,7 @@ TEST(bad_calls_are_refused_before_anything_is_written) {
     assert_fails(tpk_servable_new(model, TPK_OPTS(servable, .max_batch_size = -1), &servable),
                  TPK_ERROR_ARGUMENT, "max_batch_size");
     assert_fails(tpk_servable_new(model, TPK_OPTS(servable, .open_sizes = TPK_NUMBERS(4)), &servable),
-                 TPK_ERROR_ARGUMENT, "0 sizes open");
+                 TPK_ERROR_ARGUMENT, "no size open");
     assert_fails(tpk_serving_workspace_new(TPK_OPTS(serving_workspace, .threads = -1), &space),
                  TPK_ERROR_ARGUMENT, "threads");
     assert_fails(tpk_server_new(NULL, &server), TPK_ERROR_ARGUMENT, "servable");
@@ -302,6 +319,7 @@ int main(void) {
         cmocka_unit_test(training_the_model_leaves_the_servable_as_it_was),
         cmocka_unit_test(streaming_a_step_a_call_gives_what_the_whole_sequence_does),
         cmocka_unit_test(open_sizes_may_list_256_cases_and_no_more),
+        cmocka_unit_test(weights_that_nobody_set_get_a_warning_and_a_refusal_leaves_the_model_alone),
         cmocka_unit_test(open_sizes_are_served_at_the_listed_values),
         cmocka_unit_test(it_carries_the_vectorizer_and_the_class_names),
         cmocka_unit_test(a_model_that_predicts_as_in_training_is_refused),

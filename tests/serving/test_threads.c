@@ -1,8 +1,13 @@
 /* Many threads on one servable, and on a server whose servable is being replaced. */
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "serving/served.h"
 
@@ -122,10 +127,78 @@ TEST(the_servable_is_replaced_while_calls_are_in_flight) {
     assert_ok(tpk_set_allocator(NULL)); /* So every block has been freed. */
 }
 
+/* A protected page stops a thread between finding the servable and adding its hold. */
+static struct {
+    size_t page_size;
+    void *page;
+    _Atomic bool is_stopped, was_replaced, was_overtaken;
+} trap;
+
+static void *allocate_pages(size_t bytes, size_t alignment, void *user_data) {
+    (void)user_data;
+    const size_t unit = alignment > trap.page_size ? alignment : trap.page_size;
+    return aligned_alloc(unit, (bytes + unit - 1) / unit * unit);
+}
+
+static void *reallocate_pages(void *block, size_t bytes, void *user_data) {
+    (void)user_data;
+    return realloc(block, bytes);
+}
+
+static void release_pages(void *block, void *user_data) {
+    (void)user_data;
+    free(block);
+}
+
+/* Gives the replacement a chance to finish, which it must not take. */
+static void linger(int signal_number) {
+    (void)signal_number;
+    mprotect(trap.page, trap.page_size, PROT_READ | PROT_WRITE);
+    trap.is_stopped = true;
+    for (int i = 0; i < 100 && !trap.was_replaced; i++)
+        poll(NULL, 0, 1);
+    trap.was_overtaken = trap.was_replaced;
+}
+
+static void *acquire_once(void *server) {
+    return tpk_server_acquire(server);
+}
+
+TEST(a_replacement_waits_for_a_thread_that_is_about_to_hold_the_old_servable) {
+    trap.page_size = (size_t)sysconf(_SC_PAGESIZE);
+    assert_ok(tpk_set_allocator(TPK_OPTS(allocator, .allocate = allocate_pages,
+                                         .reallocate = reallocate_pages, .release = release_pages)));
+    tpk_servable *old = serve_and_free(scalar_model(0, NULL, 1), NULL);
+    tpk_servable *next = serve_and_free(scalar_model(0, NULL, 2), NULL);
+    tpk_server *server = NULL;
+    assert_ok(tpk_server_new(old, &server));
+    struct sigaction usual;
+    assert_int_equal(sigaction(SIGSEGV, &(struct sigaction){.sa_handler = linger}, &usual), 0);
+    trap.page = (char *)old - (uintptr_t)old % trap.page_size;
+    assert_int_equal(mprotect(trap.page, trap.page_size, PROT_READ), 0);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, acquire_once, server), 0);
+    while (!trap.is_stopped)
+        sched_yield();
+    assert_ok(tpk_server_replace(server, next));
+    trap.was_replaced = true;
+    void *acquired = NULL;
+    assert_int_equal(pthread_join(thread, &acquired), 0);
+    assert_int_equal(sigaction(SIGSEGV, &usual, NULL), 0);
+    assert_false(trap.was_overtaken);
+    assert_ptr_equal(acquired, old);
+    tpk_servable_free(acquired);
+    tpk_servable_free(old);
+    tpk_servable_free(next);
+    tpk_server_free(server);
+    assert_ok(tpk_set_allocator(NULL));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(case_29_sixteen_threads_make_their_first_call_at_once),
         cmocka_unit_test(the_servable_is_replaced_while_calls_are_in_flight),
+        cmocka_unit_test(a_replacement_waits_for_a_thread_that_is_about_to_hold_the_old_servable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
