@@ -927,12 +927,15 @@
         <var-decl name='dtype' type-id='096b79f2' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='tpk_csv_fields' size-in-bits='128' is-struct='yes' visibility='default' id='d012e093'>
+    <class-decl name='tpk_csv_fields' size-in-bits='192' is-struct='yes' visibility='default' id='d012e093'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='items' type-id='140caa89' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='item_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='tpk_csv_logger_options' size-in-bits='256' is-struct='yes' visibility='default' id='4acc191b'>
@@ -1280,9 +1283,6 @@
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='verbose' type-id='3ff5601b' visibility='default'/>
       </data-member>
-      <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='reserved' type-id='d351502e' visibility='default'/>
-      </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
         <var-decl name='steps' type-id='9da381c4' visibility='default'/>
       </data-member>
@@ -1318,12 +1318,15 @@
         <var-decl name='default_value' type-id='d282434b' visibility='default'/>
       </data-member>
     </class-decl>
-    <class-decl name='tpk_features' size-in-bits='128' is-struct='yes' visibility='default' id='e21f03bc'>
+    <class-decl name='tpk_features' size-in-bits='192' is-struct='yes' visibility='default' id='e21f03bc'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='items' type-id='3a675c9a' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='64'>
         <var-decl name='count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='item_size' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='tpk_fit_event' size-in-bits='512' is-struct='yes' visibility='default' id='dacb5da5'>
@@ -2459,9 +2462,6 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='128'>
         <var-decl name='verbose' type-id='3ff5601b' visibility='default'/>
-      </data-member>
-      <data-member access='public' layout-offset-in-bits='160'>
-        <var-decl name='reserved' type-id='d351502e' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
         <var-decl name='steps' type-id='9da381c4' visibility='default'/>

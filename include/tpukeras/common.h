@@ -20,8 +20,8 @@
  *
  * An option struct starts with its size and only grows at the end. A field left zero takes Keras's default,
  * and NULL in place of the struct takes every default. Calls copy what they keep, strings included.
- * A field named `reserved` must be zero: it keeps a struct from ending in padding, which a later field would
- * read. From C++ or another language: zero the struct, set struct_size to its size, and pass its address. */
+ * A field named `reserved` is never used: it keeps a struct from ending in padding, where a later field would
+ * lie. From C++ or another language: zero the struct, set struct_size to its size, and pass its address. */
 #define TPK_OPTS(kind, ...) \
     (&(const tpk_##kind##_options){.struct_size = sizeof(tpk_##kind##_options), __VA_ARGS__})
 

@@ -69,12 +69,14 @@ typedef struct tpk_csv_field {
 typedef struct tpk_csv_fields {
     const tpk_csv_field *items;
     size_t count;
+    size_t item_size; /* sizeof(tpk_csv_field), which may grow at its end. */
 } tpk_csv_fields;
 
 /* TPK_CSV_FIELDS({TPK_NAMES("width", "height"), TPK_FLOAT32}, {TPK_NAMES("label"), TPK_INT32}) */
-#define TPK_CSV_FIELDS(...)                                 \
-    ((tpk_csv_fields){(const tpk_csv_field[]){__VA_ARGS__}, \
-                      sizeof((tpk_csv_field[]){__VA_ARGS__}) / sizeof(tpk_csv_field)})
+#define TPK_CSV_FIELDS(...)                                                           \
+    ((tpk_csv_fields){(const tpk_csv_field[]){__VA_ARGS__},                           \
+                      sizeof((tpk_csv_field[]){__VA_ARGS__}) / sizeof(tpk_csv_field), \
+                      sizeof(tpk_csv_field)})
 
 /* An item for each row of the files whose paths `files` gives. Each file has its own header and layout. A bad
  * row or cell is TPK_ERROR_DATA, which tpk_dataset_ignore_errors leaves out; a file that cannot be read ends

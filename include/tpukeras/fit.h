@@ -45,7 +45,6 @@ typedef struct tpk_evaluate_options {
     size_t struct_size;
     int64_t batch_size; /* As in tpk_fit_options. */
     int32_t verbose;
-    uint8_t reserved[4];
     int64_t steps; /* Takes only this many batches, from the first. A dataset that never ends needs it. */
 } tpk_evaluate_options;
 
@@ -57,7 +56,6 @@ typedef struct tpk_predict_options {
     size_t struct_size;
     int64_t batch_size; /* As in tpk_fit_options. */
     int32_t verbose;
-    uint8_t reserved[4];
     int64_t steps; /* As in tpk_evaluate_options. */
     int64_t *rows; /* Optional. Gets the number of rows that were predicted. */
 } tpk_predict_options;

@@ -28,12 +28,13 @@ typedef struct tpk_feature {
 typedef struct tpk_features {
     const tpk_feature *items;
     size_t count;
+    size_t item_size; /* sizeof(tpk_feature), which may grow at its end. */
 } tpk_features;
 
 /* TPK_FEATURES({.name = "image", .dtype = TPK_UINT8}, {.name = "label", .dtype = TPK_INT64}) */
 #define TPK_FEATURES(...)                               \
     ((tpk_features){(const tpk_feature[]){__VA_ARGS__}, \
-                    sizeof((tpk_feature[]){__VA_ARGS__}) / sizeof(tpk_feature)})
+                    sizeof((tpk_feature[]){__VA_ARGS__}) / sizeof(tpk_feature), sizeof(tpk_feature)})
 
 /* Maps each record to an array for each feature, in the order given. A feature that is missing, or has
  * another type or number of values, is TPK_ERROR_DATA. */

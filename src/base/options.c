@@ -9,21 +9,35 @@
 /* Far above any real struct: a larger size is one that the caller never set. */
 enum { MAX_OPTIONS_BYTES = 4096 };
 
-tpk_status tpk_read_options(void *copy, size_t size, const void *given, const char *type) {
+/* `size_name` is the field in which the caller stated `given_size`. */
+static tpk_status read_struct(void *copy, size_t size, const char *given, size_t given_size, const char *type,
+                              const char *size_name) {
     memset(copy, 0, size);
-    if (!given)
-        return TPK_OK;
-    size_t given_size = 0;
-    memcpy(&given_size, given, sizeof given_size);
     if (given_size < sizeof(size_t) || given_size > MAX_OPTIONS_BYTES || given_size % sizeof(size_t) != 0)
-        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has a struct_size of %zu; set it to sizeof(%s)", type,
+        return TPK_FAIL(TPK_ERROR_ARGUMENT, "%s has %s of %zu; set it to sizeof(%s)", type, size_name,
                         given_size, type);
     for (size_t i = size; i < given_size; i++)
-        if (((const char *)given)[i] != 0)
+        if (given[i] != 0)
             return TPK_FAIL(TPK_ERROR_UNSUPPORTED, "%s sets an option that libtpukeras %s does not have",
                             type, TPK_VERSION);
     memcpy(copy, given, given_size < size ? given_size : size);
     return TPK_OK;
+}
+
+tpk_status tpk_read_options(void *copy, size_t size, const void *given, const char *type) {
+    if (!given) {
+        memset(copy, 0, size);
+        return TPK_OK;
+    }
+    size_t given_size = 0;
+    memcpy(&given_size, given, sizeof given_size);
+    return read_struct(copy, size, given, given_size, type, "a struct_size");
+}
+
+tpk_status tpk_read_item(void *copy, size_t size, const void *items, size_t item_size, size_t index,
+                         const char *type) {
+    return read_struct(copy, size, (const char *)items + index * item_size, item_size, type,
+                       "a list with an item_size");
 }
 
 const void *tpk_find_row(const void *table, size_t rows, size_t row_size, const char *name,

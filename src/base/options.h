@@ -9,6 +9,10 @@
  * if `given` is NULL; fields that ours lacks must be zero. `type` names the struct in messages. */
 tpk_status tpk_read_options(void *copy, size_t size, const void *given, const char *type);
 
+/* Likewise for one of an array of structs, whose size its list states. */
+tpk_status tpk_read_item(void *copy, size_t size, const void *items, size_t item_size, size_t index,
+                         const char *type);
+
 static inline bool bool_is_given(tpk_optional_bool option) {
     return option.is_set || option.value;
 }

@@ -142,7 +142,9 @@ static tpk_status keep_fields(csv_stage *self, tpk_csv_fields fields) {
         return TPK_OUT_OF_MEMORY();
     const char **columns = NULL;
     for (; self->field_count < fields.count; self->field_count++) {
-        const tpk_csv_field *field = &fields.items[self->field_count];
+        tpk_csv_field *field = &self->fields[self->field_count];
+        TPK_TRY(tpk_read_item(field, sizeof *field, fields.items, fields.item_size, self->field_count,
+                              "tpk_csv_field"));
         if (!tpk_dtype_name(field->dtype) || field->columns.count == 0 ||
             (field->dtype == TPK_UINT8 && field->columns.count > 1))
             return TPK_FAIL(TPK_ERROR_ARGUMENT,
@@ -150,7 +152,7 @@ static tpk_status keep_fields(csv_stage *self, tpk_csv_fields fields) {
                             self->field_count);
         TPK_TRY(tpk_check_column_names(field->columns, "a field's columns"));
         TPK_TRY(keep_names(self, field->columns, &columns, &self->table.columns.count));
-        self->fields[self->field_count] = (tpk_csv_field){{NULL, field->columns.count}, field->dtype};
+        field->columns.items = NULL; /* They were the caller's. */
     }
     self->table.columns.items = columns;
     return TPK_OK;

@@ -192,8 +192,12 @@ static tpk_status describe(description *self, tpk_features features) {
     self->features = tpk_arena_allocate(&self->memory, features.count, sizeof *self->features);
     if (!self->features)
         return TPK_OUT_OF_MEMORY();
-    for (; self->count < features.count; self->count++)
-        TPK_TRY(copy_feature(&self->memory, &features.items[self->count], &self->features[self->count]));
+    for (; self->count < features.count; self->count++) {
+        tpk_feature given;
+        TPK_TRY(tpk_read_item(&given, sizeof given, features.items, features.item_size, self->count,
+                              "tpk_feature"));
+        TPK_TRY(copy_feature(&self->memory, &given, &self->features[self->count]));
+    }
     return TPK_OK;
 }
 

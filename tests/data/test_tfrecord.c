@@ -183,13 +183,33 @@ TEST(a_record_that_outgrows_its_first_room_is_whole) {
 
 #define EXAMPLE(name, byte) "\n\x0c\n\x0a\n\x01" name "\x12\x05\x1a\x03\n\x01" byte
 
+TEST(features_are_read_at_the_size_that_their_list_states) {
+    struct {
+        tpk_feature known;
+        int64_t later;
+    } grown[] = {{{"x", .dtype = TPK_INT64}, 0}, {{"y", .dtype = TPK_INT64}, 0}};
+    tpk_dataset *records = tpk_dataset_from_strings(TPK_NAMES(EXAMPLE("x", "\1") EXAMPLE("y", "\2")));
+    tpk_features list = {&grown[0].known, 2, sizeof *grown};
+    tpk_dataset *values = tpk_dataset_parse_example(tpk_dataset_share(records), list);
+    assert_ok(tpk_dataset_status(values));
+    tpk_dataset_free(values);
+    grown[1].later = 1;
+    values = tpk_dataset_parse_example(tpk_dataset_share(records), list);
+    assert_fails(tpk_dataset_status(values), TPK_ERROR_UNSUPPORTED, "tpk_feature sets an option");
+    tpk_dataset_free(values);
+    list.item_size = 0;
+    values = tpk_dataset_parse_example(records, list);
+    assert_fails(tpk_dataset_status(values), TPK_ERROR_ARGUMENT, "item_size of 0", "sizeof(tpk_feature)");
+    tpk_dataset_free(values);
+}
+
 TEST(examples_that_are_joined_make_one_in_which_the_later_value_counts) {
     tpk_dataset *joined =
         tpk_dataset_from_strings(TPK_NAMES(EXAMPLE("x", "\1") EXAMPLE("y", "\2") EXAMPLE("x", "\3")));
     const tpk_feature features[] = {{"x", .dtype = TPK_INT64}, {"y", .dtype = TPK_INT64}};
     for (int i = 0; i < 2; i++) {
-        tpk_dataset *values =
-            tpk_dataset_parse_example(tpk_dataset_share(joined), (tpk_features){&features[i], 1});
+        tpk_dataset *values = tpk_dataset_parse_example(tpk_dataset_share(joined),
+                                                        (tpk_features){&features[i], 1, sizeof *features});
         assert_string_equal(read_dataset(values, NULL, 1).text, i == 0 ? "3 " : "2 ");
         tpk_dataset_free(values);
     }
@@ -233,8 +253,8 @@ TEST(features_that_do_not_fit_are_named) {
     assert_ok(tpk_tfrecord_writer_finish(writer));
     tpk_tfrecord_writer_free(writer);
     for (size_t i = 0; i < TPK_COUNT(cases); i++)
-        assert_fails(read_to_the_end(tpk_dataset_parse_example(records_of(path.text),
-                                                               (tpk_features){&cases[i].feature, 1})),
+        assert_fails(read_to_the_end(tpk_dataset_parse_example(
+                         records_of(path.text), (tpk_features){&cases[i].feature, 1, sizeof(tpk_feature)})),
                      cases[i].status, cases[i].message);
     remove_folder(folder);
 }
@@ -247,6 +267,7 @@ int main(void) {
         cmocka_unit_test(gzip_may_be_in_lower_case_in_any_locale),
         cmocka_unit_test(shards_go_to_a_bucket_and_come_back_by_a_glob),
         cmocka_unit_test(a_record_that_outgrows_its_first_room_is_whole),
+        cmocka_unit_test(features_are_read_at_the_size_that_their_list_states),
         cmocka_unit_test(examples_that_are_joined_make_one_in_which_the_later_value_counts),
         cmocka_unit_test(features_that_do_not_fit_are_named),
     };
