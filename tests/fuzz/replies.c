@@ -11,7 +11,7 @@
 #include "fuzz/harness.h"
 #include "support/web_server.h"
 
-enum { MAX_REPLIES = 8, MAX_VALUE_BYTES = 200 };
+enum { MAX_REPLIES = 8, MAX_VALUE_BYTES = 200, CONNECTIONS_EACH = 64 };
 
 static const int CODES[] = {200, 201, 206, 302, 308, 401, 403, 404, 412, 416, 429, 503};
 static const char *const HEADERS[] = {"Content-Range", "Range", "X-Goog-Generation", "ETag", "Last-Modified"};
@@ -62,16 +62,23 @@ static void stop_server(void) {
     stop_web_server(server);
 }
 
-static void follow(slice replies) {
-    if (!server) {
-        server = start_web_server(reply, NULL);
+/* A server takes only so many connections, so a new one follows it. */
+static void prepare_server(void) {
+    if (server && web_connections(server) < CONNECTIONS_EACH)
+        return;
+    if (server)
+        stop_server();
+    else
         assert_int_equal(atexit(stop_server), 0);
-        snprintf(script.origin, sizeof script.origin, "http://127.0.0.1:%d", web_port(server));
-        setenv("STORAGE_EMULATOR_HOST", script.origin, 1);
-        unsetenv("TPUKERAS_GCS_TOKEN");
-        assert_ok(
-            tpk_set_remote_options(TPK_OPTS(remote, .retries = TPK_SET(2), .first_delay_seconds = 1e-6)));
-    }
+    server = start_web_server(reply, NULL);
+    snprintf(script.origin, sizeof script.origin, "http://127.0.0.1:%d", web_port(server));
+    setenv("STORAGE_EMULATOR_HOST", script.origin, 1);
+    unsetenv("TPUKERAS_GCS_TOKEN");
+    assert_ok(tpk_set_remote_options(TPK_OPTS(remote, .retries = TPK_SET(2), .first_delay_seconds = 1e-6)));
+}
+
+static void follow(slice replies) {
+    prepare_server();
     pthread_mutex_lock(&script.lock);
     script.replies = replies;
     script.left = MAX_REPLIES;
