@@ -50,7 +50,7 @@ static config *split_lines(config_builder *builder, const char *text) {
 /* They may be padded to max_tokens. */
 static config *list_idf_weights(config_builder *builder, const keras_file *file, int count) {
     config *list = tpk_config_new(builder, CONFIG_LIST);
-    for (int index = 0; index < file->layer_count; index++) {
+    for (size_t index = 0; index < file->layer_count; index++) {
         const stored_layer *group = &file->layers[index];
         const stored_weight *own = group->weights;
         if (group->weight_count != 1 || !text_is(own->name, IDF_WEIGHTS) || !own->values ||
