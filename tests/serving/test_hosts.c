@@ -97,7 +97,6 @@ static int serve_on_a_small_stack(void *unused) {
     return !is_right;
 }
 
-/* In a child, since glibc's newlocale leaks while LOCPATH is set. */
 TEST(case_32_it_loads_and_predicts_on_a_small_stack_under_decimal_commas) {
     use_decimal_commas(saved.folder);
     const int status = run_in_child(serve_on_a_small_stack, NULL, 0).status;

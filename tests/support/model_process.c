@@ -112,7 +112,9 @@ void use_decimal_commas(const char *folder) {
     RUN_PROGRAM(NULL, "localedef", "-c", "-i", source.text, "-f", characters.text,
                 join_path(folder, "commas").text);
     setenv("LOCPATH", folder, 1);
-    if (!setlocale(LC_NUMERIC, "commas"))
+    const bool loaded = setlocale(LC_NUMERIC, "commas");
+    unsetenv("LOCPATH"); /* While it is set, glibc's newlocale leaks, and json-c calls that. */
+    if (!loaded)
         skip_without("localedef, to make a locale with decimal commas");
     assert_string_equal(localeconv()->decimal_point, ",");
 }
