@@ -1,4 +1,4 @@
-/* Cyclic redundancy checks: by table, or for CRC-32C by the CPU's instruction if it has one. */
+/* Cyclic redundancy checks: by table, or by the CPU's instructions if it has them. */
 #include "base/crc.h"
 
 #include <endian.h>
@@ -7,6 +7,7 @@
 
 #if defined(__x86_64__)
 #include <nmmintrin.h>
+#include <wmmintrin.h>
 #define WITH_INSTRUCTION __attribute__((target("sse4.2")))
 #define EXTEND_BY_WORD(crc, word) (uint32_t) _mm_crc32_u64(crc, word)
 #define EXTEND_BY_BYTE _mm_crc32_u8
@@ -20,6 +21,8 @@
 #define HAS_INSTRUCTION() (getauxval(AT_HWCAP) & HWCAP_CRC32)
 #endif
 
+#define ECMA_182 UINT64_C(0xc96c5795d7870f42) /* Reflected. */
+
 /* remainders[n][b] is the remainder of byte b followed by n zero bytes, so a step takes eight at once. */
 typedef struct {
     uint64_t remainders[8][256];
@@ -27,12 +30,18 @@ typedef struct {
 
 static crc_table castagnoli, ecma_182;
 
+/* Multiplies a remainder by x to the power of `bits`. */
+static uint64_t shifted(uint64_t remainder, int bits, uint64_t reflected_polynomial) {
+    for (int bit = 0; bit < bits; bit++)
+        remainder = (remainder >> 1) ^ (remainder & 1 ? reflected_polynomial : 0);
+    return remainder;
+}
+
 static void fill_table(crc_table *table, uint64_t reflected_polynomial) {
     for (unsigned byte = 0; byte < 256; byte++) {
         uint64_t remainder = byte;
         for (int zeros = 0; zeros < 8; zeros++) {
-            for (int bit = 0; bit < 8; bit++)
-                remainder = (remainder >> 1) ^ (remainder & 1 ? reflected_polynomial : 0);
+            remainder = shifted(remainder, 8, reflected_polynomial);
             table->remainders[zeros][byte] = remainder;
         }
     }
@@ -40,7 +49,7 @@ static void fill_table(crc_table *table, uint64_t reflected_polynomial) {
 
 static void fill_tables(void) {
     fill_table(&castagnoli, 0x82f63b78);
-    fill_table(&ecma_182, UINT64_C(0xc96c5795d7870f42));
+    fill_table(&ecma_182, ECMA_182);
 }
 
 /* A reflected CRC of fewer than 64 bits stays in the low ones. */
@@ -60,7 +69,36 @@ static uint64_t by_table(const crc_table *table, uint64_t crc, const uint8_t *at
     return crc;
 }
 
+#if defined(__x86_64__)
+enum { FOLD_LANES = 4, FOLD_BYTES = FOLD_LANES * sizeof(__m128i) };
+
+/* Multiplying a block by x^512 without carries and adding it to the next keeps the whole's remainder. That
+ * leaves one block and the tail for the table. A product of reflected operands holds one more factor x. */
+static __attribute__((target("pclmul"))) uint64_t by_folding(uint64_t crc, const uint8_t *at, size_t size) {
+    const uint64_t one = UINT64_C(1) << 63, for_later_half = shifted(one, 8 * FOLD_BYTES - 1, ECMA_182);
+    const __m128i factors =
+        _mm_set_epi64x((long long)for_later_half, (long long)shifted(for_later_half, 64, ECMA_182));
+    __m128i block[FOLD_LANES];
+    memcpy(block, at, FOLD_BYTES);
+    block[0] ^= _mm_cvtsi64_si128((long long)crc);
+    size_t done = FOLD_BYTES;
+    for (; size - done >= FOLD_BYTES; done += FOLD_BYTES)
+        for (size_t lane = 0; lane < FOLD_LANES; lane++) {
+            __m128i next;
+            memcpy(&next, at + done + lane * sizeof next, sizeof next);
+            block[lane] = next ^ _mm_clmulepi64_si128(block[lane], factors, 0x00) ^
+                          _mm_clmulepi64_si128(block[lane], factors, 0x11);
+        }
+    crc = by_table(&ecma_182, 0, (const uint8_t *)block, FOLD_BYTES);
+    return by_table(&ecma_182, crc, at + done, size - done);
+}
+#endif
+
 uint64_t tpk_crc64(const void *bytes, size_t size) {
+#if defined(__x86_64__)
+    if (size >= FOLD_BYTES && __builtin_cpu_supports("pclmul"))
+        return ~by_folding(UINT64_MAX, bytes, size);
+#endif
     return ~by_table(&ecma_182, UINT64_MAX, bytes, size);
 }
 
