@@ -37,6 +37,7 @@ static tpk_status read_descriptor(int descriptor, const char *path, void **bytes
     char *block = tpk_allocate_aligned((size_t)info.st_size, 1);
     if (!block)
         return TPK_FAIL(TPK_ERROR_MEMORY, "no memory to read %s", path);
+    tpk_about_to_fill(block, (size_t)info.st_size);
     size_t done = 0;
     for (ssize_t got = 1; got != 0 && done < (size_t)info.st_size;) {
         got = read(descriptor, block + done, (size_t)info.st_size - done);

@@ -5,9 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/options.h"
 #include "tpukeras/allocator.h"
+
+enum { HUGE_PAGE = 2 << 20 };
 
 static tpk_allocator_options custom; /* Zeroed if there is none. */
 static _Atomic uint64_t allocations;
@@ -64,13 +67,31 @@ void *tpk_allocate_aligned(size_t count, size_t size) {
     return admit(count, size, &bytes) ? obtain(bytes, ALIGNMENT) : NULL;
 }
 
+/* Gives the system a hint about the whole pages within a block. It is free to refuse. */
+static void advise(char *block, size_t bytes, int advice) {
+    const size_t page = (size_t)sysconf(_SC_PAGESIZE), skipped = -(uintptr_t)block % page;
+    madvise(block + skipped, (bytes - skipped) / page * page, advice);
+}
+
+/* How the user's memory is paged is the user's affair. */
+static bool takes_advice(const void *block, size_t bytes) {
+    return block && bytes >= HUGE_PAGE && !custom.allocate;
+}
+
 void *tpk_allocate_hot(size_t bytes) {
-    enum { HUGE_PAGE = 2 << 20 };
-    if (bytes < HUGE_PAGE)
-        return tpk_allocate_aligned(bytes, 1);
-    void *block = admit(bytes, 1, &bytes) ? obtain(bytes, HUGE_PAGE) : NULL;
-    if (block && !custom.allocate) /* How the user's memory is paged is the user's affair. */
-        madvise(block, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE); /* Only a hint. */
+    void *block = admit(bytes, 1, &bytes) ? obtain(bytes, bytes < HUGE_PAGE ? ALIGNMENT : HUGE_PAGE) : NULL;
+    if (takes_advice(block, bytes))
+        advise(block, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE);
+    return block;
+}
+
+void *tpk_about_to_fill(void *block, size_t bytes) {
+    if (!takes_advice(block, bytes))
+        return block;
+    advise(block, bytes, MADV_HUGEPAGE);
+#ifdef MADV_POPULATE_WRITE /* Since Linux 5.14. */
+    advise(block, bytes, MADV_POPULATE_WRITE);
+#endif
     return block;
 }
 

@@ -20,6 +20,10 @@ void *tpk_allocate_aligned(size_t count, size_t size);
  * the misses of address translation. */
 void *tpk_allocate_hot(size_t bytes);
 
+/* Says that all of a block is about to be written, and returns it. A large one then gets its pages at once,
+ * which is faster than a fault for each. */
+void *tpk_about_to_fill(void *block, size_t bytes);
+
 /* Resizes a block from tpk_allocate, or makes one from NULL. New bytes are not cleared. */
 void *tpk_reallocate(void *block, size_t count, size_t size);
 

@@ -285,6 +285,7 @@ static tpk_status read_values(hdf5_image *image, const dataset *data, hid_t as_t
     *values = tpk_arena_allocate(memory, (size_t)elements, H5Tget_size(as_type));
     if (!*values)
         return TPK_OUT_OF_MEMORY();
+    tpk_about_to_fill(*values, (size_t)elements * H5Tget_size(as_type));
     if (elements != 0 && H5Dread(data->handle, as_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, *values) < 0)
         return DAMAGED(image, data->name);
     return TPK_OK;

@@ -1,6 +1,7 @@
 /* Loading whole models and weights. */
 #include <string.h>
 
+#include "base/memory.h"
 #include "formats/dialect.h"
 #include "formats/keras3_order.h"
 #include "formats/text_parts.h"
@@ -47,7 +48,7 @@ static tpk_status take_values(const tpk_model *model, const weight_pair *pair, b
     if (pair->spec->values) {
         TPK_TRY(tpk_weight_allocate(pair->weight));
         if (copy) {
-            memcpy(pair->weight->values, pair->spec->values, bytes);
+            memcpy(tpk_about_to_fill(pair->weight->values, bytes), pair->spec->values, bytes);
             pair->weight->version++;
         }
     }
@@ -57,7 +58,7 @@ static tpk_status take_values(const tpk_model *model, const weight_pair *pair, b
             continue;
         TPK_TRY(tpk_find_slot(model, index, kind, &slot));
         if (copy)
-            memcpy(slot, slots[kind], bytes);
+            memcpy(tpk_about_to_fill(slot, bytes), slots[kind], bytes);
     }
     return TPK_OK;
 }

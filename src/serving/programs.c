@@ -124,7 +124,7 @@ static tpk_status take_weights(tpk_servable *self, const tpk_model *model, works
         self->weights[i] = tpk_allocate_aligned(bytes, 1);
         if (!self->weights[i])
             return TPK_FAIL(TPK_ERROR_MEMORY, "no memory for a copy of \"%s\"", model->weights[i].name);
-        memcpy(self->weights[i], weights[i], bytes);
+        memcpy(tpk_about_to_fill(self->weights[i], bytes), weights[i], bytes);
     }
     return TPK_OK;
 }
