@@ -28,7 +28,8 @@ TEST(the_wider_one_gives_its_published_value) {
 static uint64_t crc64_by_bits(const uint8_t *bytes, size_t size) {
     uint64_t crc = UINT64_MAX;
     for (size_t bit = 0; bit < 8 * size; bit++)
-        crc = (crc >> 1) ^ ((crc ^ (bytes[bit / 8] >> (bit % 8))) & 1 ? UINT64_C(0xc96c5795d7870f42) : 0);
+        crc = (crc >> 1) ^
+              ((crc ^ ((uint64_t)bytes[bit / 8] >> (bit % 8))) & 1 ? UINT64_C(0xc96c5795d7870f42) : 0);
     return ~crc;
 }
 
