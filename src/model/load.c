@@ -58,7 +58,7 @@ static tpk_status take_values(const tpk_model *model, const weight_pair *pair, b
             continue;
         TPK_TRY(tpk_find_slot(model, index, kind, &slot));
         if (copy)
-            memcpy(tpk_about_to_fill(slot, bytes), slots[kind], bytes);
+            memcpy(slot, slots[kind], bytes);
     }
     return TPK_OK;
 }
