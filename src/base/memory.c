@@ -79,7 +79,9 @@ static bool takes_advice(const void *block, size_t bytes) {
 }
 
 void *tpk_allocate_hot(size_t bytes) {
-    void *block = admit(bytes, 1, &bytes) ? obtain(bytes, bytes < HUGE_PAGE ? ALIGNMENT : HUGE_PAGE) : NULL;
+    if (bytes < HUGE_PAGE)
+        return tpk_allocate_aligned(bytes, 1);
+    void *block = admit(bytes, 1, &bytes) ? obtain(bytes, HUGE_PAGE) : NULL;
     if (takes_advice(block, bytes))
         advise(block, bytes - bytes % HUGE_PAGE, MADV_HUGEPAGE);
     return block;
