@@ -13,8 +13,7 @@ TEST(both_ways_give_the_published_values) {
 TEST(they_agree_at_any_length_and_alignment_and_in_parts) {
     uint8_t bytes[100];
     uint64_t seed = 1;
-    for (size_t i = 0; i < sizeof bytes; i++)
-        bytes[i] = (uint8_t)next_bits(&seed);
+    next_bytes(&seed, bytes, sizeof bytes);
     for (size_t cut = 0; cut <= sizeof bytes; cut++)
         assert_int_equal(tpk_crc32c(tpk_crc32c(0, bytes, cut), bytes + cut, sizeof bytes - cut),
                          tpk_crc32c_by_table(0, bytes, sizeof bytes));
@@ -36,8 +35,7 @@ static uint64_t crc64_by_bits(const uint8_t *bytes, size_t size) {
 TEST(the_wider_one_meets_its_definition_at_any_length_and_alignment) {
     uint8_t bytes[700];
     uint64_t seed = 2;
-    for (size_t i = 0; i < sizeof bytes; i++)
-        bytes[i] = (uint8_t)next_bits(&seed);
+    next_bytes(&seed, bytes, sizeof bytes);
     for (size_t cut = 0; cut <= sizeof bytes; cut++)
         assert_int_equal(tpk_crc64(bytes + cut, sizeof bytes - cut),
                          crc64_by_bits(bytes + cut, sizeof bytes - cut));

@@ -60,11 +60,11 @@ static void resize_noise(const char *folder) {
     for (size_t i = 0; i < TPK_COUNT(cases); i++) {
         const int64_t count = (int64_t)cases[i].height * cases[i].width * cases[i].channels;
         void *values = allocate(count, sizeof(float));
-        for (int64_t j = 0; j < count; j++)
-            if (i % 2)
+        if (i % 2)
+            for (int64_t j = 0; j < count; j++)
                 ((float *)values)[j] = 255 * next_float(&seed);
-            else
-                ((uint8_t *)values)[j] = (uint8_t)next_bits(&seed);
+        else
+            next_bytes(&seed, values, (size_t)count);
         const tpk_array image = TPK_ARRAY(values, i % 2 ? TPK_FLOAT32 : TPK_UINT8, cases[i].height,
                                           cases[i].width, cases[i].channels);
         char name[32];

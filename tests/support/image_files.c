@@ -87,8 +87,7 @@ path_text write_image_file(const char *folder, const char *name) {
             fail_test("there is no kind of image named %s", name);
     uint8_t noise[SAMPLE_HEIGHT * ROW_BYTES], *rows[SAMPLE_HEIGHT];
     uint64_t seed = 1;
-    for (size_t i = 0; i < sizeof noise; i++)
-        noise[i] = (uint8_t)next_bits(&seed);
+    next_bytes(&seed, noise, sizeof noise);
     for (size_t y = 0; y < SAMPLE_HEIGHT; y++)
         rows[y] = noise + y * ROW_BYTES;
     const path_text path = join_path(folder, name);

@@ -54,6 +54,11 @@ uint64_t next_bits(uint64_t *state) {
     return z ^ (z >> 31);
 }
 
+void next_bytes(uint64_t *state, uint8_t *bytes, size_t size) {
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)next_bits(state);
+}
+
 int64_t next_between(uint64_t *state, int64_t low, int64_t high) {
     return low + (int64_t)(next_bits(state) % (uint64_t)(high - low + 1));
 }

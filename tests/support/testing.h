@@ -45,6 +45,7 @@ double relative_error(const float *got, const float *expected, int64_t count);
 uint64_t next_bits(uint64_t *state);
 int64_t next_between(uint64_t *state, int64_t low, int64_t high); /* Both ends included. */
 float next_float(uint64_t *state);                                /* In [-1, 1). */
+void next_bytes(uint64_t *state, uint8_t *bytes, size_t size);
 
 /* Zeroed memory for free(). Fails the test if there is none. */
 void *allocate(int64_t count, size_t size) __attribute__((returns_nonnull));
